@@ -1,0 +1,1 @@
+"""Wires: ACPC, WebSocket, competition venues and MQTT."""

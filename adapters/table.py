@@ -1,0 +1,55 @@
+"""What every kind of table looks like to the live session."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from games.record import HandRecord
+from games.rules.actions import Action
+from games.rules.game import Game
+from games.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """It is our move."""
+
+    view: View
+    deadline: float  # on `time.monotonic`, with the network's margin already taken off
+    id: str = ""  # the table's own name for this turn, so that a late answer is not misplaced
+
+
+@dataclass(frozen=True, slots=True)
+class HandEnded:
+    hand: HandRecord  # with only the cards that our seat saw
+    position: int
+
+
+Event = Turn | HandEnded
+
+
+class Table(ABC):
+    """One seat at one table. An adapter connects, reconnects and converts amounts by itself."""
+
+    default_think: float = 0.0  # the search budget that suits this table's clock
+
+    @property
+    @abstractmethod
+    def game(self) -> Game | None:
+        """The game that we expect, for a policy to prepare; None if only the table can say."""
+
+    @abstractmethod
+    def events(self) -> AsyncGenerator[Event, None]:
+        """Connect, and yield until the match is over. Closing the generator leaves the table.
+
+        Failures that the user must hear of are raised as `RegretlessError`.
+        """
+
+    @abstractmethod
+    async def act(self, turn: Turn, action: Action) -> None:
+        """Answer `turn` with an action that is legal in its View."""
+
+    def summary(self) -> Mapping[str, Any]:
+        """Facts for the closing report that only this kind of table has."""
+        return {}

@@ -1,0 +1,1 @@
+"""What runs: the live session and its clock, the arena and the hosted table."""

@@ -1,0 +1,93 @@
+"""A policy in a seat: its random stream, and the guard that turns a failure into a fallback."""
+
+import logging
+import math
+import time
+from typing import NamedTuple
+
+from games.policy import Context, Decision, Policy
+from games.record import DecisionNote, HandRecord
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from games.view import View
+
+log = logging.getLogger(__name__)
+
+_FAILURES_LOGGED = 10
+
+
+class Choice(NamedTuple):
+    action: Action  # always legal
+    decision: Decision
+    seconds: float
+    fallback: str | None = None  # why the policy's own answer was not used
+
+    def note(self, step: int) -> DecisionNote:
+        made = self.decision
+        return DecisionNote(
+            step, made.probabilities, made.evs, made.reasons, self.seconds, self.fallback
+        )
+
+
+def check_decision(decision: Decision, betting: Betting) -> None:
+    """Raise an error unless `decision` is a distribution over legal actions."""
+    if not isinstance(decision, Decision):
+        raise TypeError(f"decide must return a Decision, not {type(decision).__name__}")
+    total = 0.0
+    for action, probability in decision.probabilities.items():
+        if not isinstance(action, Action):
+            raise TypeError(f"{action!r} is not an Action")
+        if not 0 <= probability < math.inf:
+            raise ValueError(f"{action} has probability {probability}")
+        if probability and (problem := betting.refusal(action)):
+            raise ValueError(f"illegal action {action}: {problem}")
+        total += probability
+    if not total:
+        raise ValueError("no action has any probability")
+
+
+class Seat:
+    """One policy for one match. A failing policy costs a counted fallback, never the seat."""
+
+    def __init__(self, name: str, policy: Policy, seed: int, think: float = 0.0) -> None:
+        self.name, self.policy = name, policy
+        self.context = Context.seeded(seed, think)
+        self.fallbacks = 0
+        self._failures = 0
+
+    def choose(self, view: View, context: Context | None = None) -> Choice:
+        """Ask the policy and draw its action. A live clock passes a context with a deadline."""
+        context, started = context or self.context, time.perf_counter()
+        try:
+            decision = self.policy.decide(view, context)
+            check_decision(decision, view.betting)
+        except Exception as error:
+            reason = f"{type(error).__name__}: {error}"
+            return self.fall_back(view, reason, time.perf_counter() - started)
+        return Choice(decision.draw(context.rng), decision, time.perf_counter() - started)
+
+    def fall_back(
+        self, view: View, reason: str, seconds: float, reserve: Action | None = None
+    ) -> Choice:
+        """Count a fallback and play `reserve`, or else check or fold."""
+        self.fallbacks += 1
+        self._report("fallback", view.hand, view.betting, reason)
+        action = reserve or view.betting.check_or_fold()
+        return Choice(action, Decision.always(action), seconds, reason)
+
+    def observe(self, hand: HandRecord, position: int) -> None:
+        """Tell the policy of a finished hand, less what its seat could not see."""
+        if type(self.policy).observe is Policy.observe:
+            return
+        try:
+            self.policy.observe(hand.seen_by(position), position)
+        except Exception as error:
+            reason = f"{type(error).__name__}: {error}"
+            self._report("the policy failed to observe a hand", hand.number, hand.betting, reason)
+
+    def _report(self, event: str, hand: int, betting: Betting, reason: str) -> None:
+        self._failures += 1
+        actions = " ".join(map(str, betting.actions()))
+        details = {"policy": self.name, "hand": hand, "actions": actions, "reason": reason}
+        level = logging.WARNING if self._failures <= _FAILURES_LOGGED else logging.DEBUG
+        log.log(level, event, extra=details)

@@ -1,0 +1,1 @@
+"""ACPC text: game files, betting strings and match states."""

@@ -1,0 +1,95 @@
+"""A finished hand: what dealers produce, logs hold and policies learn from."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from games.cards import Cards
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from games.rules.deals import Deal
+from games.rules.game import Game
+from games.rules.pots import settle
+from games.view import View
+
+
+class DecisionNote(NamedTuple):
+    """Why one of our seats acted as it did."""
+
+    step: int  # which action of the hand, from 0
+    probabilities: Mapping[Action, float]
+    evs: Mapping[Action, float]
+    reasons: Mapping[str, Any]
+    seconds: float
+    fallback: str | None = None  # why the policy's own answer was not used
+
+
+class Origin(NamedTuple):
+    """What a log or venue says about a hand besides its play."""
+
+    id: str = ""
+    date: str = ""  # ISO 8601
+    table: str = ""
+    currency: str = ""
+    chips_per_unit: int = 1  # 100 where a chip is a cent
+
+
+@dataclass(slots=True)
+class HandRecord:
+    """Everything is by position, and amounts are in chips."""
+
+    number: int
+    names: tuple[str, ...]
+    betting: Betting
+    holes: tuple[Cards, ...]  # empty where unknown
+    board: Cards  # as far as the hand went
+    net: tuple[float, ...]  # after rake
+    notes: tuple[DecisionNote, ...] = ()
+    mucked: tuple[int, ...] = ()  # reached the showdown and did not show
+    other_boards: tuple[Cards, ...] = ()  # in full, where the board was run more than once
+    rake: float = 0
+    origin: Origin = Origin()  # noqa: RUF009
+
+    @classmethod
+    def settled(
+        cls,
+        number: int,
+        names: tuple[str, ...],
+        betting: Betting,
+        deal: Deal,
+        notes: Sequence[DecisionNote] = (),
+    ) -> "HandRecord":
+        """The record of a hand whose betting has finished, paid out by the rules."""
+        board = deal.board[: betting.game.board_size[betting.round]]
+        net = settle(betting, deal.holes, board)
+        return cls(number, names, betting, deal.holes, board, net, tuple(notes))
+
+    @property
+    def game(self) -> Game:
+        return self.betting.game
+
+    def seen_by(self, position: int | None) -> "HandRecord":
+        """The hand as one seat saw it, or a spectator if `position` is None."""
+        shown = self.betting.unfolded if self.betting.showdown else ()
+        holes = tuple(
+            hole if at == position or (at in shown and at not in self.mucked) else ()
+            for at, hole in enumerate(self.holes)
+        )
+        steps = self.betting.steps() if self.notes else []
+        notes = tuple(note for note in self.notes if steps[note.step][0].actor == position)
+        return replace(self, holes=holes, notes=notes)
+
+    def turns(self) -> Iterator[tuple[View, Action]]:
+        """Each action with the View of the player who took it."""
+        for before, action in self.betting.steps():
+            actor, board = before.actor, self.board[: self.game.board_size[before.round]]
+            yield View(before, actor, self.holes[actor], board, self.number, self.names), action
+
+
+HandSink = Callable[[HandRecord], None]
+
+
+def view_of(betting: Betting, deal: Deal, position: int, hand: int, names: tuple[str, ...]) -> View:
+    """The filter between a dealer's cards and a seat."""
+    board = deal.board[: betting.game.board_size[betting.round]]
+    return View(betting, position, deal.holes[position], board, hand, names)

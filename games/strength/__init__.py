@@ -1,0 +1,1 @@
+"""How good a hand is: the evaluator, equity and win rates."""

@@ -1,0 +1,77 @@
+"""Equity: the share of the pot that a hand wins on average at a showdown."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from games.cards import Cards
+from games.rules.betting import Betting
+from games.rules.game import Game
+from games.rules.pots import paid_in, side_pots
+from games.strength import shipped
+from games.strength.evaluator import evaluate_many, strengths_on
+from games.strength.run_outs import run_outs
+from games.support.arrays import Floats
+
+EXACT_FROM_THE_FLOP = 1081
+QUICK = 69  # run-outs: exact from the turn, and three whole shuffles on the flop
+
+
+@lru_cache(maxsize=64)
+def equities(game: Game, hole: Cards, board: Cards, most: int = EXACT_FROM_THE_FLOP) -> Floats:
+    """The equity of `hole` against each holding, 0 where that is impossible. The array is shared.
+
+    Exact before the flop in hold'em, and wherever there are at most `most` run-outs.
+    """
+    holdings = game.holdings
+    if game.is_holdem and not board:
+        shares = shipped.preflop_equities(hole)
+    else:
+        strengths = strengths_on(holdings, run_outs(game, board, hole, most))
+        ours = strengths[:, [holdings.index(hole)]]
+        met = (strengths > 0).sum(axis=0, dtype=np.int32)
+        lost = (strengths > ours).sum(axis=0, dtype=np.int32)
+        not_won = (strengths >= ours).sum(axis=0, dtype=np.int32)
+        shares = (1 - (lost + not_won) / (2 * np.maximum(met, 1))) * holdings.unblocked(
+            hole + board
+        )
+    shares.flags.writeable = False
+    return shares
+
+
+def equity(game: Game, hole: Cards, board: Cards = (), weights: Floats | None = None) -> float:
+    """The equity of `hole` against a range, by default a random hand."""
+    possible = game.holdings.unblocked(hole + board) * (1.0 if weights is None else weights)
+    if not possible.any():
+        raise ValueError("the range holds no hand that is still possible")
+    return float(equities(game, hole, board) @ possible / possible.sum())
+
+
+def expected_net(
+    betting: Betting, holes: Sequence[Cards], board: Cards, most: int | None = None
+) -> tuple[float, ...]:
+    """Each position's mean result if the board is run out with no more betting.
+
+    Every unfolded holding must be known, and known folded ones count as dead cards.
+    """
+    game, dead = betting.game, tuple(card for hole in holes for card in hole)
+    net = -np.array(paid_in(betting), dtype=float)
+    if game.is_holdem and not board and len(dead) == 4 and len(betting.unfolded) == 2:
+        first, second = betting.unfolded
+        share = shipped.preflop_equities(holes[first])[game.holdings.index(holes[second])]
+        for chips, contenders in side_pots(betting):
+            shares = [share, 1 - share] if len(contenders) == 2 else [1.0]
+            net[list(contenders)] += chips * np.array(shares)
+        return tuple(net.tolist())
+    boards = run_outs(game, board, dead, most)
+    hands = np.pad(boards, ((0, 0), (game.hole_cards, 0)))
+    strengths = np.zeros((game.players, len(boards)), dtype=np.uint16)
+    for position in betting.unfolded:
+        hands[:, : game.hole_cards] = holes[position]
+        strengths[position] = evaluate_many(hands)
+    for chips, contenders in side_pots(betting):
+        rivals = strengths[list(contenders)]
+        winners = rivals == rivals.max(axis=0)
+        net[list(contenders)] += chips * (winners / winners.sum(axis=0)).mean(axis=1)
+    return tuple(net.tolist())

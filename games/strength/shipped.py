@@ -1,0 +1,40 @@
+"""Exact hold'em figures that take too long to work out at the table."""
+
+from functools import cache
+from math import comb
+from pathlib import Path
+
+import numpy as np
+
+from games.cards import Cards
+from games.holdings import CLASS_OF_HOLDING, HOLDEM
+from games.isomorphism import locate
+from games.support.arrays import Floats, Ints
+
+PATH = Path(__file__).with_name("equity.npz")
+FLOP_SCALE = 1023
+PREFLOP_SCALE = 2 * comb(48, 5)  # a win is two points and a tie one, on each board
+
+
+@cache
+def _table(name: str) -> Ints:
+    with np.load(PATH) as arrays:
+        return np.asarray(arrays[name])
+
+
+def preflop_equities(hole: Cards) -> Floats:
+    """The equity of `hole` against each holding, 0 where they share a card."""
+    row, columns = locate(hole)
+    return np.asarray(_table("preflop")[row].take(columns) / PREFLOP_SCALE)
+
+
+@cache
+def preflop_win_rates() -> Floats:
+    _, examples = np.unique(CLASS_OF_HOLDING, return_index=True)
+    totals = np.array([preflop_equities(HOLDEM.all[example]).sum() for example in examples])
+    return np.asarray(totals[CLASS_OF_HOLDING] / comb(50, 2))
+
+
+def flop_win_rates(flop: Cards) -> Floats:
+    row, columns = locate(flop)
+    return np.asarray(_table("flop")[row].take(columns) / FLOP_SCALE)

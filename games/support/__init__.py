@@ -1,0 +1,1 @@
+"""Plumbing for every package: errors, files, seeds, intervals and compilation."""

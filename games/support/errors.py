@@ -1,0 +1,27 @@
+"""Errors whose message is written for the user, and so is shown without a traceback."""
+
+import importlib
+from types import ModuleType
+
+
+class RegretlessError(Exception):
+    """The work could not be done. A command exits with status 1."""
+
+
+class BadInput(RegretlessError, ValueError):
+    """The user's input is at fault. A command exits with status 2."""
+
+
+class IllegalAction(BadInput):
+    """The rules do not allow this action now."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise RegretlessError(
+            f"this needs {module}, from the extra '{extra}': "
+            f'run pip install ".[{extra}]" in the regretless folder'
+        ) from error

@@ -1,0 +1,73 @@
+"""Reading text as people save it, and writing files that are never left half done."""
+
+import codecs
+import gzip
+import io
+import os
+import secrets
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from games.support.errors import BadInput, RegretlessError
+
+MAX_LINE_CHARACTERS = 1_000_000
+_GZIP_MAGIC = b"\x1f\x8b"
+_WINDOWS_FALLBACK = "regretless-cp1252"
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_WINDOWS_FALLBACK, _as_windows_text)
+
+
+def _encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(head) > 1 and 0 in head[:2]:
+        return "utf-16-be" if head[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Stream a text file's lines, each ending in a newline unless the file was cut off there.
+
+    Takes gzip, UTF-8, UTF-16, Latin-1, byte-order marks (also in mid-file) and any line ending.
+    """
+    try:
+        with ExitStack() as stack:
+            raw: io.BufferedReader | gzip.GzipFile = stack.enter_context(path.open("rb"))
+            if raw.peek(2).startswith(_GZIP_MAGIC):
+                raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
+            text = io.TextIOWrapper(raw, _encoding(raw.peek(2)), errors=_WINDOWS_FALLBACK)
+            while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise BadInput(f"{path}: a line is over {MAX_LINE_CHARACTERS:,} characters")
+                yield line.replace("\ufeff", "")
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise BadInput(f"{path}: the gzip data is damaged or cut off") from error
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror or error}") from error
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, then rename: after any failure the old file is still whole."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RegretlessError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,51 @@
+"""Compiling kernels with numba, and the switch that lets playing use them.
+
+A cached kernel does not notice a changed callee in another file: `make clean` drops the caches.
+"""
+
+import importlib.util
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_accelerated = False
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    import numba
+
+    # Without nogil, a kernel in a worker thread would stall the event loop.
+    options.update(nogil=True, error_model="numpy")
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # no folder can hold the cache
+        return cast(Function, numba.njit(**options)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use. Kernels must not recurse: cached recursion can crash."""
+    return _compile(function)
+
+
+def float_kernel(function: Function) -> Function:
+    """A kernel whose float sums may be reordered, so that its loops vectorise."""
+    return _compile(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+
+def inline_kernel(function: Function) -> Function:
+    """A helper merged into the kernels that call it, which saves passing its arrays."""
+    return _compile(function, inline="always")
+
+
+def accelerate(on: bool = True) -> None:
+    """Let playing use kernels in this process, if numba is there. Only the speed changes.
+
+    It is off at first, since importing numba costs more than a short match gains.
+    """
+    global _accelerated
+    _accelerated = on and importlib.util.find_spec("numba") is not None
+
+
+def accelerated() -> bool:
+    return _accelerated

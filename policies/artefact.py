@@ -1,0 +1,98 @@
+"""Artefacts: named arrays and a JSON manifest in one `.npz` file. Loading one never unpickles."""
+
+import hashlib
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from games.support.arrays import Array
+from games.support.errors import BadInput
+from games.support.files import atomic_write
+
+FORMAT_VERSION = 1
+MAX_MANIFEST_BYTES = 2**20
+MAX_UNPACKED_BYTES = 4 * 2**30
+SHIPPED = Path(__file__).with_name("shipped")
+_MANIFEST = "manifest.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, TypeError)
+
+
+@dataclass(frozen=True)
+class Artefact:
+    kind: str  # what the arrays are, such as "blueprint"
+    manifest: Mapping[str, Any]  # the game, the settings, the seed and the cost
+    arrays: Mapping[str, Array]
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.kind, self.manifest], sort_keys=True).encode())
+        for name, array in sorted(self.arrays.items()):
+            digest.update(f"{name}{array.dtype.str}{array.shape}".encode())
+            digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        return digest.hexdigest()
+
+    def save(self, path: Path, compress: bool = True) -> None:
+        """Write atomically. The same artefact always gives the same bytes."""
+        header = {"format": FORMAT_VERSION, "kind": self.kind, "checksum": self.checksum()}
+        with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+            text = json.dumps({**header, **self.manifest}, indent=1)
+            archive.writestr(zipfile.ZipInfo(_MANIFEST), text)
+            for name, array in self.arrays.items():
+                entry = zipfile.ZipInfo(f"{name}.npy")
+                entry.compress_type = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+                with archive.open(entry, "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+
+    @classmethod
+    def load(
+        cls, path: Path, kind: str | None = None, most: int = MAX_UNPACKED_BYTES
+    ) -> "Artefact":
+        """Read and verify an artefact, which must be of `kind` and unpack to `most` bytes."""
+        try:
+            with zipfile.ZipFile(path) as archive:
+                artefact = _read(archive, most)
+        except OSError as error:
+            raise BadInput(f"cannot read {path}: {error.strerror or error}") from error
+        except BadInput as error:
+            raise BadInput(f"{path} {error}") from error
+        except _DAMAGE as error:
+            raise BadInput(f"{path} is damaged or not an artefact: {error}") from error
+        if kind is not None and artefact.kind != kind:
+            raise BadInput(f"{path} is an artefact of kind '{artefact.kind}', not '{kind}'")
+        return artefact
+
+
+def _read(archive: zipfile.ZipFile, most: int) -> Artefact:
+    if sum(entry.file_size for entry in archive.infolist()) > most:
+        raise BadInput(f"unpacks to more than the limit of {most:,} bytes")
+    if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
+        raise BadInput(f"has a manifest over the limit of {MAX_MANIFEST_BYTES:,} bytes")
+    manifest = dict(json.loads(archive.read(_MANIFEST)))
+    if (version := manifest.pop("format")) != FORMAT_VERSION:
+        raise BadInput(f"has format {version}; this version of regretless reads {FORMAT_VERSION}")
+    kind, checksum = str(manifest.pop("kind")), manifest.pop("checksum")
+    arrays = {}
+    for entry in archive.infolist():
+        if entry.filename != _MANIFEST:
+            with archive.open(entry) as member:
+                arrays[entry.filename.removesuffix(".npy")] = _read_array(member, entry.file_size)
+    artefact = Artefact(kind, manifest, arrays)
+    if artefact.checksum() != checksum:
+        raise BadInput("is damaged: its checksum does not match")
+    return artefact
+
+
+def _read_array(member: IO[bytes], size: int) -> Array:
+    # numpy allocates whatever the header claims, so check the claim first.
+    np.lib.format.read_magic(member)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+    if math.prod(shape) * dtype.itemsize > size:
+        raise ValueError("an array is larger than its data")
+    member.seek(0)
+    return np.asarray(np.lib.format.read_array(member, allow_pickle=False))

@@ -1,0 +1,132 @@
+"""From a POLICY on the command line to an instance."""
+
+import hashlib
+import importlib
+import importlib.util
+import inspect
+import math
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from games.policy import Policy
+from games.support.errors import BadInput, RegretlessError
+from games.support.text import quoted
+from policies.artefact import Artefact
+
+# Imported on demand, so that a policy pays only for what it uses.
+NAMED = {
+    "agent": "policies.agent.policy:Agent",
+    "blueprint": "policies.blueprint.policy:BlueprintPolicy",
+    "search": "policies.search.policy:SearchPolicy",
+    "thresholds": "policies.agent.policy:ThresholdsPolicy",
+    "fold": "policies.baselines:AlwaysFold",
+    "call": "policies.baselines:AlwaysCall",
+    "raise": "policies.baselines:AlwaysRaise",
+    "random": "policies.baselines:RandomPlayer",
+    "loose-aggressive": "policies.opponents.players:LooseAggressive",
+    "loose-passive": "policies.opponents.players:LoosePassive",
+    "tight-aggressive": "policies.opponents.players:TightAggressive",
+    "tight-passive": "policies.opponents.players:TightPassive",
+}
+
+# By an artefact's kind: what makes a policy from the artefact, its path and the options.
+FROM_ARTEFACT = {
+    "blueprint": "policies.blueprint.policy:from_artefact",
+    "network": "policies.network.policy:from_artefact",
+    "clone": "policies.opponents.clone:from_artefact",
+}
+
+
+def load_policy(spec: str, /, **options: Any) -> Policy:
+    """A new policy from a name, an artefact's path or `file.py:Class`.
+
+    Options become arguments of its class, and may follow commas: `agent,exploit=0`.
+    """
+    name, written = split_options(spec)
+    options = written | options
+    file, _, class_name = name.rpartition(":")
+    if name in NAMED:
+        return _construct(name, _imported(NAMED[name]), (), options)
+    if file.endswith(".py"):
+        return _construct(name, _users_class(Path(file), class_name), (), options)
+    if name.endswith(".py"):
+        raise BadInput(f"name the class too, as in {name}:MyPolicy")
+    if name.endswith(".npz") or Path(name).is_file():
+        artefact = Artefact.load(Path(name))
+        if artefact.kind not in FROM_ARTEFACT:
+            raise BadInput(f"{name} is an artefact of kind '{artefact.kind}', which cannot play")
+        maker = _imported(FROM_ARTEFACT[artefact.kind])
+        return _construct(name, maker, (artefact, Path(name)), options)
+    raise BadInput(
+        f"unknown policy {quoted(name, 200)}: give one of {', '.join(NAMED)}, "
+        "the path of an artefact, or file.py:Class"
+    )
+
+
+def split_options(spec: str) -> tuple[str, dict[str, Any]]:
+    """The name, and the `key=value` options that follow it. A path may itself hold commas."""
+    parts, options = spec.split(","), dict[str, Any]()
+    while len(parts) > 1 and "=" in parts[-1]:
+        key, _, value = parts.pop().partition("=")
+        options.setdefault(key.strip().replace("-", "_"), _typed(value.strip()))
+    return ",".join(parts).strip(), options
+
+
+def _typed(text: str) -> Any:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    try:
+        return int(text)
+    except ValueError:
+        try:
+            return float(text) if math.isfinite(float(text)) else text
+        except ValueError:
+            return text
+
+
+def _imported(address: str) -> Callable[..., Policy]:
+    module, _, name = address.partition(":")
+    maker: Callable[..., Policy] = getattr(importlib.import_module(module), name)
+    return maker
+
+
+def _users_class(path: Path, class_name: str) -> Callable[..., Policy]:
+    if not path.is_file():
+        raise BadInput(f"cannot read {path}: no such file")
+    path = path.resolve()
+    # A name of its own, since the file may be called bot.py.
+    name = f"regretless_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec is not None and spec.loader is not None
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))  # last, so that its neighbours hide nothing of ours
+        sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except Exception as error:
+            del sys.modules[name]
+            raise BadInput(f"{path} failed to load: {type(error).__name__}: {error}") from error
+    found = getattr(sys.modules[name], class_name, None)
+    if not (inspect.isclass(found) and issubclass(found, Policy)):
+        raise BadInput(f"{path} has no subclass of regretless.Policy called {quoted(class_name)}")
+    return found
+
+
+def _construct(
+    name: str, maker: Callable[..., Policy], arguments: tuple[Any, ...], options: dict[str, Any]
+) -> Policy:
+    signature = inspect.signature(maker)
+    try:
+        signature.bind(*arguments, **options)
+    except TypeError as error:
+        known = ", ".join(list(signature.parameters)[len(arguments) :]) or "none"
+        raise BadInput(f"policy {name}: {error}; its options are: {known}") from error
+    try:
+        return maker(*arguments, **options)
+    except RegretlessError:
+        raise
+    except Exception as error:
+        raise BadInput(f"policy {name} failed to start: {type(error).__name__}: {error}") from error

@@ -1,0 +1,1 @@
+"""Offline training. Nothing that plays may import this package."""

@@ -1,0 +1,60 @@
+"""The `regretless` command: its global options, and how errors become exit statuses."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import regretless
+from games.support.errors import BadInput, RegretlessError
+from games.support.text import printable
+from regretless.cli.config import defaults_from
+from regretless.cli.lazy import lazy_group, new_app
+from regretless.cli.logs import configure_logging
+
+COMMANDS = (
+    *("demo", "play", "serve", "dealer", "match", "tournament", "exploitability", "train"),
+    *("advise", "replay", "opponents", "coequal", "package"),
+)
+
+app = new_app(cls=lazy_group({name: name for name in COMMANDS}), no_args_is_help=True)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"regretless {regretless.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def global_options(
+    ctx: typer.Context,
+    config: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="REGRETLESS_CONFIG", help="A TOML file of options, a table per command."
+        ),
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log every decision.")] = False,
+    json_logs: Annotated[bool, typer.Option("--json-logs", help="Log as JSON lines.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A poker bot that comes trained and adapts to its opponent.
+
+    Example: regretless demo
+    """
+    configure_logging(verbose, json_logs)
+    if config is not None:
+        ctx.default_map = defaults_from(config, ctx)
+
+
+def main() -> None:
+    try:
+        app(prog_name="regretless")
+    except RegretlessError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)

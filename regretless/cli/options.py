@@ -1,0 +1,34 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+GAME_HELP = "hunl, limit, 6max, kuhn, leduc, or the path of an ACPC .game file."
+POLICY_HELP = (
+    "agent, blueprint, search, thresholds, a baseline, an opponent type, an artefact or "
+    "file.py:Class. Options follow commas."
+)
+
+GameOption = Annotated[str, typer.Option("--game", help=GAME_HELP)]
+StackOption = Annotated[float | None, typer.Option("--stack", help="Every stack, in big blinds.")]
+PolicyOption = Annotated[str, typer.Option("--policy", help=POLICY_HELP)]
+HandsOption = Annotated[int, typer.Option("--hands", min=1, help="How many hands to play.")]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", min=0, help="Makes the run repeatable. Default: a new one.")
+]
+ThinkOption = Annotated[
+    float | None,
+    typer.Option("--think", min=0, help="Seconds for one decision. 0 turns search off."),
+]
+LogOption = Annotated[
+    Path | None, typer.Option("--log", help="Append each hand to this JSON Lines file.")
+]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="How many cores to use.", show_default=False)
+]
+ClusterOption = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler to work on.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

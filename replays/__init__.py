@@ -1,0 +1,1 @@
+"""Hand logs in and out, what can be learned from them, and the viewer."""

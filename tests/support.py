@@ -1,0 +1,56 @@
+"""What tests in every folder share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from games.notation.states import parse_match_state
+from games.rules.presets import HUNL
+
+ROOT = Path(__file__).resolve().parent.parent
+REGRETLESS = [sys.executable, "-m", "regretless"]
+
+
+def absent(reason):
+    """Skip for want of something that CI must have, so that there it fails instead."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def shared_data(*parts):
+    path = ROOT.parent.joinpath("shared", "data", *parts)
+    return path if path.exists() else absent(f"needs ../shared/data/{'/'.join(parts)}")
+
+
+def system_program(name):
+    found = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    return found or absent(f"needs the program {name}")
+
+
+def reference_dealer():
+    return os.environ.get("ACPC_DEALER") or pytest.skip("set ACPC_DEALER to the reference dealer")
+
+
+def run(*arguments, status=0, **options):
+    """Run the command as a user does. Whatever happens, it shows no traceback."""
+    command = [*REGRETLESS, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=200, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def run_json(*arguments, **options):
+    return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def view_from(state, game=HUNL):
+    """A View from a match state less its first word, such as `1:0::|AsKd`."""
+    names = tuple(f"p{position}" for position in range(game.players))
+    return parse_match_state(game, f"MATCHSTATE:{state}").view(names)

@@ -1,0 +1,1 @@
+"""Learning opponent types and clones from hand records."""

@@ -49,6 +49,7 @@ class HandRecord:
     other_boards: tuple[Cards, ...] = ()  # in full, where the board was run more than once
     rake: float = 0
     origin: Origin = Origin()  # noqa: RUF009
+    cashed_out: tuple[int, ...] = ()  # sold their all-in hand to the house, whatever came of it
 
     @classmethod
     def settled(

@@ -1,0 +1,252 @@
+"""A finished hand as plain JSON values: one line of our log, or one message on a wire."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import fields
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from games.cards import Cards, format_cards, parse_cards
+from games.notation.betting import format_betting, parse_betting
+from games.record import DecisionNote, HandRecord, Origin
+from games.rules.actions import CALL, FOLD, Action, raise_to
+from games.rules.deals import check_cards
+from games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_RAISES, Game
+from games.support.errors import BadInput
+from games.support.text import quoted
+
+VERSION_KEY = "regretless"
+VERSION = 1
+MAX_NAME = 200
+_MAX_REASON_DEPTH = 12
+
+Kind = TypeVar("Kind")
+
+
+def hand_to_json(hand: HandRecord) -> dict[str, Any]:
+    """Whatever a hand does not have, such as rake or notes, is left out."""
+    data = {
+        VERSION_KEY: VERSION,
+        "number": hand.number,
+        "names": list(hand.names),
+        "actions": format_betting(hand.betting),
+        "holes": [format_cards(hole) for hole in hand.holes],
+        "board": format_cards(hand.board),
+        "net": [_tidy(chips) for chips in hand.net],
+        "game": game_to_json(hand.game),
+        **extras_to_json(hand),
+    }
+    if hand.notes:
+        data["notes"] = [note_to_json(note) for note in hand.notes]
+    return data
+
+
+def hand_from_json(data: object) -> HandRecord:
+    """Play the hand through the rules. The payout is taken as it is stated."""
+    if not isinstance(data, dict) or VERSION_KEY not in data:
+        raise BadInput(f"a hand must be a JSON object with the key '{VERSION_KEY}'")
+    if data[VERSION_KEY] != VERSION:
+        found = quoted(str(data[VERSION_KEY]))
+        raise BadInput(f"the hand is in format {found}, but this regretless reads {VERSION}")
+    game = game_from_json(data.get("game"))
+    hand = HandRecord(
+        field_of(data, "number", int),
+        list_of(data, "names", str),
+        parse_betting(game, field_of(data, "actions", str)),
+        tuple(map(parse_cards, list_of(data, "holes", str))),
+        parse_cards(field_of(data, "board", str)),
+        tuple([_number("net", chips) for chips in field_of(data, "net", list)]),
+        tuple(map(_note_from_json, list_of(data, "notes", dict))),
+    )
+    add_extras(hand, data)
+    check_hand(hand)
+    return hand
+
+
+def game_to_json(game: Game) -> dict[str, Any]:
+    """The settings that differ from no-limit hold'em's."""
+    return {key: list(it) if isinstance(it, tuple) else it for key, it in _unusual_settings(game)}
+
+
+@lru_cache(maxsize=64)
+def _unusual_settings(game: Game) -> list[tuple[str, Any]]:
+    usual = {item.name: item.default for item in fields(game) if item.init}
+    usual |= {"antes": (0,) * game.players, "max_raises": (UNLIMITED_RAISES,) * game.rounds}
+    return [(key, getattr(game, key)) for key in usual if getattr(game, key) != usual[key]]
+
+
+def game_from_json(data: object) -> Game:
+    if not isinstance(data, dict):
+        raise BadInput("'game' must be an object")
+    settings = [(key, tuple(it) if isinstance(it, list) else it) for key, it in data.items()]
+    try:
+        return _game_of(tuple(settings))
+    except TypeError:
+        raise BadInput("'game' must hold only numbers, words and lists of numbers") from None
+
+
+@lru_cache(maxsize=64)
+def _game_of(settings: tuple[tuple[str, Any], ...]) -> Game:
+    return Game.from_json(dict(settings))
+
+
+def extras_to_json(hand: HandRecord) -> dict[str, Any]:
+    """What casinos add to a hand, and other log formats have no place for."""
+    extras = {
+        "mucked": list(hand.mucked),
+        "cashed_out": list(hand.cashed_out),
+        "other_boards": [format_cards(board) for board in hand.other_boards],
+        "rake": _tidy(hand.rake),
+        "origin": {
+            key: value
+            for key, value, usual in zip(Origin._fields, hand.origin, Origin(), strict=True)
+            if value != usual
+        },
+    }
+    return {key: value for key, value in extras.items() if value}
+
+
+def add_extras(hand: HandRecord, data: Mapping[str, Any]) -> None:
+    """The reverse of `extras_to_json`."""
+    if "mucked" in data:
+        hand.mucked = list_of(data, "mucked", int)
+    if "cashed_out" in data:
+        hand.cashed_out = list_of(data, "cashed_out", int)
+    if "other_boards" in data:
+        hand.other_boards = tuple(map(parse_cards, list_of(data, "other_boards", str)))
+    if "rake" in data:
+        hand.rake = _number("rake", data["rake"])
+    if "origin" in data:
+        stated = Origin()._asdict() | field_of(data, "origin", dict)
+        id_, date, table, currency = (field_of(stated, key, str) for key in Origin._fields[:4])
+        hand.origin = Origin(id_, date, table, currency, field_of(stated, "chips_per_unit", int))
+
+
+def check_hand(hand: HandRecord) -> None:
+    """Refuse a record from outside whose parts do not belong together."""
+    game, betting = hand.game, hand.betting
+    if not betting.finished:
+        raise BadInput("the hand stops before its betting is over")
+    if not abs(hand.number) < 10**18:
+        raise BadInput("the hand's number has over 18 digits")
+    for name, values in (("names", hand.names), ("holdings", hand.holes), ("results", hand.net)):
+        if len(values) != game.players:
+            raise BadInput(f"the hand has {len(values)} {name} for {game.players} players")
+    check_names(hand.names)
+    if any(hole and len(hole) != game.hole_cards for hole in hand.holes):
+        raise BadInput(f"a player does not have {game.hole_cards} hole cards")
+    for board in (hand.board, *hand.other_boards):
+        _check_board(hand, board)
+    if not {*hand.mucked, *hand.cashed_out} <= {*betting.unfolded}:
+        raise BadInput("a player who is not in the hand mucks or cashes out")
+    if hand.rake < 0 or not 1 <= hand.origin.chips_per_unit <= MAX_CHIPS:
+        raise BadInput("the rake or the size of a chip is out of range")
+    if hand.notes and not {note.step for note in hand.notes} <= {*range(len(betting.steps()))}:
+        raise BadInput("a note is about an action that the hand does not have")
+
+
+def check_names(names: tuple[str, ...]) -> None:
+    if len(set(names)) < len(names):
+        raise BadInput("two players have the same name")
+    if max(map(len, names)) > MAX_NAME:
+        raise BadInput(f"a name is over {MAX_NAME} characters")
+
+
+def _check_board(hand: HandRecord, board: Cards) -> None:
+    wanted = hand.game.board_size[hand.betting.round]
+    if len(board) != wanted:
+        raise BadInput(f"the betting calls for {wanted} board cards, not {len(board)}")
+    check_cards(hand.game, sum(hand.holes, board))
+
+
+def note_to_json(note: DecisionNote) -> dict[str, Any]:
+    data = {
+        "step": note.step,
+        "probabilities": _by_action(note.probabilities),
+        "evs": _by_action(note.evs),
+        "reasons": _plain(note.reasons),
+        "seconds": round(note.seconds, 6),
+        "fallback": note.fallback,
+    }
+    return {key: value for key, value in data.items() if value not in (None, {})}
+
+
+def _note_from_json(data: dict[str, Any]) -> DecisionNote:
+    data = {"probabilities": {}, "evs": {}, "reasons": {}, "seconds": 0} | data
+    probabilities, evs = (
+        {_action(text): _number(key, it) for text, it in field_of(data, key, dict).items()}
+        for key in ("probabilities", "evs")
+    )
+    return DecisionNote(
+        field_of(data, "step", int),
+        probabilities,
+        evs,
+        _plain(field_of(data, "reasons", dict)),
+        _number("seconds", data["seconds"]),
+        None if data.get("fallback") is None else field_of(data, "fallback", str),
+    )
+
+
+def _by_action(values: Mapping[Action, float]) -> dict[str, float]:
+    return {
+        str(Action(action.kind, int(action.to))): float(f"{value:.6g}")
+        for action, value in values.items()
+        if abs(value) <= MAX_CHIPS
+    }
+
+
+def _action(text: str) -> Action:
+    if text in ("f", "c"):
+        return FOLD if text == "f" else CALL
+    if text[:1] == "r" and text[1:].isdecimal() and len(text) < 20:
+        return raise_to(int(text[1:]))
+    raise BadInput(f"{quoted(text)} is not an action")
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """A policy may give any object as a reason, and that must not cost us the hand."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if not isinstance(value, Mapping | list | tuple):
+        return str(value)
+    if depth >= _MAX_REASON_DEPTH:
+        return None
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, depth + 1) for key, item in value.items()}
+    return [_plain(item, depth + 1) for item in value]
+
+
+def _tidy(chips: float) -> float:
+    return int(chips) if chips == int(chips) else float(chips)
+
+
+def _number(key: str, value: Any) -> float:
+    if type(value) not in (int, float) or not abs(value) <= MAX_SEATS * MAX_CHIPS:
+        raise BadInput(f"'{key}' must hold numbers of a sensible size")
+    number: float = value
+    return number
+
+
+_KIND_NAMES = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+
+
+def field_of(data: Mapping[str, Any], key: str, kind: type[Kind]) -> Kind:
+    """A required value of exactly this type."""
+    value = data.get(key)
+    if type(value) is not kind:
+        raise BadInput(
+            f"'{key}' " + (f"must be {_KIND_NAMES[kind]}" if key in data else "is missing")
+        )
+    return value
+
+
+def list_of(data: Mapping[str, Any], key: str, kind: type[Kind]) -> tuple[Kind, ...]:
+    """A list of values of exactly this type, empty if the key is missing."""
+    values = data.get(key, [])
+    if type(values) is not list or any(type(value) is not kind for value in values):
+        raise BadInput(f"'{key}' must be a list, each item {_KIND_NAMES[kind]}")
+    return tuple(values)

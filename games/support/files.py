@@ -34,25 +34,29 @@ def _encoding(head: bytes) -> str:
     return "utf-8"
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path | None) -> Iterator[str]:
     """Stream a text file's lines, each ending in a newline unless the file was cut off there.
 
     Takes gzip, UTF-8, UTF-16, Latin-1, byte-order marks (also in mid-file) and any line ending.
+    With no path, reads standard input.
     """
+    name = path or "standard input"
     try:
         with ExitStack() as stack:
-            raw: io.BufferedReader | gzip.GzipFile = stack.enter_context(path.open("rb"))
+            raw: io.BufferedReader | gzip.GzipFile = stack.enter_context(
+                path.open("rb") if path else open(0, "rb", closefd=False)
+            )
             if raw.peek(2).startswith(_GZIP_MAGIC):
                 raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
             text = io.TextIOWrapper(raw, _encoding(raw.peek(2)), errors=_WINDOWS_FALLBACK)
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
                 if len(line) > MAX_LINE_CHARACTERS:
-                    raise BadInput(f"{path}: a line is over {MAX_LINE_CHARACTERS:,} characters")
+                    raise BadInput(f"{name}: a line is over {MAX_LINE_CHARACTERS:,} characters")
                 yield line.replace("\ufeff", "")
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise BadInput(f"{path}: the gzip data is damaged or cut off") from error
+        raise BadInput(f"{name}: the gzip data is damaged or cut off") from error
     except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror or error}") from error
+        raise BadInput(f"cannot read {name}: {error.strerror or error}") from error
 
 
 @contextmanager

@@ -33,11 +33,19 @@ class Table(ABC):
     """One seat at one table. An adapter connects, reconnects and converts amounts by itself."""
 
     default_think: float = 0.0  # the search budget that suits this table's clock
+    default_idle: float | None = None  # seconds without an event after which to give up
+    longest_wait: float = 60.0  # seconds of silence that end the wait for a last hand
+    knows_names: bool = True  # whether a name means the same player in the next session
 
     @property
     @abstractmethod
     def game(self) -> Game | None:
         """The game that we expect, for a policy to prepare; None if only the table can say."""
+
+    @property
+    def in_hand(self) -> bool:
+        """Whether we hold cards, so that leaving now would cost the hand. A Turn implies it."""
+        return False
 
     @abstractmethod
     def events(self) -> AsyncGenerator[Event, None]:

@@ -1,0 +1,177 @@
+"""A dealer that plays out an ACPC match exactly as the reference one does."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Self
+
+from adapters.acpc.clock import TimeAccount, TimeLimits
+from adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
+from adapters.acpc.shuffle import reference_deals
+from adapters.acpc.transactions import Transaction
+from games.notation.betting import format_action, format_betting, parse_action
+from games.notation.states import format_card_field
+from games.record import HandRecord, HandSink, view_of
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.text import printable
+
+
+class Dealer:
+    """Listens from the moment it is made: connect a player to each of `ports`, and call `run`.
+
+    Finished hands go to `sink` and actions to `journal`. `say` gets the lines that the reference
+    dealer writes to standard error: warnings always, and with `trace` every message too.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        names: Sequence[str],
+        hands: int,
+        seed: int,
+        *,
+        sink: HandSink | None = None,
+        journal: Callable[[Transaction], None] | None = None,
+        say: Callable[[str], None] | None = None,
+        trace: bool = False,
+        limits: TimeLimits = TimeLimits(),  # noqa: B008
+        fixed_button: bool = False,
+        host: str = LOOPBACK,
+        ports: Sequence[int] = (),
+    ) -> None:
+        _check_names(game, names)
+        self._game, self._names, self._hands = game, tuple(names), hands
+        self._sink, self._journal, self._say = sink, journal, say or (lambda line: None)
+        self._trace, self._limits, self._fixed_button = trace, limits, fixed_button
+        self._deals = reference_deals(game, seed)
+        self._accounts = [TimeAccount(limits) for _ in names]
+        self.totals = [0.0] * game.players  # by seat
+        self.seats: list[RemoteSeat] = []
+        with ExitStack() as stack:
+            for seat in range(game.players):
+                port = ports[seat] if seat < len(ports) else 0
+                tracer = partial(self._trace_line, seat) if trace else None
+                self.seats.append(RemoteSeat(port, host, f"seat {seat + 1}", self._warn, tracer))
+                stack.callback(self.seats[-1].close)
+            self._sockets = stack.pop_all()
+        self._begin_hand(0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._sockets.close()
+
+    @property
+    def ports(self) -> list[int]:
+        return [seat.port for seat in self.seats]
+
+    def resume(self, transactions: Iterable[Transaction]) -> None:
+        """Take up an earlier match of the same game and seed where it broke off."""
+        for number, entry in enumerate(transactions, 1):
+            try:
+                if entry.hand != self._number:
+                    raise BadInput(f"it is for hand {entry.hand}, not hand {self._number}")
+                seat = self._seat_of(self._betting.actor)
+                self._betting = self._betting.after(parse_action(self._betting, entry.action))
+            except BadInput as error:
+                raise BadInput(f"transaction {number} does not fit this match: {error}") from error
+            self._accounts[seat].charge(max(entry.received - entry.sent, 0))
+            if self._betting.finished:
+                self._settle()
+                self._begin_hand(self._number + 1)
+
+    def run(self, start_timeout: float | None = None) -> list[float]:
+        """Deal the match, hang up, and return the totals by seat. `SeatFailed` aborts it."""
+        with self:
+            self._seat_players(start_timeout)
+            self._stamp("STARTED")
+            while self._number < self._hands:
+                self._play_hand()
+            self._stamp("FINISHED")
+        return self.totals
+
+    def _seat_players(self, timeout: float | None) -> None:
+        started = time.monotonic()
+        for seat in self.seats:
+            try:
+                seat.accept(None if timeout is None else started + timeout - time.monotonic())
+            except TimeoutError as error:
+                raise SeatFailed(f"timed out waiting for {seat.label} to connect") from error
+
+    def _begin_hand(self, number: int) -> None:
+        self._number, self._betting, self._deal = number, Betting(self._game), next(self._deals)
+        self._shift = 0 if self._fixed_button else number % self._game.players
+        for account in self._accounts:
+            account.new_hand()
+
+    def _seat_of(self, position: int) -> int:
+        return (position + self._shift) % self._game.players
+
+    def _play_hand(self) -> None:
+        while not self._betting.finished:
+            self._send_state()
+            self._betting = self._betting.after(self._read_action())
+        hand = self._settle()
+        if self._sink:
+            self._sink(hand)
+        self._send_state()
+        if self._trace and self._number % 100 == 0:
+            for seat, account in enumerate(self._accounts):
+                spent = int(account.in_match)
+                self._say(f"Seconds cumulatively spent in match for seat {seat}: {spent}")
+        self._begin_hand(self._number + 1)
+
+    def _send_state(self) -> None:
+        betting, (holes, board) = self._betting, self._deal
+        actions, shown = format_betting(betting), betting.unfolded if betting.showdown else ()
+        for index, seat in enumerate(self.seats):
+            position = (index - self._shift) % len(holes)
+            seen = [hole if at == position or at in shown else () for at, hole in enumerate(holes)]
+            cards = format_card_field(betting, seen, board)
+            seat.send(f"MATCHSTATE:{position}:{self._number}:{actions}:{cards}")
+
+    def _read_action(self) -> Action:
+        position, sent = self._betting.actor, time.time()
+        seat, account = self.seats[self._seat_of(position)], self._accounts[self._seat_of(position)]
+        view = view_of(self._betting, self._deal, position, self._number, ())
+        action = seat.read_action(view, self._limits.response)
+        account.charge(seat.charged)
+        if account.overdrawn(self._hands):
+            raise SeatFailed(f"{seat.label} ran out of time")
+        if self._journal:
+            played = format_action(self._game, action)
+            self._journal(Transaction(played, self._number, sent, time.time()))
+        return action
+
+    def _settle(self) -> HandRecord:
+        seats = [self._seat_of(position) for position in range(self._game.players)]
+        names = tuple([self._names[seat] for seat in seats])
+        hand = HandRecord.settled(self._number, names, self._betting, self._deal)
+        for seat, net in zip(seats, hand.net, strict=True):
+            self.totals[seat] += net
+        return hand
+
+    def _warn(self, warning: str) -> None:
+        self._say(f"WARNING: {warning}")
+
+    def _trace_line(self, seat: int, direction: str, line: str) -> None:
+        self._say(f"{direction} {seat + 1} at {time.time():.6f} {printable(line)}")
+
+    def _stamp(self, event: str) -> None:
+        if self._trace:
+            self._say(f"{event} at {time.time():.6f}")
+
+
+def _check_names(game: Game, names: Sequence[str]) -> None:
+    if len(names) != game.players:
+        raise BadInput(
+            f"the game has {game.players} seats, so give as many names, not {len(names)}"
+        )
+    for name in names:
+        if not name or not name.isprintable() or set(name) & set(":|"):
+            raise BadInput(f"a log cannot hold the name '{printable(name)}': leave out ':' and '|'")

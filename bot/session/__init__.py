@@ -1,0 +1,1 @@
+"""The live session: policies at tables, on the clock. It needs only numpy."""

@@ -1,0 +1,66 @@
+"""The running account of a session, which becomes its closing report."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.seat import Choice
+from games.record import HandRecord
+from games.support.errors import RegretlessError
+from games.support.intervals import RunningMean
+
+
+@dataclass(slots=True)
+class Report:
+    """Totals over all of a session's tables, in constant memory."""
+
+    policy: str
+    seed: int
+    net: float = 0  # chips
+    mbb: RunningMean = field(default_factory=RunningMean)  # each hand in its own big blind
+    decisions: int = 0
+    thinking: float = 0.0  # seconds, in all
+    slowest: float = 0.0
+    fallbacks: int = 0
+    opponents: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tables: list[Mapping[str, Any]] = field(default_factory=list)  # each table's own summary
+    stopped: str = ""  # why; empty while playing
+    error: RegretlessError | None = None
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def hands(self) -> int:
+        return self.mbb.count
+
+    def add_hand(self, hand: HandRecord, position: int) -> None:
+        self.net += hand.net[position]
+        self.mbb.add(1000 * hand.net[position] / hand.game.big_blind)
+
+    def add_choice(self, choice: Choice) -> None:
+        self.decisions += 1
+        self.thinking += choice.seconds
+        self.slowest = max(self.slowest, choice.seconds)
+        self.fallbacks += choice.fallback is not None
+
+    def to_json(self) -> dict[str, Any]:
+        """A single table's summary is merged in, and those of several go under `tables`."""
+        net = round(self.net, 6)
+        totals = {
+            "policy": self.policy,
+            "seed": self.seed,
+            "hands": self.hands,
+            "net": int(net) if net == int(net) else net,
+            "mbb_per_hand": self.mbb.mean,
+            "ci95": self.mbb.ci95 if self.hands > 1 else None,
+            "decisions": self.decisions,
+            "mean_decision_ms": round(1000 * self.thinking / max(self.decisions, 1), 3),
+            "slowest_decision_ms": round(1000 * self.slowest, 3),
+            "fallbacks": self.fallbacks,
+            "opponents": self.opponents,
+            "seconds": round(time.monotonic() - self.started, 3),
+            "stopped": self.stopped,
+            "error": self.error and str(self.error),
+        }
+        own = self.tables[0] if len(self.tables) == 1 else {"tables": list(map(dict, self.tables))}
+        return {**totals, **(own if self.tables else {})}

@@ -1,0 +1,105 @@
+"""A live session: one policy instance at each table, one report, and those who listen."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+
+from adapters.table import HandEnded, Table
+from bot.seat import Seat
+from bot.session.controls import Controls, Limits, leaving_on_signals
+from bot.session.listener import Listener
+from bot.session.player import POLL, Player
+from bot.session.report import Report
+from bot.session.thinker import PATIENCE, Thinker
+from games.policy import Policy
+from games.support.errors import RegretlessError
+from games.support.seeds import derive
+
+log = logging.getLogger(__name__)
+
+
+class Session:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        new_policy: Callable[[], Policy],
+        *,
+        name: str = "agent",
+        seed: int = 0,
+        think: float | None = None,
+        patience: float = PATIENCE,
+        limits: Limits = Limits(),  # noqa: B008
+        listeners: Sequence[Listener] = (),
+    ) -> None:
+        """With no `think`, each table gets the budget that suits its clock."""
+        self.controls, self.report = Controls(), Report(name, seed)
+        self._limits, self._listeners = limits, listeners
+        self.players: list[Player] = []
+        for number, table in enumerate(tables):
+            budget = table.default_think if think is None else think
+            seat = Seat(name, new_policy(), derive(seed, "table", number), budget)
+            thinker = Thinker(seat, patience)
+            self.players.append(
+                Player(table, thinker, limits, self.controls, self.report, self._hand_ended)
+            )
+
+    def run_blocking(self) -> Report:
+        """Run in an event loop of its own, and leave in good order on Ctrl-C or SIGTERM."""
+        with leaving_on_signals(self.controls):
+            return asyncio.run(self.run())
+
+    async def run(self) -> Report:
+        """Play to the end. A table's failure goes into the report instead of being raised."""
+        async with AsyncExitStack() as stack:
+            for listener in self._listeners:
+                await listener.start(self)
+                stack.push_async_callback(listener.stop, self.report)
+            chores = [self._watch_time(), *map(self._follow_opponents, self.players)]
+            for chore in chores:
+                stack.callback(asyncio.create_task(chore).cancel)
+            reasons = await asyncio.gather(*map(self._sit, self.players))
+            self.report.tables = [player.table.summary() for player in self.players]
+            self.report.stopped = "; ".join(dict.fromkeys(reasons))
+        return self.report
+
+    async def _sit(self, player: Player) -> str:
+        try:
+            return await player.run()
+        except RegretlessError as error:
+            if len(self.players) > 1:
+                log.error("left a table", extra={"reason": str(error)})
+            self.report.error = self.report.error or error
+            return "an error"
+        finally:
+            self.report.opponents.update(await player.thinker.opponents() or {})
+            await player.thinker.close()
+
+    def _hand_ended(self, ended: HandEnded) -> None:
+        report, stop_loss = self.report, self._limits.stop_loss
+        report.add_hand(ended.hand, ended.position)
+        if stop_loss is not None and report.net <= -stop_loss:
+            self.controls.leave("the stop-loss was reached")
+        for listener in self._listeners:
+            try:
+                listener.hand_ended(ended, report)
+            except RegretlessError as error:
+                report.error = report.error or error
+                self.controls.leave("an error")
+
+    async def _watch_time(self) -> None:
+        if self._limits.seconds is not None:
+            await asyncio.sleep(self.report.started + self._limits.seconds - time.monotonic())
+            self.controls.leave("the time is up")
+
+    async def _follow_opponents(self, player: Player) -> None:
+        """Keep the report's view of the opponents fresh, for the live line and telemetry."""
+        seen = 0
+        while self._listeners:
+            await asyncio.sleep(2 * POLL)
+            if seen != player.hands:
+                seen = player.hands
+                if (opponents := await player.thinker.opponents(limit=None)) is None:
+                    return
+                self.report.opponents.update(opponents)

@@ -1,0 +1,155 @@
+"""A seat's policy on a thread of its own, with a clock over it and an answer in reserve."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from bot.seat import Choice, Seat, check_decision
+from bot.session.worker import Worker
+from games.policy import Context, Decision, Policy
+from games.record import HandRecord
+from games.rules.actions import Action
+from games.rules.game import Game
+from games.support.errors import RegretlessError
+from games.view import View
+from policies.registry import load_policy
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+Opponents = dict[str, dict[str, Any]]
+
+PATIENCE = 2.0  # seconds allowed on top of twice the thinking budget
+_WIND_DOWN = 0.25  # the share of the time, up to a second, between "answer now" and the cut-off
+_GRACE = 0.5  # seconds for a late call to return before its thread is left behind
+_HOUSEKEEPING = 10.0  # seconds for a call that no table is waiting on
+
+
+class Thinker:
+    """Every call to the policy goes through here, in order, and none blocks the event loop."""
+
+    def __init__(self, seat: Seat, patience: float = PATIENCE) -> None:
+        self.seat, self._patience = seat, patience
+        self._worker = Worker(f"policy {seat.name}")
+        self._reserve: Policy | None = None
+        self._caught_up: asyncio.Future[None] | None = None  # queued behind a late call
+
+    async def prepare(self, game: Game) -> None:
+        """Let the policy load, however long that takes."""
+        try:
+            await self._run(lambda: self._load(game))
+        except RegretlessError:
+            raise
+        except Exception as error:
+            problem = f"policy {self.seat.name} failed to prepare: {_describe(error)}"
+            raise RegretlessError(problem) from error
+
+    async def choose(self, view: View, deadline: float = math.inf) -> Choice:
+        """A legal action by `deadline`, which is on `time.monotonic`, whatever the policy does."""
+        started, usual = time.monotonic(), self.seat.context
+        if not await self._recover((deadline - started) / 4):
+            return self.fall_back(view, "still stuck in earlier calls", started)
+        now = time.monotonic()
+        allowed = max(min(deadline - now, 2 * usual.think + self._patience), 0)
+        usable = allowed - min(_WIND_DOWN * allowed, 1.0)
+        context = Context(usual.rng, usual.seed, min(usual.think, usable), now + usable)
+        clock = asyncio.timeout(allowed)
+        try:
+            async with clock:
+                decision = await self._run(lambda: self._decide(view, context))
+        except Exception as error:
+            reason = f"no answer within {allowed:.3g} s" if clock.expired() else _describe(error)
+            return self.fall_back(view, reason, started)
+        finally:
+            context.cancel.set()
+        return Choice(decision.draw(usual.rng), decision, time.monotonic() - started)
+
+    def fall_back(self, view: View, reason: str, started: float) -> Choice:
+        """Count a fallback, and play as the blueprint does where one fits."""
+        action = self._reserve_action(view)
+        return self.seat.fall_back(view, reason, time.monotonic() - started, action)
+
+    def observe(self, hand: HandRecord, position: int) -> None:
+        """Queue a finished hand for the policy, ahead of its next decision."""
+        if not self._jammed:
+            self._worker.submit(lambda: self.seat.observe(hand, position))
+
+    async def opponents(self, limit: float | None = _HOUSEKEEPING) -> Opponents | None:
+        return await self.call(lambda policy: dict(policy.opponents()), limit)
+
+    async def call(
+        self, errand: Callable[[Policy], Result], limit: float | None = _HOUSEKEEPING
+    ) -> Result | None:
+        """Run `errand` on the policy between decisions. A failure is logged and gives None.
+
+        With no time `limit` it just waits its turn, so it may be used while a decision is under way.
+        """
+        if limit is not None and not await self._recover(_GRACE):
+            return None
+        try:
+            async with asyncio.timeout(limit):
+                return await self._run(lambda: errand(self.seat.policy))
+        except Exception as error:
+            details = {"policy": self.seat.name, "reason": _describe(error)}
+            log.warning("a call to the policy failed", extra=details)
+            return None
+
+    async def close(self) -> None:
+        await self.call(lambda policy: policy.close())
+        self._worker.stop()
+
+    async def _run(self, call: Callable[[], Result]) -> Result:
+        try:
+            return await self._worker.submit(call)
+        except asyncio.CancelledError:
+            self._caught_up = self._worker.submit(lambda: None)
+            raise
+
+    def _load(self, game: Game) -> None:
+        self.seat.policy.prepare(game)
+        with suppress(RegretlessError):  # no blueprint fits this game
+            reserve = load_policy("blueprint")
+            reserve.prepare(game)
+            self._reserve = reserve
+
+    def _decide(self, view: View, context: Context) -> Decision:
+        decision = self.seat.policy.decide(view, context)
+        check_decision(decision, view.betting)
+        return decision
+
+    def _reserve_action(self, view: View) -> Action | None:
+        if self._reserve is None:
+            return None
+        context = Context(self.seat.context.rng, self.seat.context.seed)
+        try:
+            return self._reserve.decide(view, context).draw(context.rng)
+        except RegretlessError:  # the table has changed to a game that it does not fit
+            return None
+
+    @property
+    def _behind(self) -> bool:
+        return self._caught_up is not None and not self._caught_up.done()
+
+    @property
+    def _jammed(self) -> bool:
+        return self._behind and not self._worker.replaceable
+
+    async def _recover(self, seconds: float) -> bool:
+        """Get past a late call, if there is one. False if the policy cannot be reached."""
+        if self._jammed:
+            return False
+        if self._caught_up is not None and self._behind:
+            late = self._caught_up
+            await asyncio.wait([late], timeout=max(min(seconds, _GRACE), 0))
+            if self._caught_up is late and self._behind:
+                self._caught_up = None
+                self._worker.replace()
+        return True
+
+
+def _describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"

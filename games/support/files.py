@@ -44,7 +44,7 @@ def read_lines(path: Path | None) -> Iterator[str]:
     try:
         with ExitStack() as stack:
             raw: io.BufferedReader | gzip.GzipFile = stack.enter_context(
-                path.open("rb") if path else open(0, "rb", closefd=False)
+                path.open("rb") if path else open(0, "rb", closefd=False)  # noqa: SIM115
             )
             if raw.peek(2).startswith(_GZIP_MAGIC):
                 raw = stack.enter_context(gzip.GzipFile(fileobj=raw))

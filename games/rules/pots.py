@@ -22,6 +22,20 @@ def paid_in(betting: Betting) -> list[int]:
     ]
 
 
+def least_results(betting: Betting) -> list[int]:
+    """Each position's net result if it wins nothing: only an uncalled bet comes back."""
+    results, put = [-chips for chips in paid_in(betting)], betting.put
+    matched, most = sorted(put)[-2:]
+    if put.index(most) in betting.unfolded:
+        results[put.index(most)] += most - matched
+    return results
+
+
+def contested_pot(betting: Betting) -> int:
+    """The pot of a finished hand, without an uncalled bet."""
+    return -sum(least_results(betting))
+
+
 def side_pots(betting: Betting) -> list[Pot]:
     """The main pot, then each side pot. An uncalled bet is a pot with one contender."""
     paid, antes = paid_in(betting), betting.game.antes

@@ -1,0 +1,102 @@
+"""Finding log files, and reading one in whichever format its content shows."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.files import read_lines
+from replays.formats import acpc, jsonl, lbr, phh, pokerstars
+from replays.formats.entries import Broken, Entry, Line
+
+TITLE_LINES = 1_000
+TITLE_CHARACTERS = 2_000_000
+
+
+class NotALog(BadInput):
+    """Nothing in the file looks like a hand."""
+
+
+class Source(NamedTuple):
+    path: Path
+    given: Path  # the file itself, or the folder in which it was found
+
+
+def find_sources(paths: Iterable[Path | str]) -> list[Source]:
+    """Folders are searched in order of name, without hidden files."""
+    sources = []
+    for given in map(Path, paths):
+        if not os.path.exists(given):  # noqa: PTH110 (Path.exists can raise)
+            raise BadInput(f"cannot read {given}: no such file or folder")
+        found = list(_files_under(given)) if given.is_dir() else [given]
+        if not found:
+            raise BadInput(f"the folder {given} holds no files")
+        sources += [Source(path, given) for path in found]
+    return sources
+
+
+def _files_under(top: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise BadInput(f"cannot read {error.filename}: {error.strerror}")
+
+    for folder, subfolders, names in os.walk(top, onerror=refuse):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        paths = [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+        yield from filter(Path.is_file, paths)
+
+
+class _Lines:
+    """A file's numbered lines. Damage ends them quietly, so that a reader gives what it holds."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.damage: Broken | None = None
+
+    def __iter__(self) -> Iterator[Line]:
+        number = 0
+        try:
+            for number, line in enumerate(read_lines(self.path), 1):
+                yield number, line
+        except BadInput as error:
+            if not number:
+                raise
+            reason = str(error).removeprefix(f"{self.path}: ")
+            self.damage = Broken(number + 1, f"{reason}, so the rest of the file is not read")
+
+
+def read_file(path: Path, game: Game | None = None) -> Iterator[Entry]:
+    """Each hand of one file, played through the rules, or else why it could not be."""
+    source = _Lines(path)
+    lines = iter(source)
+    entries = _choose_reader(path, lines, game)
+    try:
+        yield from entries
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
+    if source.damage:
+        yield source.damage
+
+
+def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Iterator[Entry]:
+    head: list[Line] = []
+    lines, characters = chain(head, rest), 0
+    for number, line in rest:
+        if not line.isspace():
+            head.append((number, line))
+        characters += len(line)
+        if acpc.SIGNATURE.match(line):
+            return acpc.read(lines, game)
+        if lbr.SIGNATURE.match(line):
+            return lbr.read(lines, game)
+        for kind in (jsonl, phh, pokerstars):
+            if kind.SIGNATURE.match(line):
+                entries: Iterator[Entry] = kind.read(lines)
+                return entries
+        if len(head) > TITLE_LINES or characters > TITLE_CHARACTERS:
+            break
+    if not head:
+        raise NotALog(f"{path} is empty")
+    raise NotALog(f"{path} holds no hand in ACPC, PHH, PokerStars or regretless JSON Lines format")

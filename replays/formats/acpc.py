@@ -1,0 +1,157 @@
+"""ACPC dealer logs: `STATE:number:betting:cards:results:names`.
+
+The format has no place for the game, rake or dates. We write those in comments, which other
+readers skip: the game holds until the next one, and the rest is about the next hand alone.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, groupby, islice
+from typing import Any, NamedTuple
+
+from games.notation.betting import parse_betting
+from games.notation.json_hands import (
+    add_extras,
+    check_hand,
+    check_names,
+    extras_to_json,
+    game_from_json,
+    game_to_json,
+    list_of,
+)
+from games.notation.states import format_state_line, parse_card_field
+from games.record import HandRecord
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.text import quoted
+from replays.formats.acpc_games import SAMPLE_HANDS, work_out_game
+from replays.formats.entries import Entry, Lines, attempt
+from replays.formats.jsonl import parse_json
+from replays.payouts import check_payout
+
+SIGNATURE = re.compile(r"\s*STATE:[0-9]+:")
+_OUR_COMMENT = "# regretless-1 "
+_MATCH_HEADER = "# name/game/hands/seed"
+_STATE = re.compile(r"STATE:([0-9]{1,18}):([^:]*):([^:]*):([-+.|0-9]{1,250}):(.+)")
+_NOT_A_HAND = re.compile(r"#|//|SCORE:|STARTED |FINISHED |FROM |TO |WARNING|ERROR|$")
+_TRAILING_COMMENT = re.compile(r"\s(?:#|//)")
+_UNWRITABLE = re.compile(r"[:|#/\s\x00-\x1f\x7f-\x9f]")
+
+
+class _State(NamedTuple):
+    line: int
+    text: str
+    whole: bool  # whether the line had its newline
+    comment: str  # ours, if one came just above
+    opens_match: bool
+
+
+def read(lines: Lines, game: Game | None = None) -> Iterator[Entry]:
+    """Each match in the file is of `game`, or of what our comment says, or is worked out."""
+    for match in _matches(_states(lines)):
+        sample = list(islice(match, SAMPLE_HANDS))
+        reader = _MatchReader(game)
+        if game is None and not sample[0].comment:
+            reader.game = work_out_game([state.text for state in sample], parse_state)
+        for state in chain(sample, match):
+            yield attempt(state.line, reader.parse, state)
+
+
+def _states(lines: Lines) -> Iterator[_State]:
+    comment, opens_match, in_match = "", True, False
+    for number, line in lines:
+        text = line.strip()
+        if text.startswith("STATE:") or (in_match and not _NOT_A_HAND.match(text)):
+            yield _State(number, text, line.endswith("\n"), comment, opens_match)
+            comment, opens_match, in_match = "", False, True
+        elif text.startswith(_OUR_COMMENT):
+            comment = text.removeprefix(_OUR_COMMENT)
+        elif text.startswith((_MATCH_HEADER, "SCORE:")):
+            opens_match, in_match = True, False
+
+
+def _matches(states: Iterator[_State]) -> Iterator[Iterator[_State]]:
+    count = 0
+
+    def match_of(state: _State) -> int:
+        nonlocal count
+        count += state.opens_match
+        return count
+
+    return (match for _, match in groupby(states, match_of))
+
+
+class _MatchReader:
+    def __init__(self, game: Game | None) -> None:
+        self.game = game
+        self._names: tuple[str, ...] = ()
+
+    def parse(self, state: _State) -> HandRecord:
+        stated = parse_json(state.comment) if state.comment else {}
+        if not isinstance(stated, dict):
+            raise BadInput("the regretless comment above this hand is not a JSON object")
+        if "game" in stated:
+            self.game = None  # if this one is damaged, the one before must not stand in for it
+            self.game = game_from_json(stated["game"])
+        if self.game is None:
+            raise BadInput("the log does not say which game this is: give --game")
+        hand = parse_state(state.text, self.game, stated)
+        if not state.whole and self._ends_in_half_a_name(hand.names):
+            raise BadInput("the line is cut off")
+        self._names = hand.names
+        return hand
+
+    def _ends_in_half_a_name(self, names: tuple[str, ...]) -> bool:
+        return any(name.startswith(names[-1]) for name in {*self._names} - {*names})
+
+
+def parse_state(text: str, game: Game, stated: dict[str, Any] | None = None) -> HandRecord:
+    """Play one `STATE` line through the rules, and check its payout."""
+    fields = _STATE.fullmatch(_TRAILING_COMMENT.split(text, 1)[0].rstrip())
+    if fields is None:
+        raise BadInput(f"{quoted(text)} is not STATE:number:betting:cards:results:names")
+    number, actions, cards, results, players = fields.groups()
+    betting = parse_betting(game, actions)
+    if not betting.finished:
+        raise BadInput("the hand stops before its betting is over")
+    holes, board = parse_card_field(betting, cards)
+    try:
+        net = tuple([float(it) if "." in it else int(it) for it in results.split("|")])
+    except ValueError:
+        raise BadInput(f"the results {quoted(results)} are not numbers") from None
+    names = tuple(players.split("|"))
+    if not len(names) == len(net) == game.players or not all(names):
+        raise BadInput(f"the line must have {game.players} results and {game.players} names")
+    check_names(names)
+    hand = HandRecord(int(number), names, betting, holes, board, net)
+    if stated:
+        hand.names = list_of(stated, "names", str) or names
+        add_extras(hand, stated)
+        check_hand(hand)
+    return check_payout(hand)
+
+
+class AcpcText(NamedTuple):
+    """One hand as it is written, but for the choice of whether to repeat its game."""
+
+    game: dict[str, Any]
+    extras: dict[str, Any]
+    state: str
+
+    def after(self, previous: "AcpcText | None") -> str:
+        same_game = previous is not None and previous.game == self.game
+        stated = self.extras if same_game else {"game": self.game, **self.extras}
+        comment = f"{_OUR_COMMENT}{json.dumps(stated, separators=(',', ':'))}\n" if stated else ""
+        return f"{comment}{self.state}\n"
+
+
+def acpc_text(hand: HandRecord) -> AcpcText:
+    names, extras = [_UNWRITABLE.sub("_", name) for name in hand.names], extras_to_json(hand)
+    if len({*names} - {""}) < len(names):
+        names = [f"{name[:100]}_{position}" for position, name in enumerate(names)]
+    if tuple(names) != hand.names:
+        extras["names"] = list(hand.names)
+    state = format_state_line(replace(hand, names=tuple(names)))
+    return AcpcText(game_to_json(hand.game), extras, state)

@@ -1,0 +1,39 @@
+"""Reading our own log, which `replays.hand_log` writes."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from games.notation.json_hands import VERSION_KEY, hand_from_json
+from games.record import HandRecord
+from games.support.errors import BadInput
+from replays.formats.entries import Entry, Lines, attempt
+from replays.payouts import check_payout
+
+SIGNATURE = re.compile(rf'\s*\{{.*"{VERSION_KEY}"\s*:')
+_DECODER = json.JSONDecoder()
+
+
+def read(lines: Lines) -> Iterator[Entry]:
+    begun = False
+    for number, line in lines:
+        text = line.strip()
+        begun = begun or text.startswith("{")  # anything above is a title
+        if begun and text and not text.startswith(("#", "//")):
+            yield attempt(number, _parse, text)
+
+
+def _parse(text: str) -> HandRecord:
+    return check_payout(hand_from_json(parse_json(text)))
+
+
+def parse_json(text: str) -> Any:
+    """One JSON value, which a comment may follow."""
+    try:
+        value, end = _DECODER.raw_decode(text)
+    except (ValueError, RecursionError):
+        raise BadInput("the line is cut off, or is not JSON") from None
+    if (rest := text[end:].lstrip()) and not rest.startswith(("#", "//")):
+        raise BadInput("there is more on the line after its JSON")
+    return value

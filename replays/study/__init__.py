@@ -1,0 +1,1 @@
+"""What can be learned from hands: results, luck and styles of play."""

@@ -96,6 +96,17 @@ class Policy(ABC):
         """Whether earlier hands change its play, so that a match cannot be cut into pieces."""
         return type(self).observe is not Policy.observe
 
+    @property
+    def exact_strategy(self) -> bool:
+        """Whether `strategy` is quick and gives just what `decide` does, so that AIVAT can use it.
+
+        Taken to hold where the class brings its own `strategy`, no subclass has changed `decide`
+        since, and nothing is learned.
+        """
+        owner = next(cls for cls in type(self).__mro__ if "strategy" in vars(cls))
+        unchanged = getattr(owner, "decide", None) is type(self).decide
+        return owner is not Policy and unchanged and not self.learns
+
     def strategy(self, view: View, context: Context) -> Strategy:
         """Answer for every holding at once, ignoring `view.hole`, with no side effects.
 

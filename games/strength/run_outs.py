@@ -22,11 +22,17 @@ def _subsets(items: int, size: int) -> Ints:
     return subsets
 
 
-def run_outs(game: Game, board: Cards, dead: Cards = (), most: int | None = None) -> Ints:
+def run_outs(
+    game: Game,
+    board: Cards,
+    dead: Cards = (),
+    most: int | None = None,
+    rng: np.random.Generator | None = None,
+) -> Ints:
     """[run-out, card]: every full board that starts with `board` and avoids `dead`.
 
-    If there are more than `most`, a sample that depends only on the cards, so answers repeat. The
-    sample cuts up whole shuffles, which makes each card about equally common.
+    If there are more than `most`, a sample. Without `rng` it depends only on the cards, so answers
+    repeat. The sample cuts up whole shuffles, which makes each card about equally common.
     """
     seen = {*board, *dead}
     deck = np.array([card for card in game.holdings.deck if card not in seen], dtype=np.uint8)
@@ -35,7 +41,7 @@ def run_outs(game: Game, board: Cards, dead: Cards = (), most: int | None = None
         endings = deck[_subsets(len(deck), missing)]
     else:
         each = len(deck) // missing
-        rng = np.random.default_rng([card_mask(board), card_mask(dead)])
+        rng = rng or np.random.default_rng([card_mask(board), card_mask(dead)])
         shuffles = rng.permuted(np.tile(deck, (-(-most // each), 1)), axis=1)
         endings = shuffles[:, : each * missing].reshape(-1, missing)[:most]
     boards = np.empty((len(endings), len(board) + missing), dtype=np.uint8)

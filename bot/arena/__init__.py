@@ -1,0 +1,1 @@
+"""Measuring strength: matches, tournaments and Local Best Response."""

@@ -1,0 +1,177 @@
+"""Matches to the last chip."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bot.arena.entrants import (
+    EXEC_PREFIX,
+    Entrant,
+    check_table_size,
+    copy_numbers,
+    distinct_names,
+    entrant_of,
+)
+from bot.arena.intervals import share_ci95
+from bot.arena.schedule import Schedule
+from bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
+from bot.arena.workers import Workers
+from bot.dealing import by_position, play_hand
+from games.record import HandRecord, HandSink, Origin
+from games.rules.deals import shuffled_deal
+from games.support.arrays import Floats, Ints
+from games.support.errors import BadInput
+from games.support.jit import accelerate
+from games.support.seeds import derive
+
+MAX_MATCHES = 1_000_000
+_WORTH_COMPILING = 50  # matches
+
+
+@dataclass(frozen=True)
+class Elimination:
+    """Matches come in sets, one for each rotation of the seats, that share their deals."""
+
+    policies: Sequence[str | Entrant]
+    matches: int  # rounded up to whole sets
+    seed: int
+    think: float | None = 0.0  # None leaves it to each policy
+    schedule: Schedule = field(default_factory=Schedule)
+
+    def __post_init__(self) -> None:
+        check_table_size(len(self.policies))
+        if not 1 <= self.matches <= MAX_MATCHES:
+            raise BadInput(f"play 1 to {MAX_MATCHES:,} matches, not {self.matches:,}")
+        if any(entrant.name.startswith(EXEC_PREFIX) for entrant in self.entrants):
+            raise BadInput("an exec: bot cannot play to elimination: ACPC has no changing stacks")
+
+    @cached_property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return tuple(map(entrant_of, self.policies))
+
+    @property
+    def sets(self) -> int:
+        return math.ceil(self.matches / len(self.policies))
+
+
+class Share(NamedTuple):
+    policy: str
+    name: str
+    share: float  # of the matches, won
+    ci95: float
+    fallbacks: int
+
+
+@dataclass(frozen=True)
+class EliminationResult:
+    seed: int
+    matches: int
+    hands: int
+    shares: list[Share]
+
+    @property
+    def fallbacks(self) -> int:
+        return sum(share.fallbacks for share in self.shares)
+
+    def to_json(self) -> dict[str, Any]:
+        totals = {"matches": self.matches, "hands": self.hands, "fallbacks": self.fallbacks}
+        return {"seed": self.seed, **totals, "results": [it._asdict() for it in self.shares]}
+
+
+@dataclass
+class _PlayedSet:
+    wins: Floats
+    fallbacks: Ints
+    hands: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    records: list[HandRecord] = field(default_factory=list)
+
+
+def run_elimination(
+    plan: Elimination,
+    workers: Workers | None = None,
+    sink: HandSink | None = None,
+    progress: Callable[[int, str], None] | None = None,
+) -> EliminationResult:
+    """`progress` hears how many matches are over."""
+    players, failures = len(plan.policies), FailureLog()
+    wins, fallbacks, hands = np.zeros((plan.sets, players)), np.zeros(players, dtype=np.int64), 0
+    work = partial(_play_set, plan, sink is not None)
+    with closing((workers or Workers()).map(work, range(plan.sets))) as sets:
+        for index, played in enumerate(sets):
+            wins[index], hands = played.wins, hands + played.hands
+            fallbacks += played.fallbacks
+            failures.add(played.failures)
+            if sink:
+                for record in played.records:
+                    sink(record)
+            if progress:
+                progress((index + 1) * players, "")
+    shares = [
+        Share(entrant.name, name, float(won.mean()), share_ci95(won), count)
+        for entrant, name, won, count in zip(
+            plan.entrants,
+            distinct_names(plan.entrants),
+            wins.T / players,
+            fallbacks.tolist(),
+            strict=True,
+        )
+    ]
+    return EliminationResult(plan.seed, plan.sets * players, hands, shares)
+
+
+def _play_set(plan: Elimination, keep_hands: bool, index: int) -> _PlayedSet:
+    if plan.matches >= _WORTH_COMPILING:
+        accelerate()
+    players, seed = len(plan.policies), derive(plan.seed, "set", index)
+    played = _PlayedSet(np.zeros(players), np.zeros(players, dtype=np.int64))
+    order = random.Random(seed).sample(range(players), players)
+    first_game = plan.schedule.game(0, [plan.schedule.stack] * players)
+    for rotation in range(players):
+        with seated(plan.entrants, first_game, derive(seed, rotation), plan.think) as seats:
+            hands, stacks = _play_out(plan, seats, by_position(order, rotation), seed, keep_hands)
+        leaders = np.array(stacks) == max(stacks)
+        played.wins += leaders / leaders.sum()
+        played.fallbacks += [seat.fallbacks for seat in seats]
+        played.failures += [failure for seat in seats for failure in seat.failures]
+        played.hands += len(hands)
+        if keep_hands:
+            table = f"{plan.seed}-{index}-{rotation}"
+            played.records += [
+                replace(hand, origin=Origin(id=f"{table}-{hand.number}", table=table))
+                for hand in hands
+            ]
+    return played
+
+
+def _play_out(
+    plan: Elimination, seats: list[ArenaSeat], order: list[int], seed: int, keep_notes: bool
+) -> tuple[list[HandRecord], list[int]]:
+    """One match's hands and final stacks. `order` lists the policies by position."""
+    schedule, copies = plan.schedule, copy_numbers(plan.entrants)
+    stacks, hands = [schedule.stack] * len(seats), list[HandRecord]()
+    while len(order) > 1 and (number := len(hands)) < schedule.most_hands:
+        game = schedule.game(number, [stacks[policy] for policy in order])
+        deal = shuffled_deal(game, random.Random(derive(seed, "deal", number)))
+        for position, policy in enumerate(order):
+            seats[policy].restart_stream(derive(seed, "dice", number, position, copies[policy]))
+        hand = play_hand(game, [seats[policy] for policy in order], deal, number, keep_notes)
+        for position, policy in enumerate(order):
+            seats[policy].finish_hand(hand, position, number)
+            stacks[policy] += round(hand.net[position])
+        hands.append(hand)
+        order = _next_order(order, stacks)
+    return hands, stacks
+
+
+def _next_order(order: list[int], stacks: list[int]) -> list[int]:
+    """The big blind passes to the next player with chips, so that nobody posts it twice running."""
+    big_blind = 0 if len(order) == 2 else 1
+    left = [policy for policy in by_position(order, big_blind + 1) if stacks[policy]]
+    return left if len(left) <= 2 else by_position(left, -1)

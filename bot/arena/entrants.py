@@ -1,0 +1,65 @@
+"""Who takes part. An entrant is a recipe, so that any worker can make its own fresh policy."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from games.policy import Policy
+from games.rules.game import MAX_SEATS
+from games.support.errors import BadInput
+from policies.registry import NAMED, load_policy, split_options
+
+EXEC_PREFIX = "exec:"
+
+
+class Entrant(NamedTuple):
+    name: str
+    make: Callable[[], Policy]  # must pickle, to reach a worker
+
+
+def entrant_of(policy: str | Entrant) -> Entrant:
+    """Paths are made absolute, since a cluster's workers run in folders of their own."""
+    if isinstance(policy, Entrant):
+        return policy
+    if policy.startswith(EXEC_PREFIX):
+        from bot.arena.outside import OutsideBot
+
+        return Entrant(policy, partial(OutsideBot, policy.removeprefix(EXEC_PREFIX), Path.cwd()))
+    name, options = split_options(policy)
+    file, _, class_name = name.rpartition(":")
+    if file.endswith(".py"):
+        name = f"{_anchored(file)}:{class_name}"
+    anchored = {key: _anchored(value) for key, value in options.items()}
+    return Entrant(policy, partial(load_policy, _anchored(name), **anchored))
+
+
+def _anchored(value: Any) -> Any:
+    try:
+        is_file = isinstance(value, str) and value not in NAMED and Path(value).is_file()
+    except OSError:  # too long to be a path
+        return value
+    return str(Path(value).absolute()) if is_file else value
+
+
+def copy_numbers(entrants: Iterable[Entrant]) -> list[int]:
+    """1 for the first entrant of each name, 2 for the second, and so on."""
+    seen, numbers = Counter[str](), []
+    for entrant in entrants:
+        seen[entrant.name] += 1
+        numbers.append(seen[entrant.name])
+    return numbers
+
+
+def distinct_names(entrants: Sequence[Entrant]) -> list[str]:
+    """A policy that enters twice is `call` and `call#2`."""
+    return [
+        entrant.name if copy == 1 else f"{entrant.name}#{copy}"
+        for entrant, copy in zip(entrants, copy_numbers(entrants), strict=True)
+    ]
+
+
+def check_table_size(policies: int) -> None:
+    if not 2 <= policies <= MAX_SEATS:
+        raise BadInput(f"a match needs 2 to {MAX_SEATS} policies, not {policies}")

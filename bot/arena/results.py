@@ -1,0 +1,116 @@
+"""What a match showed. Every amount is in mbb, thousandths of a big blind."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bot.arena.entrants import distinct_names
+from bot.arena.intervals import block_means, ci95, running_mean
+from bot.arena.plan import Match
+from bot.arena.sequential import Verdict, anytime_radius
+from games.support.arrays import Floats
+
+
+class Score(NamedTuple):
+    policy: str  # as it was given
+    name: str  # at the table and in the log
+    mbb_per_hand: float
+    ci95: float
+    raw_mbb_per_hand: float  # the chips really won
+    raw_ci95: float  # as if the hands had not been paired
+    fallbacks: int
+    seconds: float  # spent deciding, by the wall clock
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    match: Match
+    method: str  # how `by_deal` was scored: "aivat", "equity" or "chips"
+    by_deal: Floats  # [deal, policy], a hand's worth
+    net: Floats  # [deal, rotation, policy], as really won
+    blocks: list[int]  # the lengths of those that were played
+    fallbacks_by_policy: list[int]
+    seconds: list[float]
+    verdict: Verdict | None = None
+    interrupted: bool = False
+
+    @property
+    def hands(self) -> int:
+        return len(self.net) * self.match.rotations
+
+    @property
+    def fallbacks(self) -> int:
+        return sum(self.fallbacks_by_policy)
+
+    @property
+    def matches(self) -> list[int] | None:
+        """The lengths of the whole matches, or None if nobody learns."""
+        return self.blocks if self.match.whole_matches else None
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        entrants = self.match.entrants
+        return [
+            Score(
+                entrants[policy].name,
+                name,
+                float(self.by_deal[:, policy].mean()),
+                self._ci95(self.by_deal[:, policy]),
+                float(self.net[:, :, policy].mean()),
+                self._raw_ci95(policy),
+                self.fallbacks_by_policy[policy],
+                self.seconds[policy],
+            )
+            for policy, name in enumerate(distinct_names(entrants))
+        ]
+
+    def by_match(self, policy: int) -> Floats:
+        """[match, hand]: the stuff of a learning curve. Longer matches lose their last hand."""
+        starts = np.cumsum(self.blocks) - self.blocks
+        return self.by_deal[starts[:, None] + np.arange(min(self.blocks)), policy]
+
+    def to_json(self) -> dict[str, Any]:
+        """Without the times, so that one seed gives one answer."""
+        results = [score._asdict() for score in self.scores]
+        for result in results:
+            del result["seconds"]
+        summary = {
+            "game": self.match.game.describe(),
+            "seed": self.match.seed,
+            "hands": self.hands,
+            "fallbacks": self.fallbacks,
+            "duplicate": self.match.duplicate,
+            "method": self.method,
+            "matches": self.matches and len(self.matches),
+            "interrupted": self.interrupted,
+            "results": results,
+        }
+        if self.match.sequential:
+            summary["verdict"] = self.verdict or "undecided"
+        return summary
+
+    def _ci95(self, series: Floats) -> float:
+        if self.match.sequential:
+            return anytime_radius(running_mean(block_means(series, self.blocks)))
+        return ci95(series, self.matches)
+
+    def _raw_ci95(self, policy: int) -> float:
+        unpaired = self.net[:, :, policy].T.ravel()
+        several = self.matches is not None and len(self.matches) > 1
+        if several:
+            return ci95(unpaired, self.blocks * self.match.rotations)
+        return ci95(unpaired, self.matches and [len(unpaired)])
+
+
+def difference(first: MatchResult, second: MatchResult, policy: int = 0) -> tuple[float, float]:
+    """How much more `policy` won in the first run than in the second, with its 95% interval.
+
+    The runs must share a seed and a size: then they share their deals, whose luck cancels.
+    """
+    same_deals = first.match.seed == second.match.seed and first.net.shape == second.net.shape
+    if not same_deals or (first.matches and second.matches and first.matches != second.matches):
+        raise ValueError("only runs with the same seed, hands and match length can be paired")
+    gains = first.by_deal[:, policy] - second.by_deal[:, policy]
+    return float(gains.mean()), ci95(gains, first.matches or second.matches)

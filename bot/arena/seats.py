@@ -1,0 +1,131 @@
+"""Seats as the arena needs them: fresh for each piece of work, and silent about failures."""
+
+import logging
+import sys
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import NamedTuple
+
+from bot.arena.entrants import Entrant, distinct_names
+from bot.seat import Choice, Seat
+from games.notation.states import format_state_line
+from games.policy import Context, Policy
+from games.record import HandRecord
+from games.rules.betting import Betting
+from games.rules.game import Game
+from games.support.errors import RegretlessError
+from games.support.seeds import derive
+from games.view import View
+
+log = logging.getLogger(__name__)
+
+FAILURES_REPORTED = 10  # for each policy; the rest are only counted
+
+
+class Inspector(Policy):
+    """A policy that may question the others at its table, as Local Best Response does."""
+
+    @abstractmethod
+    def meet(self, rivals: Sequence[Seat]) -> None: ...
+
+
+class Failure(NamedTuple):
+    event: str
+    policy: str
+    hand: int
+    state: str  # the whole hand as an ACPC log line
+    reason: str
+
+
+class ArenaSeat(Seat):
+    """Keeps its failures for the parent process to report, and hears of a hand only when told.
+
+    The wait lets AIVAT question a learner before the hand has changed it.
+    """
+
+    def __init__(self, name: str, policy: Policy, seed: int, think: float | None) -> None:
+        budget = getattr(policy, "default_think", 0.0) if think is None else think
+        super().__init__(name, policy, seed, budget)
+        self.seconds = 0.0
+        self.failures: list[Failure] = []
+        self._unfiled: list[tuple[str, str]] = []
+        self._stream = dict(self.context.rng.bit_generator.state)
+
+    def restart_stream(self, seed: int) -> None:
+        """Like `default_rng(seed)` in effect, at a tenth of the cost."""
+        self._stream["state"] = {"state": seed << 64 | seed, "inc": seed | 1}
+        self.context.rng.bit_generator.state = self._stream
+
+    def choose(self, view: View, context: Context | None = None) -> Choice:
+        choice = super().choose(view, context)
+        self.seconds += choice.seconds
+        return choice
+
+    def observe(self, hand: HandRecord, position: int) -> None:
+        """Wait for `finish_hand`."""
+
+    def finish_hand(self, hand: HandRecord, position: int, number: int) -> None:
+        """Tell the policy of the hand, and file its failures under the log's `number`."""
+        super().observe(hand, position)
+        while self._unfiled and len(self.failures) < FAILURES_REPORTED:
+            event, reason = self._unfiled.pop(0)
+            self.failures.append(Failure(event, self.name, number, format_state_line(hand), reason))
+        self._unfiled.clear()
+
+    def _report(self, event: str, hand: int, betting: Betting, reason: str) -> None:
+        if len(self._unfiled) < FAILURES_REPORTED:
+            self._unfiled.append((event, reason))
+
+
+@contextmanager
+def seated(
+    entrants: Sequence[Entrant], game: Game, seed: int, think: float | None
+) -> Iterator[list[ArenaSeat]]:
+    """New policies, prepared for `game`. Whatever they print goes to standard error."""
+    with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(sys.stderr))
+        seats = [
+            ArenaSeat(name, entrant.make(), derive(seed, "seat", index), think)
+            for index, (name, entrant) in enumerate(
+                zip(distinct_names(entrants), entrants, strict=True)
+            )
+        ]
+        for seat in seats:
+            stack.callback(_close, seat)
+            if isinstance(seat.policy, Inspector):
+                seat.policy.meet([other for other in seats if other is not seat])
+            with _blaming(seat, "prepare"):
+                seat.policy.prepare(game)
+        yield seats
+
+
+def _close(seat: Seat) -> None:
+    with _blaming(seat, "close"):
+        seat.policy.close()
+
+
+@contextmanager
+def _blaming(seat: Seat, method: str) -> Iterator[None]:
+    try:
+        yield
+    except RegretlessError:
+        raise
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+        raise RegretlessError(f"policy {seat.name} failed in {method}: {problem}") from error
+
+
+class FailureLog:
+    """Logs the first failures of each policy, whichever worker met them."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[str]()
+
+    def add(self, failures: Iterable[Failure]) -> None:
+        for failure in failures:
+            self._counts[failure.policy] += 1
+            if self._counts[failure.policy] <= FAILURES_REPORTED:
+                details = failure._asdict()
+                log.warning(details.pop("event"), extra=details)

@@ -1,0 +1,148 @@
+"""What `match`, `tournament` and `exploitability` share: options, and how results are shown."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from games.notation.gamefile import load_game
+from games.rules.game import Game
+from games.rules.presets import holdem
+from games.support.errors import BadInput
+from regretless.cli.options import GAME_HELP, POLICY_HELP
+from regretless.cli.output import plus_minus, print_table, results
+
+if TYPE_CHECKING:
+    from bot.arena.elimination import EliminationResult
+    from bot.arena.results import MatchResult
+    from bot.arena.schedule import Schedule
+
+DEFAULT_HANDS = 6000
+DEFAULT_MATCHES = 200
+_ELIMINATION = "Elimination"
+_METHODS = {"aivat": "AIVAT", "equity": "all-in equity", "chips": "chips as won"}
+
+PoliciesArgument = Annotated[
+    list[str],
+    typer.Argument(metavar="POLICY...", help=f"{POLICY_HELP} exec:COMMAND is an outside ACPC bot."),
+]
+TableGameOption = Annotated[
+    str | None, typer.Option("--game", help=f"{GAME_HELP} Default: no-limit hold'em.")
+]
+MatchHandsOption = Annotated[
+    int | None,
+    typer.Option("--match-hands", min=1, help="How many hands a learner plays before it restarts."),
+]
+AivatOption = Annotated[
+    bool, typer.Option("--aivat/--no-aivat", help="Without it, hands are faster but say less.")
+]
+RawOption = Annotated[
+    bool, typer.Option("--raw", help="No variance reduction: a new deal each hand, chips as won.")
+]
+PlotOption = Annotated[
+    Path | None, typer.Option("--plot", help="Draw cumulative winnings: a .png, .svg or .pdf.")
+]
+EliminationOption = Annotated[
+    bool,
+    typer.Option(
+        "--elimination", help="Play to the last chip as blinds rise.", rich_help_panel=_ELIMINATION
+    ),
+]
+MatchesOption = Annotated[
+    int | None,
+    typer.Option(
+        "--matches",
+        min=1,
+        help=f"How many matches. Default: {DEFAULT_MATCHES}.",
+        rich_help_panel=_ELIMINATION,
+    ),
+]
+BlindsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--blinds",
+        help="Each level's big blind, as in 100,150,200. Default: Chipzen's.",
+        rich_help_panel=_ELIMINATION,
+    ),
+]
+LevelHandsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--level-hands", min=1, help="Hands in a level. Default: 20.", rich_help_panel=_ELIMINATION
+    ),
+]
+
+
+def game_for(name: str | None, stack: float | None, seats: int) -> Game:
+    """The named game, or else no-limit hold'em with this many seats."""
+    if name is not None or seats == 2:
+        return load_game(name or "hunl", stack)
+    depth = load_game("6max", stack).stacks[0]
+    return holdem([depth] * seats, 50, 100, rules="acpc")
+
+
+def refuse_unused(when: str, **options: object) -> None:
+    """An option that would do nothing is more likely a mistake than a wish."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise BadInput(f"--{name.replace('_', '-')} has no meaning {when}")
+
+
+def schedule_from(
+    game: str | None, stack: float | None, blinds: str | None, level_hands: int | None
+) -> "Schedule":
+    from bot.arena.schedule import Schedule, parse_blinds
+
+    if game not in (None, "hunl", "6max"):
+        raise BadInput("--elimination plays only no-limit hold'em")
+    usual = Schedule()
+    levels = Schedule(big_blinds=usual.big_blinds if blinds is None else parse_blinds(blinds))
+    start = load_game("6max", stack)
+    chips = start.stacks[0] * levels.big_blinds[0] // start.big_blind
+    return Schedule(chips, levels.big_blinds, level_hands or usual.level_hands)
+
+
+def describe_run(result: "MatchResult") -> str:
+    """What a figure rests on."""
+    match, matches = result.match, result.matches
+    methods = ["duplicate deals"] * match.duplicate + [_METHODS[result.method]]
+    lines = [
+        f"{result.hands:,} hands of {match.game.describe()}; {', '.join(methods)}; "
+        f"seed {match.seed}; {result.fallbacks:,} fallbacks."
+    ]
+    if matches and len(matches) > 1:
+        lines.append(f"The interval is over {len(matches)} whole matches of {matches[0]:,} deals.")
+    elif matches:
+        lines.append(
+            "The interval is for this one match: a learner may fare differently in another."
+        )
+    if result.interrupted:
+        lines.append(f"Interrupted, with {match.planned_hands - result.hands:,} hands to go.")
+    return "\n".join(lines)
+
+
+def percent(share: float, ci95: float) -> str:
+    return f"{share:.1%} ± {ci95:.1%}"
+
+
+def print_match(result: "MatchResult") -> None:
+    rows = [
+        (
+            score.name,
+            plus_minus(score.mbb_per_hand, score.ci95, 1),
+            plus_minus(score.raw_mbb_per_hand, score.raw_ci95, 1),
+            f"{score.fallbacks:,}",
+        )
+        for score in result.scores
+    ]
+    print_table(("policy", "mbb/hand (95%)", "raw mbb/hand (95%)", "fallbacks"), rows)
+    results.print(f"\n{describe_run(result)}")
+
+
+def print_elimination(result: "EliminationResult") -> None:
+    rows = [(it.name, percent(it.share, it.ci95), f"{it.fallbacks:,}") for it in result.shares]
+    print_table(("policy", "matches won (95%)", "fallbacks"), rows)
+    results.print(
+        f"\n{result.matches:,} matches to the last chip, {result.hands:,} hands; "
+        f"seed {result.seed}; {result.fallbacks:,} fallbacks."
+    )

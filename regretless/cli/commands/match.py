@@ -1,0 +1,135 @@
+"""`regretless match`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from games.support.seeds import fresh_seed
+from games.support.text import printable
+from regretless.cli import arena, options
+from regretless.cli.lazy import new_app
+from regretless.cli.output import print_json, progress_bar, results
+
+if TYPE_CHECKING:
+    from bot.arena.results import MatchResult
+
+app = new_app()
+
+_SEQUENTIAL = "Sequential test"
+_SEQUENTIAL_CEILING = 1_000_000
+
+
+@app.command()
+def match(
+    policies: arena.PoliciesArgument,
+    game: arena.TableGameOption = None,
+    stack: options.StackOption = None,
+    hands: Annotated[
+        int | None,
+        typer.Option(min=1, help=f"How many hands in all. Default: {arena.DEFAULT_HANDS:,}."),
+    ] = None,
+    match_hands: arena.MatchHandsOption = None,
+    think: options.ThinkOption = None,
+    seed: options.SeedOption = None,
+    aivat: arena.AivatOption = True,
+    raw: arena.RawOption = False,
+    log: options.LogOption = None,
+    plot: arena.PlotOption = None,
+    jobs: options.JobsOption = None,
+    cluster: options.ClusterOption = None,
+    as_json: options.JsonOption = False,
+    sequential: Annotated[
+        bool,
+        typer.Option(
+            "--sequential",
+            help="Stop once it is settled whether the first policy is better than the second.",
+            rich_help_panel=_SEQUENTIAL,
+        ),
+    ] = False,
+    margin: Annotated[
+        float | None,
+        typer.Option(
+            help="The least lead worth finding, in mbb/hand. Default: 50.",
+            rich_help_panel=_SEQUENTIAL,
+        ),
+    ] = None,
+    error_rate: Annotated[
+        float | None,
+        typer.Option(help="For each wrong verdict. Default: 0.05.", rich_help_panel=_SEQUENTIAL),
+    ] = None,
+    elimination: arena.EliminationOption = False,
+    matches: arena.MatchesOption = None,
+    blinds: arena.BlindsOption = None,
+    level_hands: arena.LevelHandsOption = None,
+) -> None:
+    """Play 2 to 10 policies against each other, and report mbb/hand with a 95% interval.
+
+    Example: regretless match blueprint random --hands 10000 --seed 1
+    """
+    from bot.arena.elimination import Elimination, run_elimination
+    from bot.arena.entrants import check_table_size
+    from bot.arena.match import run_match
+    from bot.arena.plan import Match
+    from bot.arena.plots import check_plot, plot_winnings
+    from bot.arena.sequential import SequentialTest
+    from bot.arena.workers import Workers
+    from replays.hand_log import open_log
+
+    check_table_size(len(policies))
+    seed, workers = fresh_seed() if seed is None else seed, Workers(jobs or 1, cluster)
+    if not sequential:
+        arena.refuse_unused("without --sequential", margin=margin, error_rate=error_rate)
+    if elimination:
+        unused = {"hands": hands, "match_hands": match_hands, "sequential": sequential}
+        arena.refuse_unused("with --elimination", plot=plot, raw=raw, **unused)
+        schedule = arena.schedule_from(game, stack, blinds, level_hands)
+        count = matches or arena.DEFAULT_MATCHES
+        contest = Elimination(policies, count, seed, think, schedule)
+        with open_log(log) as sink, progress_bar("matches", count) as progress:
+            shares = run_elimination(contest, workers, sink, progress)
+        print_json(shares.to_json()) if as_json else arena.print_elimination(shares)
+        return
+
+    arena.refuse_unused(
+        "without --elimination", matches=matches, blinds=blinds, level_hands=level_hands
+    )
+    given = {"margin": margin, "error_rate": error_rate}
+    test = SequentialTest(**{name: value for name, value in given.items() if value is not None})
+    plan = Match(
+        arena.game_for(game, stack, len(policies)),
+        policies,
+        hands or (_SEQUENTIAL_CEILING if sequential else arena.DEFAULT_HANDS),
+        seed,
+        think,
+        match_hands,
+        duplicate=not raw,
+        equity=not raw,
+        aivat=aivat and not raw,
+        sequential=test if sequential else None,
+    )
+    if plot:
+        check_plot(plot)
+    with progress_bar("hands", plan.planned_hands) as progress, open_log(log) as sink:
+        result = run_match(plan, workers, sink, progress)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        arena.print_match(result)
+        _print_verdict(result)
+    if plot:
+        shown = result.scores[:1] if len(policies) == 2 else result.scores
+        plot_winnings([(score.name, result, at) for at, score in enumerate(shown)], plot)
+    if result.interrupted:
+        raise typer.Exit(1)
+
+
+def _print_verdict(result: "MatchResult") -> None:
+    if test := result.match.sequential:
+        first, second = (printable(score.name) for score in result.scores[:2])
+        finding = {
+            "better": f"{first} is better than {second}",
+            "worse": f"{first} is worse than {second}",
+            "not better": f"{first} is not better than {second} by {test.margin:g} mbb/hand",
+            None: "Undecided when the hands ran out",
+        }[result.verdict]
+        results.print(f"{finding} (error rate {test.error_rate:g}).")

@@ -5,8 +5,10 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,12 +26,13 @@ _MANIFEST = "manifest.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, TypeError)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Artefact:
     kind: str  # what the arrays are, such as "blueprint"
     manifest: Mapping[str, Any]  # the game, the settings, the seed and the cost
     arrays: Mapping[str, Array]
 
+    @cached_property
     def checksum(self) -> str:
         digest = hashlib.sha256(json.dumps([self.kind, self.manifest], sort_keys=True).encode())
         for name, array in sorted(self.arrays.items()):
@@ -39,7 +42,7 @@ class Artefact:
 
     def save(self, path: Path, compress: bool = True) -> None:
         """Write atomically. The same artefact always gives the same bytes."""
-        header = {"format": FORMAT_VERSION, "kind": self.kind, "checksum": self.checksum()}
+        header = {"format": FORMAT_VERSION, "kind": self.kind, "checksum": self.checksum}
         with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
             text = json.dumps({**header, **self.manifest}, indent=1)
             archive.writestr(zipfile.ZipInfo(_MANIFEST), text)
@@ -54,28 +57,59 @@ class Artefact:
         cls, path: Path, kind: str | None = None, most: int = MAX_UNPACKED_BYTES
     ) -> "Artefact":
         """Read and verify an artefact, which must be of `kind` and unpack to `most` bytes."""
-        try:
-            with zipfile.ZipFile(path) as archive:
-                artefact = _read(archive, most)
-        except OSError as error:
-            raise BadInput(f"cannot read {path}: {error.strerror or error}") from error
-        except BadInput as error:
-            raise BadInput(f"{path} {error}") from error
-        except _DAMAGE as error:
-            raise BadInput(f"{path} is damaged or not an artefact: {error}") from error
+        with _opened(path) as archive:
+            artefact = _read(archive, most)
         if kind is not None and artefact.kind != kind:
             raise BadInput(f"{path} is an artefact of kind '{artefact.kind}', not '{kind}'")
         return artefact
 
 
-def _read(archive: zipfile.ZipFile, most: int) -> Artefact:
-    if sum(entry.file_size for entry in archive.infolist()) > most:
-        raise BadInput(f"unpacks to more than the limit of {most:,} bytes")
+def load_shared(path: Path, kind: str | None = None) -> Artefact:
+    """Load once per process while the file stays the same. The arrays must not be changed."""
+    try:
+        state = path.stat()
+    except OSError:
+        return Artefact.load(path, kind)
+    return _load_version(path, kind, (state.st_ino, state.st_mtime_ns, state.st_size))
+
+
+@lru_cache(maxsize=16)
+def _load_version(path: Path, kind: str | None, _version: tuple[int, ...]) -> Artefact:
+    return Artefact.load(path, kind)
+
+
+def peek_manifest(path: Path) -> dict[str, Any]:
+    """The manifest alone, unverified."""
+    with _opened(path) as archive:
+        return _manifest(archive)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror or error}") from error
+    except BadInput as error:
+        raise BadInput(f"{path} {error}") from error
+    except _DAMAGE as error:
+        raise BadInput(f"{path} is damaged or not an artefact: {error}") from error
+
+
+def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
         raise BadInput(f"has a manifest over the limit of {MAX_MANIFEST_BYTES:,} bytes")
     manifest = dict(json.loads(archive.read(_MANIFEST)))
     if (version := manifest.pop("format")) != FORMAT_VERSION:
         raise BadInput(f"has format {version}; this version of regretless reads {FORMAT_VERSION}")
+    return manifest
+
+
+def _read(archive: zipfile.ZipFile, most: int) -> Artefact:
+    if sum(entry.file_size for entry in archive.infolist()) > most:
+        raise BadInput(f"unpacks to more than the limit of {most:,} bytes")
+    manifest = _manifest(archive)
     kind, checksum = str(manifest.pop("kind")), manifest.pop("checksum")
     arrays = {}
     for entry in archive.infolist():
@@ -83,7 +117,7 @@ def _read(archive: zipfile.ZipFile, most: int) -> Artefact:
             with archive.open(entry) as member:
                 arrays[entry.filename.removesuffix(".npy")] = _read_array(member, entry.file_size)
     artefact = Artefact(kind, manifest, arrays)
-    if artefact.checksum() != checksum:
+    if artefact.checksum != checksum:
         raise BadInput("is damaged: its checksum does not match")
     return artefact
 

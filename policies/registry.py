@@ -13,7 +13,7 @@ from typing import Any
 from games.policy import Policy
 from games.support.errors import BadInput, RegretlessError
 from games.support.text import quoted
-from policies.artefact import Artefact
+from policies.artefact import load_shared
 
 # Imported on demand, so that a policy pays only for what it uses.
 NAMED = {
@@ -54,7 +54,7 @@ def load_policy(spec: str, /, **options: Any) -> Policy:
     if name.endswith(".py"):
         raise BadInput(f"name the class too, as in {name}:MyPolicy")
     if name.endswith(".npz") or Path(name).is_file():
-        artefact = Artefact.load(Path(name))
+        artefact = load_shared(Path(name))
         if artefact.kind not in FROM_ARTEFACT:
             raise BadInput(f"{name} is an artefact of kind '{artefact.kind}', which cannot play")
         maker = _imported(FROM_ARTEFACT[artefact.kind])

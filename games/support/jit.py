@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_REORDER = {"reassoc", "contract", "arcp", "nsz"}
 _accelerated = False
 
 
@@ -30,7 +31,12 @@ def kernel(function: Function) -> Function:
 
 def float_kernel(function: Function) -> Function:
     """A kernel whose float sums may be reordered, so that its loops vectorise."""
-    return _compile(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+    return _compile(function, fastmath=_REORDER)
+
+
+def bare_kernel(function: Function) -> Function:
+    """A float kernel that allocates nothing, so that threads need not count array references."""
+    return _compile(function, fastmath=_REORDER, _nrt=False)
 
 
 def inline_kernel(function: Function) -> Function:

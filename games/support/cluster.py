@@ -1,0 +1,21 @@
+"""Connecting to a Dask cluster."""
+
+from typing import Any
+
+from games.support.errors import BadInput, RegretlessError, import_extra
+from games.support.text import quoted
+
+_CONNECT_SECONDS = 10
+
+
+def connect_cluster(address: str) -> Any:
+    """A Dask client, which is also a context manager."""
+    distributed = import_extra("distributed", "cluster")
+    if not address.strip():
+        raise BadInput("the cluster's address is empty")
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise BadInput(f"{quoted(address)} is not a Dask address: {error}") from error
+    except OSError as error:
+        raise RegretlessError(f"no Dask scheduler answers at {quoted(address)}") from error

@@ -1,0 +1,173 @@
+"""Finds the node of a blueprint's tree that stands for a real hand.
+
+Each off-tree bet is mapped at random to a neighbouring size, a tiny one possibly to a check. When
+that leaves the tree out of chips or far from the real pot, the hand moves to the most similar node.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from games.rules.actions import CALL, Action, raise_to
+from games.rules.betting import Betting
+from games.rules.game import Game
+from games.support.arrays import Floats, Ints
+from games.support.seeds import uniform
+from games.view import View
+from policies.blueprint.model import Blueprint
+from policies.blueprint.translation import map_size, pot_fraction
+from policies.blueprint.tree import CALLED, FOLDED, RAISED, Tree
+
+JUST_CALL = -1  # no node: the bet that we face was too small to count
+_LOST = -2
+_MOST_DRIFT = 2.0  # between the pot's share of the stacks here and in the tree
+_COMMITTED = 0.1  # below this share of the stacks in the pot, drift does not matter
+_FAR_TOO_LARGE = 1.25  # a bet is not stretched from below to a smallest size larger than this
+
+
+class Node(NamedTuple):
+    """One node's facts as Python values, which are quicker to read than array cells."""
+
+    actor: int
+    round: int
+    first_child: int
+    kinds: list[int]
+    sizes: list[float]  # by child: the pot fraction of a raise, otherwise 0
+    commitment: float
+
+
+class TreeFollower:
+    def __init__(self, game: Game, tree: Tree, rarity: Ints) -> None:
+        self.game, self.tree, self._rarity = game, tree, rarity
+        self._stack = min(game.all_in)
+        self._antes = Betting(game).pot - int(tree.put[0].sum())
+        self._nodes: dict[int, Node] = {}
+
+    def node(self, number: int) -> Node:
+        if (known := self._nodes.get(number)) is None:
+            tree = self.tree
+            first, top = tree.first_child.item(number), max(tree.put[number].tolist())
+            children = slice(first, first + tree.children.item(number))
+            tops = [min(max(put), self._stack) for put in tree.put[children].tolist()]
+            known = self._nodes[number] = Node(
+                tree.actor.item(number),
+                tree.round.item(number),
+                first,
+                tree.kind[children].tolist(),
+                [max(total - top, 0) / (2 * top + self._antes) for total in tops],
+                top / self._stack,
+            )
+        return known
+
+    def locate(self, view: View, seed: int) -> int:
+        """The node for the player to act, or JUST_CALL. The same seed maps a hand the same way."""
+        number, ignored = 0, False
+        for index, (before, action) in enumerate(view.betting.steps()):
+            if ignored and action.kind == "c":
+                ignored = False
+                continue
+            parent = self._anchored(_LOST if ignored else number, before)
+            if parent == JUST_CALL:
+                number, ignored = _LOST, False
+                continue
+            number = self._child(parent, before, action, (seed, view.hand, index))
+            ignored = action.kind == "r" and self._ends_round(number, before.round)
+        return JUST_CALL if ignored else self._anchored(number, view.betting)
+
+    def step(self, view: View, action: Action, seed: int) -> tuple[int, int] | None:
+        """The node where `action` is taken and its place among the node's actions, if it has one."""
+        parent = self.locate(view, seed)
+        if parent == JUST_CALL:
+            return None
+        child = self._child(
+            parent, view.betting, action, (seed, view.hand, len(view.betting.steps()))
+        )
+        return None if child == _LOST else (parent, child - self.node(parent).first_child)
+
+    def real_actions(self, number: int, betting: Betting) -> list[Action]:
+        """What each of a node's actions means at the real table. Some may coincide."""
+        node = self.node(number)
+        actions = [
+            betting.check_or_fold() if kind == FOLDED else betting.pot_raise(size) if size else CALL
+            for kind, size in zip(node.kinds, node.sizes, strict=True)
+        ]
+        # The tree's last raise is all-in. So is ours, unless the real stacks are far deeper.
+        if node.kinds[-1] == RAISED and betting.max_raise:
+            shove = raise_to(betting.max_raise)
+            if betting.game.limit or pot_fraction(betting, shove) <= _MOST_DRIFT * node.sizes[-1]:
+                actions[-1] = shove
+        return actions
+
+    def _ends_round(self, number: int, street: int) -> bool:
+        return number != _LOST and (self.node(number).actor < 0 or self.node(number).round > street)
+
+    def _child(
+        self, parent: int, before: Betting, action: Action, draw: tuple[int, int, int]
+    ) -> int:
+        node = self.node(parent)
+        if action.kind != "r":
+            kind = CALLED if action.kind == "c" else FOLDED
+            return node.first_child + node.kinds.index(kind) if kind in node.kinds else _LOST
+        if node.kinds[-1] != RAISED:
+            return _LOST
+        smallest = node.kinds.index(RAISED)
+        if before.game.limit:
+            return node.first_child + smallest
+        size = pot_fraction(before, action)
+        if size in node.sizes[smallest:]:
+            return node.first_child + node.sizes.index(size, smallest)
+        all_in = action.to >= min(before.game.all_in)
+        if not all_in and action in (meant := self.real_actions(parent, before)):
+            return node.first_child + meant.index(action)  # on the tree but for rounding
+        if 2 * size < node.sizes[smallest] > _FAR_TOO_LARGE:
+            return _LOST
+        lowest = node.kinds.index(CALLED) if CALLED in node.kinds else smallest
+        return node.first_child + lowest + map_size(size, node.sizes[lowest:], uniform(*draw))
+
+    def _tree_position(self, betting: Betting) -> int:
+        """Games may number the same two roles the other way round."""
+        return betting.actor ^ betting.game.first_player[0] ^ self.game.first_player[0]
+
+    def _anchored(self, number: int, betting: Betting) -> int:
+        """`number`, if that node still resembles the real spot; otherwise the one that does."""
+        if number != _LOST:
+            node = self.node(number)
+            if node.round == betting.round and node.actor == self._tree_position(betting):
+                if betting.raises or not betting.round or betting.game.limit:
+                    return number
+                low, high = sorted((node.commitment, betting.top / min(betting.game.all_in)))
+                if high < _COMMITTED or high <= _MOST_DRIFT * low:
+                    return number
+        return self._most_similar(betting)
+
+    @cached_property
+    def _shapes(self) -> tuple[Floats, Floats]:
+        """By node: the logarithm of the commitment, and the share of the pot that a call pays."""
+        top, least = self.tree.put.max(axis=1), self.tree.put.min(axis=1)
+        return np.log(np.maximum(top, 1) / self._stack), (top - least) / (2 * top + self._antes)
+
+    def _most_similar(self, betting: Betting) -> int:
+        tree, (commitments, odds) = self.tree, self._shapes
+        nodes = np.flatnonzero(
+            (tree.actor == self._tree_position(betting))
+            & (tree.round == betting.round)
+            & ((odds > 0) == (betting.to_call > 0))
+        )
+        if not nodes.size:
+            return JUST_CALL
+        commitment = min(max(betting.top, 1) / max(min(betting.game.all_in), 1), 1)
+        distance = (
+            np.abs(commitments[nodes] - math.log(commitment))
+            + 10 * np.abs(odds[nodes] - betting.to_call / (betting.pot + betting.to_call))
+            + 0.2 * np.abs(tree.raises[nodes].astype(int) - betting.raises)
+            + 0.03 * self._rarity[nodes]  # prefer a well-trained node
+        )
+        return int(nodes[distance.argmin()])
+
+
+class Follower(TreeFollower):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint.game, blueprint.tree, blueprint.rarity)
+        self.blueprint = blueprint

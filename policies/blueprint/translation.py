@@ -1,0 +1,28 @@
+"""Between real bets and a tree's. Sizes are compared as fractions of the pot, at any chip scale."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from games.rules.actions import Action
+from games.rules.betting import Betting
+
+
+def pot_fraction(betting: Betting, action: Action) -> float:
+    """The size of a heads-up raise, as far as the opponent can call it."""
+    total = min(action.to, *betting.game.all_in)
+    return (total - betting.top) / (betting.pot + betting.to_call)
+
+
+def chance_of_smaller(size: float, smaller: float, larger: float) -> float:
+    """The pseudo-harmonic mapping (Ganzfried and Sandholm 2013) of a bet between two sizes."""
+    return (larger - size) * (1 + smaller) / ((larger - smaller) * (1 + size))
+
+
+def map_size(size: float, sizes: Sequence[float], draw: float) -> int:
+    """Which of the ascending `sizes` stands for `size`, given a uniform draw from [0, 1)."""
+    above = bisect_left(sizes, size)
+    if above == len(sizes):
+        return above - 1
+    if above and draw < chance_of_smaller(size, sizes[above - 1], sizes[above]):
+        return above - 1
+    return above

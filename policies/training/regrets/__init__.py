@@ -1,0 +1,1 @@
+"""Regret minimisation: update rules over two compiled walks of a betting tree."""

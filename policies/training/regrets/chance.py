@@ -1,0 +1,70 @@
+"""Chance, in the form that each walk wants it, for any card abstraction."""
+
+from functools import lru_cache
+from math import comb, prod
+
+import numpy as np
+
+from games.cards import Cards
+from games.rules.game import Game
+from games.strength.evaluator import strengths_on
+from games.support.arrays import Ints
+from policies.blueprint.cards import CardAbstraction, ExactCards, HoldemBuckets
+from policies.training.regrets.range_walk import Boards
+from policies.training.regrets.sampled_walk import Deals
+
+
+def _boards(game: Game, cards: CardAbstraction, boards: list[Cards], each: float) -> Boards:
+    """`each` is the chance of one of these boards, once both players have their cards."""
+    holdings, size = game.holdings, game.hole_cards
+    strengths = strengths_on(holdings, np.array(boards, dtype=np.intp))
+    allowed = comb(len(holdings.deck) - game.board_size[-1], size)
+    order = np.argsort(strengths, axis=1, kind="stable")[:, -allowed:]
+    buckets = np.array([[cards.buckets(it[:shown]) for shown in game.board_size] for it in boards])
+    return Boards(
+        np.ascontiguousarray(np.take_along_axis(buckets, order[:, None], axis=2), dtype=np.int64),
+        np.ascontiguousarray(np.take_along_axis(strengths, order, axis=1)),
+        np.ascontiguousarray(holdings.cards[order]),
+        each / (len(holdings) * comb(len(holdings.deck) - size, size)),
+    )
+
+
+@lru_cache(maxsize=4)
+def every_board(cards: ExactCards) -> Boards:
+    game = cards.game
+    left = len(game.holdings.deck) - 2 * game.hole_cards
+    streets = zip(game.board_size, game.board_cards, strict=True)
+    ways = prod(comb(left - shown + new, new) for shown, new in streets)
+    return _boards(game, cards, cards.boards[-1], 1 / ways)
+
+
+def sampled_board(game: Game, cards: CardAbstraction, rng: np.random.Generator) -> Boards:
+    deck, size = game.holdings.deck, game.board_size[-1]
+    board = tuple(rng.permutation(deck)[:size].tolist())
+    share_allowed = comb(len(deck) - 2 * game.hole_cards, size) / comb(len(deck), size)
+    return _boards(game, cards, [board], 1 / share_allowed)
+
+
+def sampled_deals(cards: CardAbstraction, count: int, rng: np.random.Generator) -> Deals:
+    if isinstance(cards, HoldemBuckets):
+        from policies.training.regrets.holdem_deals import holdem_deals
+
+        return holdem_deals(cards, count, rng)
+    assert isinstance(cards, ExactCards)
+    boards = every_board(cards)
+    board = rng.integers(len(boards.buckets), size=(count, 1))
+    holes = _pairs_apart(boards, board, rng)
+    strengths = boards.strengths[board, holes].astype(np.float32)
+    results = np.sign(strengths[:, :1] - strengths[:, 1:]).repeat(len(cards.counts), axis=1)
+    buckets = np.ascontiguousarray(boards.buckets[board, :, holes], dtype=np.int32)
+    return Deals(buckets, results, rng.integers(2**63, size=count))
+
+
+def _pairs_apart(boards: Boards, board: Ints, rng: np.random.Generator) -> Ints:
+    """[deal, position]: two holdings that share no card."""
+    holes, redo = np.zeros((len(board), 2), dtype=np.intp), np.arange(len(board))
+    while redo.size:
+        holes[redo] = rng.integers(boards.strengths.shape[1], size=(len(redo), 2))
+        dealt = boards.cards[board[redo], holes[redo]]
+        redo = redo[(dealt[:, 0, :, None] == dealt[:, 1, None, :]).any(axis=(1, 2))]
+    return holes

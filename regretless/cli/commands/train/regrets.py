@@ -1,0 +1,186 @@
+"""`regretless train icfr`, `cfr`, `cfr+`, `dcfr` and `mccfr`."""
+
+import math
+import os
+from contextlib import AbstractContextManager, nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from games.notation.gamefile import load_game
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.seeds import fresh_seed
+from policies.artefact import Artefact
+from policies.blueprint.cards import HoldemBuckets
+from policies.blueprint.library import shipped_blueprint, shipped_name
+from policies.blueprint.menu import MENUS, load_menu
+from policies.blueprint.model import Blueprint
+from policies.blueprint.policy import BlueprintPolicy
+from policies.exact.values import exploitability, is_tractable
+from policies.training import runs
+from regretless.cli import options, training
+from regretless.cli.lazy import new_app
+from regretless.cli.output import status
+
+if TYPE_CHECKING:
+    from policies.training.regrets.settings import Settings
+    from policies.training.regrets.trainers import RegretTrainer
+
+app = new_app()
+
+
+class Traversal(StrEnum):
+    ranges = "ranges"
+    sampled = "sampled"
+
+
+Share = Annotated[float | None, typer.Option(min=0, max=1, help="A setting of ICFR's TD term.")]
+
+
+@app.command()
+def regrets(
+    ctx: typer.Context,
+    game: options.GameOption = "hunl",
+    stack: options.StackOption = None,
+    iterations: training.IterationsOption = None,
+    minutes: training.MinutesOption = None,
+    core_minutes: training.CoreMinutesOption = None,
+    out: training.OutOption = None,
+    checkpoint: training.CheckpointOption = None,
+    checkpoint_seconds: training.CheckpointSecondsOption = runs.CHECKPOINT_SECONDS,
+    menu: Annotated[
+        str, typer.Option(help=f"Bet sizes: {', '.join(MENUS)}, or a TOML file.")
+    ] = "standard",
+    cards: Annotated[Path | None, typer.Option(help="Buckets from `train abstraction`.")] = None,
+    traversal: Annotated[
+        Traversal | None, typer.Option(help="Default: by method and game.")
+    ] = None,
+    prune: Annotated[
+        float | None, typer.Option(min=0, help="Skip actions this many stacks in regret; 0: none.")
+    ] = None,
+    learning_rate: Share = None,
+    discount: Share = None,
+    smoothing: Share = None,
+    start: Annotated[Path | None, typer.Option(help="Warm-start from this blueprint.")] = None,
+    against: Annotated[
+        list[Path] | None, typer.Option(metavar="LOG", help="Train a counter to --player here.")
+    ] = None,
+    player: Annotated[str | None, typer.Option(help="Whose hands in --against.")] = None,
+    trust: Annotated[
+        float, typer.Option(min=0, max=1, help="The most that --against believes its data.")
+    ] = 0.9,
+    shared_cards: Annotated[
+        bool, typer.Option("--shared-cards", help="Leave the shipped buckets out of the file.")
+    ] = False,
+    jobs: options.JobsOption = None,
+    cluster: options.ClusterOption = None,
+    seed: options.SeedOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Train a blueprint for a two-player game by this regret rule.
+
+    Example: regretless train icfr --game hunl --stack 100 --minutes 30 --out deep.npz
+    """
+    from policies.training.regrets.settings import Settings
+
+    method, rules = ctx.info_name or "icfr", load_game(game, stack)
+    if bool(against) != (player is not None):
+        raise BadInput("--against LOG and --player NAME go together")
+    if shared_cards and (cards or start):
+        raise BadInput("--shared-cards is only for blueprints on the shipped buckets")
+    out = out or Path(f"{Path(game).stem}-{method}.npz")
+    saved = training.checkpoint_for(out, checkpoint)
+    td_term = {"learning_rate": learning_rate, "discount": discount, "smoothing": smoothing}
+    settings = Settings.of(
+        method,
+        rules,
+        seed if seed is not None else runs.saved_seed(saved, fresh_seed()),
+        menu=load_menu(menu),
+        cards=_buckets(cards, rules),
+        traversal="sampled" if against or cluster else traversal and traversal.value,
+        prune=prune,
+        start=_starting_point(start, rules, shipped=bool(against)),
+        **{name: value for name, value in td_term.items() if value is not None},
+    )
+    trainer = _trainer(settings, jobs, against or [], player or "", trust)
+    budget = training.budget_from(iterations, minutes, core_minutes, _default_budget(trainer))
+    _announce(trainer, budget)
+    with _spread(trainer, cluster, budget) as running:
+        progress = training.run_training(running, budget, saved, checkpoint_seconds)
+    blueprint = trainer.blueprint(progress.cost)
+    if rules.limit and is_tractable(rules):
+        exact = exploitability(BlueprintPolicy(blueprint), rules)
+        progress.convergence = {**progress.convergence, "exploitability": exact}
+    artefact = blueprint.to_artefact(with_cards=not shared_cards)
+    training.finish_training(artefact, progress, out, checkpoint, as_json)
+
+
+def _buckets(path: Path | None, game: Game) -> HoldemBuckets | None:
+    if path is None:
+        return None
+    if not game.is_holdem:
+        raise BadInput(f"--cards is for hold'em, not {game.describe()}")
+    artefact = Artefact.load(path, "cards")
+    try:
+        return HoldemBuckets(artefact)
+    except (KeyError, ValueError, IndexError) as error:
+        raise BadInput(f"{path} is not a usable card abstraction: {error}") from error
+
+
+def _starting_point(path: Path | None, game: Game, shipped: bool) -> Blueprint | None:
+    if path is not None:
+        policy = BlueprintPolicy(path)
+        policy.prepare(game)
+        return policy.blueprint_for(game)
+    name = shipped_name(game, push_fold=False) if shipped else None
+    return shipped_blueprint(name) if name else None
+
+
+def _trainer(
+    settings: "Settings", jobs: int | None, logs: list[Path], player: str, trust: float
+) -> "RegretTrainer":
+    from policies.training.regrets.trainers import new_trainer
+
+    # Threads on a small table only get in each other's way.
+    jobs = jobs or ((os.cpu_count() or 1) if settings.game.is_holdem else 1)
+    if not logs:
+        return new_trainer(settings, jobs)
+    from policies.training.regrets.counter import CounterTrainer
+    from replays.reading import read_hands
+
+    trainer = CounterTrainer(settings, jobs, read_hands(logs, settings.game), player, trust)
+    status.print(f"Modelled {trainer.decisions:,} decisions from {trainer.hands:,} hands.")
+    return trainer
+
+
+def _default_budget(trainer: "RegretTrainer") -> runs.Budget:
+    if not trainer.exact:
+        return runs.Budget(minutes=10)
+    return runs.Budget(2_000 if trainer.plan.traversal == "ranges" else 1_000_000, minutes=10)
+
+
+def _announce(trainer: "RegretTrainer", budget: runs.Budget) -> None:
+    layout, cores = trainer.layout, getattr(trainer, "jobs", 1)
+    forecast = budget.iterations * trainer.seconds_per_iteration()
+    seconds = min(forecast, 60 * budget.minutes, 60 * budget.core_minutes / cores)
+    duration = f"{seconds / 60:,.0f} minutes" if seconds > 100 else f"{max(seconds, 1):.0f} s"
+    status.print(
+        f"Training {trainer.plan.method} on {trainer.plan.game.describe()}: "
+        f"{len(layout.nodes):,} nodes, {layout.entries:,} regrets, seed {trainer.plan.seed}. "
+        f"It needs {trainer.memory / 2**20:,.0f} MB and about {duration}."
+    )
+
+
+def _spread(
+    trainer: "RegretTrainer", address: str | None, budget: runs.Budget
+) -> AbstractContextManager[runs.Trainer]:
+    if address is None:
+        return nullcontext(trainer)
+    if budget.core_minutes < math.inf:
+        raise BadInput("--core-minutes counts only this machine: give --cluster --minutes instead")
+    from policies.training.regrets.cluster import on_cluster
+
+    return on_cluster(trainer, address)

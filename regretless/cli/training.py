@@ -1,0 +1,92 @@
+"""The options, progress and closing report that the training commands share."""
+
+import math
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from games.support.errors import BadInput, RegretlessError
+from policies.artefact import Artefact
+from policies.training.runs import Budget, Progress, Trainer, train
+from regretless.cli.output import print_json, progress_bar, results, status
+
+IterationsOption = Annotated[int | None, typer.Option(min=1, help="Stop after this many.")]
+MinutesOption = Annotated[float | None, typer.Option(min=0.001, help="Stop after this long.")]
+CoreMinutesOption = Annotated[
+    float | None, typer.Option(min=0.001, help="Stop after this much processor time.")
+]
+OutOption = Annotated[Path | None, typer.Option(help="Where to write the artefact.")]
+CheckpointOption = Annotated[
+    Path | None,
+    typer.Option(help="Save here, and resume from here. Default: OUT.checkpoint, until the end."),
+]
+CheckpointSecondsOption = Annotated[float, typer.Option(min=0, help="How often to save.")]
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+def budget_from(
+    iterations: int | None, minutes: float | None, core_minutes: float | None, default: Budget
+) -> Budget:
+    limits = (iterations, minutes, core_minutes)
+    return Budget(*(limit or math.inf for limit in limits)) if any(limits) else default
+
+
+def checkpoint_for(out: Path, checkpoint: Path | None) -> Path:
+    """Where to save. A folder that cannot be written is found out now, not after hours."""
+    path = checkpoint or out.with_name(f"{out.name}.checkpoint")
+    for target in (out, path):
+        probe = target.with_name(f".{target.name}.probe.part")
+        try:
+            if target.is_dir():
+                raise BadInput(f"{target} is a folder: name a file")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            probe.touch()
+            probe.unlink()
+        except OSError as error:
+            raise BadInput(f"cannot write {target}: {error.strerror}") from error
+    return path
+
+
+def _summary(progress: Progress) -> str:
+    measures = [f"{name.replace('_', ' ')} {it:.3g}" for name, it in progress.convergence.items()]
+    return ", ".join([f"{progress.cost.iterations:,} iterations", *measures])
+
+
+def run_training(trainer: Trainer, budget: Budget, checkpoint: Path, seconds: float) -> Progress:
+    """Train behind a progress bar, or with a line now and then where there is no terminal."""
+    if checkpoint.exists():
+        status.print(f"Resuming from {checkpoint}.")
+    next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+    with progress_bar("training", 1) as update:
+
+        def report(progress: Progress) -> None:
+            nonlocal next_line
+            update(progress.share, _summary(progress))
+            if not status.is_terminal and time.monotonic() >= next_line:
+                status.print(f"{progress.share:4.0%}  {_summary(progress)}")
+                next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+
+        progress = train(trainer, budget, checkpoint, report, seconds)
+    if progress.interrupted:
+        raise RegretlessError(
+            f"stopped after {progress.cost.iterations:,} iterations and saved {checkpoint}: "
+            "run the same command to go on"
+        )
+    return progress
+
+
+def finish_training(
+    artefact: Artefact, progress: Progress, out: Path, checkpoint: Path | None, as_json: bool
+) -> None:
+    """Write the artefact and report. `checkpoint` is the option: only a named one is kept."""
+    artefact.save(out)
+    if checkpoint is None:
+        checkpoint_for(out, None).unlink(missing_ok=True)
+    cost = progress.cost
+    if as_json:
+        print_json({**vars(cost), **progress.convergence, "out": str(out)})
+    else:
+        results.print(f"{_summary(progress)}, in {cost.seconds:,.1f} s. Wrote {out}.")

@@ -1,0 +1,141 @@
+"""What the betting of later rounds is worth against a modelled opponent.
+
+The formulas for a call and a raise assume no more betting, so they cannot see that a cheap card
+may let a huge bet be made with the best of it. The plan is a best response to the model in a game
+of levels, worked out backward from the last round for a grid of stakes and opposing ranges.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from games.rules.game import Game
+from games.support.arrays import Floats
+from policies.agent.exchange import Later, Round, weigh
+from policies.opponents.levels import LEVELS, street_of
+from policies.opponents.profile import Profile
+from policies.opponents.spots import CALLS, RAISE_SIZES, RAISES, Setting
+
+_STAKES = 8
+_TILTS = np.array([-3.0, 0.0, 3.0, 12.0])  # of the ranges, from weak to very strong
+_BETS = np.array([0, 0.5, 1.0, 2.5, 7.0, 1e9])  # 0 is a check
+_RAISES = np.array([1.0, 1e9])
+_DEPTHS_PER_DOUBLING = 2
+
+
+class Shape(NamedTuple):
+    """What a plan depends on, besides the opponent. Amounts are in big blinds."""
+
+    cap: float
+    steps: tuple[float, ...]  # by round, like the next three
+    most_raises: tuple[int, ...]
+    streets: tuple[int, ...]
+    they_act_last: tuple[bool, ...]
+
+    @classmethod
+    def of(cls, game: Game, cap: float, ours: int, theirs: int) -> "Shape":
+        """Similar depths share a shape."""
+        depth = 2 ** (round(math.log2(max(cap, 2)) * _DEPTHS_PER_DOUBLING) / _DEPTHS_PER_DOUBLING)
+        steps = tuple([size / game.big_blind for size in game.raise_sizes]) or (0.0,) * game.rounds
+        streets = tuple([street_of(game, round_) for round_ in range(game.rounds)])
+        seats = game.players
+        last = [(theirs - first) % seats > (ours - first) % seats for first in game.first_player]
+        return cls(depth, steps, game.max_raises, streets, tuple(last))
+
+
+class Plan:
+    def __init__(self, profile: Profile, shape: Shape) -> None:
+        self.model, self.shape, self.hands = profile.model, shape, profile.hands
+        self._stakes = np.geomspace(1, shape.cap, _STAKES)
+        # By round. [stake and range, our level, their level]: the gain once that round is over.
+        self._gains: dict[int, Floats] = {}
+        self._ranks: dict[int, Floats] = {}  # [level]: the share of holdings below it
+        self._means: dict[int, Floats] = {}  # [range]: the mean rank
+
+        steps, common = profile.drift.steps, [profile.drift.first]
+        for step in steps:
+            common.append(common[-1] @ step)
+        edge = np.sign(np.subtract.outer(np.arange(LEVELS), np.arange(LEVELS))).astype(np.float32)
+        for number in range(len(steps), 0, -1):
+            before, step = number - 1, steps[number - 1].astype(np.float32)
+            self._ranks[before] = ranks = common[before].cumsum() - common[before] / 2
+            ranges = common[before] * np.exp(np.outer(_TILTS, ranks))
+            ranges /= ranges.sum(axis=1, keepdims=True)
+            self._means[before] = ranges @ ranks
+            gains = self._gains_in(self._round(profile, number, edge), ranges @ step)
+            self._gains[before] = step @ gains @ step.T
+            edge = step @ edge @ step.T
+
+    def later(self, number: int, cap: float, our_levels: Floats | slice) -> Later | None:
+        """What follows round `number`, for holdings at these levels and a real all-in of `cap`."""
+        if number not in self._gains:
+            return None
+        gains = self._gains[number][:, our_levels]
+        table, scale = gains.reshape(len(gains), -1), cap / self.shape.cap
+        ranks, means = self._ranks[number], self._means[number]
+
+        def interpolate(stakes: Floats, ranges: Floats) -> Floats:
+            by_stake = _blend(stakes, self._stakes * scale)[:, :-1] * scale  # an all-in gains 0
+            by_range = _blend(ranges @ ranks / (ranges.sum(axis=1) + 1e-30), means)
+            blend = (by_stake[:, :, None] * by_range[:, None]).reshape(len(stakes), -1)
+            return np.asarray(blend.astype(np.float32) @ table).reshape(-1, *gains.shape[1:])
+
+        return interpolate
+
+    def _round(self, profile: Profile, number: int, edge: Floats) -> Round:
+        shape = self.shape
+        setting = Setting(shape.streets[number], in_position=shape.they_act_last[number])
+        rules = (shape.cap, shape.steps[number], shape.most_raises[number])
+        later = self.later(number, shape.cap, slice(None))
+        return Round(profile.model, profile.doubt, setting, number, *rules, edge, later)
+
+    def _gains_in(self, round_: Round, ranges: Floats) -> Floats:
+        """[stake and range, our level, their level]: the value of a round, above checking down."""
+        stakes = np.repeat(self._stakes[:-1], len(ranges))
+        ranges = np.tile(ranges, (_STAKES - 1, 1)).astype(np.float32)
+        play = _acting_first if round_.setting.in_position else _acting_last
+        return (play(round_, stakes, ranges) - stakes[:, None, None] * round_.edge).astype("f")
+
+
+def _blend(points: Floats, grid: Floats) -> Floats:
+    """[point, grid point]: the weights of linear interpolation."""
+    steps = np.arange(len(grid))
+    return np.asarray(np.maximum(1 - abs(np.interp(points, grid, steps)[:, None] - steps), 0))
+
+
+def _acting_first(round_: Round, stakes: Floats, ranges: Floats) -> Floats:
+    return _best(_raising(round_, stakes, ranges, _BETS, raises=0), ranges)
+
+
+def _acting_last(round_: Round, stakes: Floats, ranges: Floats) -> Floats:
+    answers = round_.answers(stakes, stakes, 0).astype(np.float32)
+    checking = ranges * answers[:, CALLS]
+    betting = _raising(round_, stakes, checking, _BETS[1:], raises=0)
+    options = np.concatenate([round_.closed(stakes, checking)[:, None], betting], axis=1)
+    values = _best(options, checking) * answers[:, CALLS, None]
+
+    bets = round_.raised(stakes, np.array(RAISE_SIZES)).ravel()
+    bettors = (ranges[:, None] * answers[:, RAISES:]).reshape(-1, LEVELS)
+    calling = round_.closed(bets, bettors)[:, None]
+    folding = np.empty_like(calling)
+    folding[:] = -np.repeat(stakes, len(RAISE_SIZES))[:, None, None, None]
+    options = np.concatenate(
+        [folding, calling, _raising(round_, bets, bettors, _RAISES, 1)], axis=1
+    )
+    faced = _best(options, bettors).reshape(len(stakes), -1, LEVELS, LEVELS)
+    return np.asarray(values + np.einsum("ncmk,nck->nmk", faced, answers[:, RAISES:]))
+
+
+def _raising(round_: Round, stakes: Floats, ranges: Floats, sizes: Floats, raises: int) -> Floats:
+    """[line, size, our level, their level]. Where no raise is left, each size is a call."""
+    ours = round_.raised(stakes, sizes * (raises < round_.most_raises)).ravel()
+    each = np.repeat(ranges, len(sizes), axis=0)[:, None]
+    values = round_.exchange(ours, np.repeat(stakes, len(sizes)), each, raises)
+    return values.reshape(len(stakes), len(sizes), LEVELS, LEVELS)
+
+
+def _best(options: Floats, ranges: Floats) -> Floats:
+    """[line, our level, their level]: the option that each of our levels does best with."""
+    best = weigh(options, ranges[:, None, None]).argmax(axis=1)
+    return np.asarray(options[np.arange(len(best))[:, None], best, np.arange(LEVELS)])

@@ -1,0 +1,31 @@
+"""Starting profiles from logs, so that the agent knows a player before the first hand."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from pathlib import Path
+
+from games.record import HandRecord
+from games.support.errors import RegretlessError
+from policies.agent.reader import Reader
+from policies.blueprint.policy import BlueprintPolicy
+from policies.opponents.profile import MEMORY
+from policies.opponents.store import ProfileStore
+from policies.opponents.types import shipped_types
+
+
+def seed_profiles(hands: Iterable[HandRecord], path: Path) -> dict[str, int]:
+    """Watch each player's latest hands, with every card that the log shows. Returns how many."""
+    latest: dict[str, deque[HandRecord]] = defaultdict(lambda: deque(maxlen=MEMORY))
+    for hand in hands:
+        for name in hand.names:
+            latest[name].append(hand)
+    store = ProfileStore(path)
+    for name, played in latest.items():
+        reader = Reader(shipped_types(), BlueprintPolicy(), store)
+        for hand in played:
+            reader.watch(hand, [hand.names.index(name)])
+        store.save()
+    store.close()
+    if store.unsaved:
+        raise RegretlessError(f"cannot write {store.path}: {store.problem or 'it is locked'}")
+    return {name: len(played) for name, played in latest.items()}

@@ -1,0 +1,54 @@
+"""The threshold model applied to real cards: a range, a hand's likelihood, and a Policy."""
+
+import numpy as np
+
+from games.cards import Cards
+from games.policy import Context, Decision, Policy, Strategy
+from games.rules.actions import CALL, FOLD, Action
+from games.rules.game import Game
+from games.support.arrays import Floats
+from games.view import View
+from policies.opponents.levels import levels_in
+from policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Spot, Turn
+from policies.opponents.thresholds import Thresholds
+
+
+def range_after(model: Thresholds, game: Game, board: Cards, turns: tuple[Turn, ...]) -> Floats:
+    """By holding, the chance of these turns, and 0 where the board rules it out."""
+    weights: Floats = game.holdings.unblocked(board).astype(float)
+    for round_, spot, choice in turns:
+        weights *= (model.at(spot)[choice] + 1e-6).take(levels_in(game, board, round_))
+        if len(turns) > 20:  # a raising war would underflow
+            weights /= weights.max()
+    return weights
+
+
+def chance_of_kind(model: Thresholds, game: Game, board: Cards, turn: Turn) -> Floats:
+    """By holding, the chance of a fold, a call or a raise of any size, whichever was taken."""
+    choices = model.at(turn.spot)
+    by_level = choices[turn.choice] if turn.choice < RAISES else choices[RAISES:].sum(axis=0)
+    return np.asarray(by_level.take(levels_in(game, board, turn.round)))
+
+
+class ModelledPlayer(Policy):
+    """Plays as the model says that an opponent does."""
+
+    def __init__(self, model: Thresholds) -> None:
+        self.model = model
+
+    def decide(self, view: View, context: Context) -> Decision:
+        actions, probabilities = self.strategy(view, context)
+        row = probabilities[view.game.holdings.index(view.hole)].tolist()
+        return Decision(dict(zip(actions, row, strict=True)))
+
+    def strategy(self, view: View, context: Context) -> Strategy:
+        spot = Spot.of(view.betting)
+        choices = self.model.at(spot)
+        mix: dict[Action, Floats] = {FOLD: choices[FOLDS]} if spot.can_fold else {}
+        mix[CALL] = choices[CALLS]
+        for size, shares in zip(RAISE_SIZES, choices[RAISES:], strict=True):
+            action = view.pot_raise(size)
+            mix[action] = mix.get(action, 0) + shares
+        by_level = np.column_stack(list(mix.values()))
+        levels = levels_in(view.game, view.board, view.round)
+        return Strategy(tuple(mix), by_level.take(levels, axis=0))

@@ -1,0 +1,37 @@
+"""A wide population of styles, whose matches teach the shipped types."""
+
+import numpy as np
+
+from games.policy import Policy
+from policies.baselines import AlwaysCall, RandomPlayer
+from policies.opponents import players
+from policies.opponents.players import Style, StylePlayer
+
+SPARRING = "sparring"  # starts the name of a player who is not to be learned from
+
+_TYPES = (
+    players.LooseAggressive,
+    players.LoosePassive,
+    players.TightAggressive,
+    players.TightPassive,
+)
+_SHARES = 7  # the first fields of a Style
+_SPREAD = 0.55  # of a share, in log odds
+
+
+def random_style(rng: np.random.Generator) -> Style:
+    """Somewhere around one of the four types, in every habit."""
+    centre = np.array(_TYPES[rng.integers(len(_TYPES))]().style[:_SHARES])
+    odds = centre / (1 - centre) * np.exp(rng.normal(0, _SPREAD, _SHARES))
+    minds_size, bet, sharpness = rng.uniform((0.1, 0.35, 1.5), (0.7, 1.3, 8))
+    return Style(*(odds / (1 + odds)).tolist(), minds_size, bet, sharpness)
+
+
+def random_pair(rng: np.random.Generator) -> dict[str, Policy]:
+    """The players of a match. Some styles meet `random`, so as to face bets of every size."""
+    tag = f"{rng.integers(2**32):08x}"
+    pair: dict[str, Policy] = {f"style {tag}": StylePlayer(random_style(rng))}
+    draw = rng.random()
+    if draw < 0.5:
+        return pair | {f"{SPARRING} {tag}": RandomPlayer() if draw < 0.4 else AlwaysCall()}
+    return pair | {f"other style {tag}": StylePlayer(random_style(rng))}

@@ -1,0 +1,128 @@
+"""The messages that a client sends, checked and typed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum
+
+from adapters.websocket.messages import VERSION, Message, Refusal, decode, optional, required
+from games.rules.actions import CALL, FOLD, Action, raise_to
+from games.rules.betting import Betting
+from games.rules.game import MAX_CHIPS
+from games.support.text import quoted
+
+MAX_NAME_CHARACTERS = 24
+_TABLE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
+_VERBS = ("fold", "check", "call", "raise")
+
+
+@dataclass(frozen=True, slots=True)
+class Hello:
+    name: str = "guest"
+    token: str | None = None  # from an earlier welcome: take that seat back
+    after: int | None = None  # the last hand heard of: send the later ones again
+    hands: int | None = None  # stand up after this many
+    person: bool = False  # deal at a readable pace, and send pictures of the table
+    watch: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    id: str
+    verb: str
+    to: int = 0
+
+    def action_in(self, betting: Betting) -> Action:
+        """The action meant, if the rules allow it."""
+        if self.verb == "check" and betting.to_call:
+            raise Refusal("illegal", f"you cannot check: there is {betting.to_call} to call")
+        action = {"fold": FOLD, "raise": raise_to(self.to)}.get(self.verb, CALL)
+        if problem := betting.refusal(action):
+            raise Refusal("illegal", problem)
+        return action
+
+
+class Signal(Enum):
+    """The requests that have no fields."""
+
+    LEAVE = "leave"
+    SIT_OUT = "sit_out"
+    SIT_IN = "sit_in"
+    NEXT = "next"
+    REVIEW = "review"
+    PING = "ping"
+
+
+Request = Act | Signal
+
+
+def parse_hello(frame: str | bytes) -> Hello:
+    message = decode(frame)
+    if message["type"] != "hello":
+        raise Refusal("malformed", f"the first message must be 'hello', not {_type(message)}")
+    if required(message, "protocol", int) != VERSION:
+        raise Refusal("version", f"this server speaks only protocol {VERSION}")
+    name, hands = optional(message, "name", str), optional(message, "hands", int)
+    if hands is not None and hands < 1:
+        raise Refusal("malformed", "'hands' must be at least 1")
+    return Hello(
+        Hello().name if name is None else player_name(name),
+        optional(message, "token", str),
+        optional(message, "after", int),
+        hands,
+        bool(optional(message, "person", bool)),
+        bool(optional(message, "watch", bool)),
+    )
+
+
+def parse_request(frame: str | bytes) -> Request:
+    message = decode(frame)
+    if message["type"] == "act":
+        return _parse_act(message)
+    try:
+        return Signal(message["type"])
+    except ValueError:
+        known = ", ".join(["act", *(signal.value for signal in Signal)])
+        raise Refusal("malformed", f"{_type(message)} is not one of {known}") from None
+
+
+def act_message(turn_id: str, action: Action) -> Message:
+    if action.kind == "r":
+        return {"type": "act", "id": turn_id, "action": "raise", "to": int(action.to)}
+    return {"type": "act", "id": turn_id, "action": "fold" if action == FOLD else "call"}
+
+
+def player_name(text: str) -> str:
+    """A name with its spacing and accents in one form, so that look-alikes compare equal."""
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 1 <= len(name) <= MAX_NAME_CHARACTERS or not name.isprintable():
+        raise Refusal(
+            "bad_name",
+            f"a name needs 1 to {MAX_NAME_CHARACTERS} printable characters, not {quoted(text)}",
+        )
+    return name
+
+
+def table_name(text: str) -> str:
+    """A name that is safe in a URL and as a file's name. Case does not matter."""
+    if not _TABLE_NAME.fullmatch(text):
+        raise Refusal(
+            "no_table", f"a table's name has 1 to 32 letters, digits, - or _, not {quoted(text)}"
+        )
+    return text.lower()
+
+
+def _parse_act(message: Message) -> Act:
+    turn_id, verb = required(message, "id", str), required(message, "action", str)
+    if verb not in _VERBS:
+        raise Refusal("malformed", f"'action' is {quoted(verb)}, not one of {', '.join(_VERBS)}")
+    if verb != "raise":
+        return Act(turn_id, verb)
+    total = required(message, "to", int)
+    if abs(total) > MAX_CHIPS:
+        raise Refusal("illegal", "'to' is more chips than any table has")
+    return Act(turn_id, verb, total)
+
+
+def _type(message: Message) -> str:
+    return quoted(message["type"])

@@ -35,6 +35,12 @@ def parse_address(url: str) -> tuple[str, int]:
     raise BadInput(f"{quoted(url, 200)} must be acpc://HOST:PORT, with a port from 1 to 65535")
 
 
+class _Reader(asyncio.StreamReader):
+    def set_exception(self, exc: Exception) -> None:
+        """A dealer that closes with input unread resets the connection. Keep what it sent first."""
+        self.feed_eof()
+
+
 class AcpcTable(Table):
     longest_wait = 5.0  # leaving aborts an ACPC match anyway, so the last hand is worth little
 
@@ -51,7 +57,7 @@ class AcpcTable(Table):
         self._host, self._port = host, port
         self._protocol = AcpcProtocol(game, seat_names(game.players, name, opponents))
         self._account = TimeAccount(limits)
-        self._writer: asyncio.StreamWriter | None = None
+        self._wire: asyncio.Transport | None = None
         self._asked_at = 0.0
         self.knows_names = len(opponents) == game.players - 1
         self.default_think = min(1.0, limits.per_hand / 7, limits.hand / 7, limits.response / 3)
@@ -65,9 +71,9 @@ class AcpcTable(Table):
         return self._protocol.in_hand
 
     async def events(self) -> AsyncGenerator[Event, None]:
-        reader, self._writer = await self._connect()
+        reader, self._wire = await self._connect()
         try:
-            self._writer.write(GREETING)
+            self._wire.write(GREETING)
             while data := await self._receive(reader):
                 self._asked_at = time.monotonic()
                 for event in self._protocol.feed(data):
@@ -78,13 +84,13 @@ class AcpcTable(Table):
                         allowance = self._account.allowance(self._protocol.hands_begun)
                         yield Turn(event, self._asked_at + allowance)
         finally:
-            self._writer.close()
+            self._wire.close()
         self._check_ending()
 
     async def act(self, turn: Turn, action: Action) -> None:
-        assert self._writer is not None
-        if not self._writer.is_closing():  # else the next read tells of the hang-up
-            self._writer.write(self._protocol.reply(action))
+        assert self._wire is not None
+        if not self._wire.is_closing():  # else the next read tells of the hang-up
+            self._wire.write(self._protocol.reply(action))
         now = time.monotonic()
         self._account.charge(now - self._asked_at)
         self._asked_at = now
@@ -93,12 +99,15 @@ class AcpcTable(Table):
         changed = self._protocol.changed_actions
         return {"actions_changed_by_dealer": changed} if changed else {}
 
-    async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        delays = iter(_RETRY_DELAYS)
+    async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.Transport]:
+        delays, reader = iter(_RETRY_DELAYS), _Reader()
         while True:
             try:
                 async with asyncio.timeout(_CONNECT_TIMEOUT):
-                    return await asyncio.open_connection(self._host, self._port)
+                    wire, _ = await asyncio.get_running_loop().create_connection(
+                        lambda: asyncio.StreamReaderProtocol(reader), self._host, self._port
+                    )
+                return reader, wire
             except (OSError, ValueError) as error:
                 cause = _cause_of(error)
                 if "refused" not in cause or (delay := next(delays, None)) is None:
@@ -110,8 +119,6 @@ class AcpcTable(Table):
         reminder = asyncio.get_running_loop().call_later(_LONG_SILENCE, self._explain_silence)
         try:
             return await reader.read(_READ_BYTES)
-        except OSError:  # a dealer that closes with input unread resets the connection
-            return b""
         finally:
             reminder.cancel()
 

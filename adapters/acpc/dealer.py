@@ -45,7 +45,7 @@ class Dealer:
     ) -> None:
         _check_names(game, names)
         self._game, self._names, self._hands = game, tuple(names), hands
-        self._sink, self._journal, self._say = sink, journal, say or (lambda line: None)
+        self.sink, self.journal, self._say = sink, journal, say or (lambda line: None)
         self._trace, self._limits, self._fixed_button = trace, limits, fixed_button
         self._deals = reference_deals(game, seed)
         self._accounts = [TimeAccount(limits) for _ in names]
@@ -117,8 +117,8 @@ class Dealer:
             self._send_state()
             self._betting = self._betting.after(self._read_action())
         hand = self._settle()
-        if self._sink:
-            self._sink(hand)
+        if self.sink:
+            self.sink(hand)
         self._send_state()
         if self._trace and self._number % 100 == 0:
             for seat, account in enumerate(self._accounts):
@@ -143,9 +143,9 @@ class Dealer:
         account.charge(seat.charged)
         if account.overdrawn(self._hands):
             raise SeatFailed(f"{seat.label} ran out of time")
-        if self._journal:
+        if self.journal:
             played = format_action(self._game, action)
-            self._journal(Transaction(played, self._number, sent, time.time()))
+            self.journal(Transaction(played, self._number, sent, time.time()))
         return action
 
     def _settle(self) -> HandRecord:

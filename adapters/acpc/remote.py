@@ -108,7 +108,7 @@ class RemoteSeat:
 
     def ask(self, view: View, timeout: float) -> Action:
         """For a caller that does not send each state itself: catch the player up, then read."""
-        self.send(*self._untold(view, view.betting))
+        self.send(*self._untold(view, view.betting) or [self._line])
         return self.read_action(view, timeout)
 
     def finish(self, hand: HandRecord, position: int) -> None:
@@ -130,7 +130,7 @@ class RemoteSeat:
         holes = tuple(view.hole if at == view.position else () for at in range(view.game.players))
         return [
             format_match_state(MatchState(view.position, view.hand, betting, holes, view.board))
-            for betting in states[min(told, len(states) - 1) :]
+            for betting in states[told:]
         ]
 
     def _complain(self, warning: str) -> None:

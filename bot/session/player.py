@@ -68,7 +68,7 @@ class Player:
         ):
             return controls.leaving
         idle = self._limits.idle or table.default_idle
-        return f"idle for {idle:g} s" if idle and silence > idle else None
+        return f"{idle:g} s of idleness" if idle and silence > idle else None
 
     async def _play(self) -> str:
         if (game := self.table.game) is not None:
@@ -83,7 +83,7 @@ class Player:
                 elif reason := self._close_hand(event):
                     return reason
                 self._waiting_since = time.monotonic()
-        return "the match is over"
+        return "the end of the match"
 
     async def _answer(self, turn: Turn) -> None:
         self._has_acted, view = True, turn.view
@@ -129,7 +129,7 @@ class Player:
         self.thinker.observe(hand, position)
         self._on_hand(HandEnded(hand, position))
         if self.hands == self._limits.hands:
-            return self._controls.leaving or "played the hands asked for"
+            return self._controls.leaving or "the hand limit"
         return self._controls.leaving
 
 

@@ -80,7 +80,7 @@ class Session:
         report, stop_loss = self.report, self._limits.stop_loss
         report.add_hand(ended.hand, ended.position)
         if stop_loss is not None and report.net <= -stop_loss:
-            self.controls.leave("the stop-loss was reached")
+            self.controls.leave("the stop-loss")
         for listener in self._listeners:
             try:
                 listener.hand_ended(ended, report)
@@ -91,7 +91,7 @@ class Session:
     async def _watch_time(self) -> None:
         if self._limits.seconds is not None:
             await asyncio.sleep(self.report.started + self._limits.seconds - time.monotonic())
-            self.controls.leave("the time is up")
+            self.controls.leave("the time limit")
 
     async def _follow_opponents(self, player: Player) -> None:
         """Keep the report's view of the opponents fresh, for the live line and telemetry."""

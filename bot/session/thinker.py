@@ -1,6 +1,7 @@
 """A seat's policy on a thread of its own, with a clock over it and an answer in reserve."""
 
 import asyncio
+import json
 import logging
 import math
 import time
@@ -79,14 +80,14 @@ class Thinker:
             self._worker.submit(lambda: self.seat.observe(hand, position))
 
     async def opponents(self, limit: float | None = _HOUSEKEEPING) -> Opponents | None:
-        return await self.call(lambda policy: dict(policy.opponents()), limit)
+        return await self.call(_plain_opponents, limit)
 
     async def call(
         self, errand: Callable[[Policy], Result], limit: float | None = _HOUSEKEEPING
     ) -> Result | None:
         """Run `errand` on the policy between decisions. A failure is logged and gives None.
 
-        With no time `limit` it just waits its turn, so it may be used while a decision is under way.
+        With no time `limit` it just waits its turn, so it is safe to use during a decision.
         """
         if limit is not None and not await self._recover(_GRACE):
             return None
@@ -149,6 +150,12 @@ class Thinker:
                 self._caught_up = None
                 self._worker.replace()
         return True
+
+
+def _plain_opponents(policy: Policy) -> Opponents:
+    """A copy that is safe to keep and to print, whatever a user's policy puts in it."""
+    copy = json.loads(json.dumps(policy.opponents(), default=str), parse_constant=lambda _: None)
+    return {name: dict(profile) for name, profile in copy.items()}
 
 
 def _describe(error: Exception) -> str:

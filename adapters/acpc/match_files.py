@@ -1,0 +1,49 @@
+"""The dealer's `.log` and `.tlog` on disk."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from adapters.acpc.clock import TimeLimits
+from games.support.errors import RegretlessError
+
+
+def log_header(match: str, game: str, hands: int, seed: int, limits: TimeLimits) -> str:
+    return "\n".join(
+        [
+            f"# name/game/hands/seed {match} {game} {hands} {seed}",
+            f"#--t_response {round(1000 * limits.response)}",
+            f"#--t_hand {round(1000 * limits.hand)}",
+            f"#--t_per_hand {round(1000 * limits.per_hand)}",
+        ]
+    )
+
+
+class MatchFile:
+    """Each line is on disk as soon as it is written, and is whole or absent."""
+
+    def __init__(self, path: Path, append: bool) -> None:
+        self._path = path
+        try:
+            self._file = path.open("ab" if append else "wb", buffering=0)
+        except OSError as error:
+            raise self._failure(error) from error
+
+    def write_line(self, line: object) -> None:
+        data, written = f"{line}\n".encode(errors="surrogateescape"), 0
+        try:
+            while written < len(data):
+                written += self._file.write(data[written:])
+        except OSError as error:
+            with suppress(OSError):  # half a transaction would spoil a later resumption
+                self._file.truncate(self._file.tell() - written)
+            raise self._failure(error) from error
+
+    def _failure(self, error: OSError) -> RegretlessError:
+        return RegretlessError(f"cannot write {self._path}: {error.strerror or error}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()

@@ -1,0 +1,1 @@
+"""Telemetry and commands through an MQTT broker."""

@@ -1,0 +1,58 @@
+"""A real ACPC match on loopback, with the dealer and the other players on threads."""
+
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from adapters.acpc.client import AcpcTable
+from adapters.acpc.dealer import Dealer
+from adapters.acpc.remote import LOOPBACK, SeatFailed
+from bot.session.session import Session
+from games.policy import Policy
+from games.record import HandRecord
+from games.rules.game import Game
+from games.support.seeds import derive
+
+_START_TIMEOUT = 600.0
+
+
+@contextmanager
+def local_match(
+    game: Game,
+    name: str,
+    opponents: Mapping[str, Policy],
+    hands: int,
+    seed: int,
+    seconds_per_hand: float = 0.0,
+) -> Iterator[AcpcTable]:
+    """Yields the one free seat. The dealer slows to `seconds_per_hand`, for someone who watches."""
+    for policy in opponents.values():
+        policy.prepare(game)  # here, where a refusal reaches the caller
+    names, next_hand_at = [name, *opponents], 0.0
+
+    def keep_pace(_: HandRecord) -> None:
+        nonlocal next_hand_at
+        now = time.monotonic()
+        next_hand_at = max(next_hand_at + seconds_per_hand, now - 10 * seconds_per_hand)
+        time.sleep(max(next_hand_at - now, 0))
+
+    with Dealer(game, names, hands, seed, sink=keep_pace) as dealer:
+        tables = [
+            AcpcTable(LOOPBACK, port, game, names[seat], names[seat + 1 :] + names[:seat])
+            for seat, port in enumerate(dealer.ports)
+        ]
+        threading.Thread(target=_deal, args=(dealer,), daemon=True).start()
+        for table, (other, policy) in zip(tables[1:], opponents.items(), strict=True):
+            arguments = (table, other, policy, derive(seed, other))
+            threading.Thread(target=_play, args=arguments, daemon=True).start()
+        yield tables[0]
+
+
+def _deal(dealer: Dealer) -> None:
+    with suppress(SeatFailed, OSError):  # the caller has left early, and reports that itself
+        dealer.run(_START_TIMEOUT)
+
+
+def _play(table: AcpcTable, name: str, policy: Policy, seed: int) -> None:
+    Session([table], lambda: policy, name=name, seed=seed, think=0).run_blocking()

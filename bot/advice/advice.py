@@ -1,0 +1,75 @@
+"""Asking a policy about one spot."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bot.advice.grid import Grid, range_grid
+from bot.seat import check_decision
+from games.cards import format_cards
+from games.notation.betting import format_action, format_betting
+from games.policy import Context, Policy
+from games.rules.actions import Action
+from games.support.errors import RegretlessError
+from games.view import View
+
+
+class Option(NamedTuple):
+    action: Action
+    probability: float
+    ev: float | None  # chips above folding now, where the policy says
+
+
+class Advice(NamedTuple):
+    view: View
+    options: list[Option]  # fold, call, then the raises from the smallest
+    reasons: Mapping[str, Any]
+    grid: Grid | None
+
+    def to_json(self) -> dict[str, Any]:
+        view, game = self.view, self.view.game
+        result = {
+            "position": view.position,
+            "hole": format_cards(view.hole),
+            "board": format_cards(view.board),
+            "betting": format_betting(view.betting),
+            "pot": view.pot,
+            "to_call": view.to_call,
+            "actions": [
+                {"action": format_action(game, action), "probability": probability, "ev": ev}
+                for action, probability, ev in self.options
+            ],
+            "reasons": dict(self.reasons),
+        }
+        if self.grid is not None:
+            result["grid"] = self.grid.to_json(
+                [format_action(game, it) for it in self.grid.actions]
+            )
+        return result
+
+
+def answers_for_ranges(policy: Policy) -> bool:
+    """Whether a grid is cheap. Otherwise it means asking the policy about each holding in turn."""
+    return type(policy).strategy is not Policy.strategy
+
+
+def advice_on(policy: Policy, view: View, context: Context, with_grid: bool = False) -> Advice:
+    try:
+        decision = policy.decide(view, context)
+        check_decision(decision, view.betting)
+        grid = range_grid(policy, view, context) if with_grid else None
+    except RegretlessError:
+        raise
+    except Exception as error:
+        raise RegretlessError(f"the policy failed: {type(error).__name__}: {error}") from error
+    total = sum(decision.probabilities.values())
+    mentioned = {*decision.probabilities, *decision.evs, *(grid.actions if grid else ())}
+    legal = filter(view.betting.allows, mentioned)
+    options = [
+        Option(
+            action,
+            float(decision.probabilities.get(action, 0) / total),
+            float(decision.evs[action]) if action in decision.evs else None,
+        )
+        for action in sorted(legal, key=lambda action: (action.kind != "f", action.to))
+    ]
+    return Advice(view, options, decision.reasons, grid)

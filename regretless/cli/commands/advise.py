@@ -1,0 +1,114 @@
+"""`regretless advise`."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from games.notation.gamefile import load_game
+from games.policy import Context
+from games.support.errors import BadInput
+from games.support.files import read_lines
+from games.support.seeds import fresh_seed
+from games.support.text import printable
+from policies.registry import load_policy
+from regretless.cli.lazy import new_app
+from regretless.cli.options import (
+    GameOption,
+    JsonOption,
+    PolicyOption,
+    SeedOption,
+    StackOption,
+    ThinkOption,
+)
+from regretless.cli.output import print_json
+
+if TYPE_CHECKING:
+    from bot.advice.advice import Advice
+
+DEFAULT_THINK = 2.0
+
+app = new_app()
+
+
+@app.command()
+def advise(
+    state: Annotated[
+        str | None, typer.Argument(help="A MATCHSTATE line.", show_default=False)
+    ] = None,
+    hole: Annotated[str, typer.Option(help="The cards of the player to act, as in AsKd.")] = "",
+    board: Annotated[str, typer.Option(help="The board so far.")] = "",
+    actions: Annotated[str, typer.Option(help="The betting in ACPC notation: r300c/c.")] = "",
+    game: GameOption = "hunl",
+    stack: StackOption = None,
+    policy: PolicyOption = "agent",
+    think: ThinkOption = DEFAULT_THINK,
+    opponent: Annotated[str, typer.Option(help="Whose stored profile to use.")] = "opponent",
+    grid: Annotated[
+        bool | None,
+        typer.Option(help="Show the whole range, 13 by 13. Default: in text, where it is quick."),
+    ] = None,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what a policy does in a spot, and why.
+
+    With no spot, read MATCHSTATE lines from standard input and answer each with one line.
+
+    Example: regretless advise --hole AsQd --board KsTh7d4c2s --actions r300c/cc/cr900c/
+    """
+    from bot.advice.advice import advice_on, answers_for_ranges
+    from bot.advice.spots import spot_from_parts, spot_from_state
+    from regretless.cli.advice_output import print_advice
+
+    rules, view = load_game(game, stack), None
+    if hole or board or actions:
+        if state is not None:
+            raise BadInput("give a MATCHSTATE line or --hole, --board and --actions, not both")
+        view = spot_from_parts(rules, hole, board, actions, opponent)
+    elif state is not None:
+        view = spot_from_state(rules, state, opponent)
+    context = Context.seeded(fresh_seed() if seed is None else seed, think or 0.0)
+    with closing(load_policy(policy)) as adviser:
+        adviser.prepare(rules)
+        if view is None:
+            with_grid = bool(grid and as_json)
+            _answer_lines(
+                lambda line: advice_on(
+                    adviser, spot_from_state(rules, line, opponent), context, with_grid
+                ),
+                as_json,
+            )
+        elif as_json:
+            print_json(advice_on(adviser, view, context, bool(grid)).to_json())
+        else:
+            quick = rules.is_holdem and answers_for_ranges(adviser)
+            print_advice(advice_on(adviser, view, context, quick if grid is None else grid))
+
+
+def _answer_lines(ask: Callable[[str], "Advice"], as_json: bool) -> None:
+    """A bad line gets its error for an answer, so that answers stay in step with questions."""
+    from regretless.cli.advice_output import advice_line
+
+    refused = []
+    for number, line in enumerate(read_lines(None), 1):
+        if not (line := line.strip()) or line.startswith(("#", ";")):
+            continue
+        try:
+            advice = ask(line)
+        except BadInput as error:
+            refused.append(number)
+            if as_json:
+                print_json({"error": str(error), "line": number})
+            else:
+                print(f"error: line {number}: {printable(str(error))}", flush=True)
+        else:
+            if as_json:
+                print_json(advice.to_json())
+            else:
+                print(advice_line(advice), flush=True)
+    if refused:
+        raise BadInput(
+            f"{len(refused):,} of the states got no advice, the first on line {refused[0]}"
+        )

@@ -1,0 +1,1 @@
+"""Real-time search: solving the spot that is really on the table."""

@@ -1,0 +1,79 @@
+"""From seconds to a tree and a number of iterations, at fixed rates, so that a seed repeats."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from policies.blueprint.menu import BetMenu, Sizes
+from policies.search.solver.tree import RoundTree
+
+# Seconds on one core of the machine in docs/speed.md, rounded up.
+_SECONDS_TO_START = {"river": 0.008, "turn": 0.05}
+_SECONDS_PER_ITERATION = 1e-4
+_SECONDS_PER_NODE = 9e-6
+_SECONDS_PER_END_OF_TURN = 1.5e-4
+
+WANTED_ITERATIONS = 120  # a larger tree is worth having only if it can be solved this far
+
+
+class Sizing(NamedTuple):
+    """The bets of a search tree."""
+
+    menu: BetMenu
+    largest: float  # in pots: a greater all-in is rarely right, and slows the solve
+
+    def __call__(self, betting: Betting) -> Sequence[Action]:
+        most = betting.top + self.largest * (betting.pot + betting.to_call)
+        return [action for action in self.menu.actions(betting) if action.to <= most]
+
+
+class Level(NamedTuple):
+    played: Sizing  # for the round in play
+    ahead: Sizing  # for the river, while the turn is in play
+
+
+def _sizing(turn: Sizes, river: Sizes, largest: float) -> Sizing:
+    return Sizing(BetMenu((turn, turn, turn, river), all_in_from=0.6), largest)
+
+
+_ONE_SIZE: Sizes = ((0.8,), (1,), ())
+_LEAN = _sizing(_ONE_SIZE, _ONE_SIZE, largest=4)
+_MEDIUM = _sizing(((0.33, 0.8), (0.9,), ()), ((0.33, 0.8, 1.6), (1,), ()), largest=6)
+_RICH = _sizing(
+    ((0.33, 0.8, 1.6), (0.9,), (0.6,), ()),
+    ((0.15, 0.33, 0.8, 1.6, 3), (0.5, 1), (0.8,), ()),
+    largest=10,
+)
+_TWO_SIZES = _sizing(_ONE_SIZE, ((0.5, 1.25), (1,), ()), largest=6)
+
+LEVELS = (Level(_RICH, _TWO_SIZES), Level(_MEDIUM, _LEAN), Level(_LEAN, _LEAN))
+
+
+class Plan(NamedTuple):
+    tree: RoundTree
+    river: RoundTree | None  # None on the river itself
+    iterations: int
+
+
+def plan(
+    root: Betting, level: Level, seconds: float, offered: Mapping[Betting, Sequence[Action]]
+) -> Plan:
+    """Build the trees. At the states in `offered`, its actions replace the level's."""
+    tree = RoundTree([root], lambda state: offered.get(state) or level.played(state))
+    river, cost = None, _SECONDS_PER_ITERATION + _SECONDS_PER_NODE * len(tree)
+    if root.round + 1 < root.game.rounds:
+        river = RoundTree([tree.states[end] for end in tree.ends], level.ahead)
+        cost += _SECONDS_PER_NODE * len(river) + _SECONDS_PER_END_OF_TURN * len(tree.ends)
+    left = min(seconds, 1e6) - _SECONDS_TO_START["river" if river is None else "turn"]
+    return Plan(tree, river, int(left / cost) if left > 0 else 0)
+
+
+def level_for(root: Betting, seconds: float, any_all_in: bool = False) -> Level:
+    """The richest level that the budget can solve well, or else the leanest."""
+    for level in LEVELS:
+        if any_all_in:
+            level = Level(*(sizing._replace(largest=float("inf")) for sizing in level))
+        if plan(root, level, seconds, {}).iterations >= WANTED_ITERATIONS:
+            break
+    return level

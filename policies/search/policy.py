@@ -1,0 +1,36 @@
+"""The policy `search`: the blueprint and re-solving, with no opponent model."""
+
+from pathlib import Path
+
+from games.policy import Context, Decision, Policy, Strategy
+from games.rules.actions import Action
+from games.rules.game import Game
+from games.view import View
+from policies.blueprint.policy import BlueprintPolicy
+from policies.search.resolver import Resolver
+
+
+class SearchPolicy(Policy):
+    default_think = 0.5  # for a command that was given no --think
+
+    def __init__(self, blueprint: str | Path | None = None) -> None:
+        self.blueprint = BlueprintPolicy(blueprint)
+        self.resolver = Resolver(self.blueprint)
+
+    @property
+    def exact_strategy(self) -> bool:
+        """`strategy` does equal `decide`, but each line that was not played would cost a solve."""
+        return False
+
+    def prepare(self, game: Game) -> None:
+        self.blueprint.prepare(game)
+
+    def decide(self, view: View, context: Context) -> Decision:
+        return self.resolver.decide(view, context) or self.blueprint.decide(view, context)
+
+    def strategy(self, view: View, context: Context) -> Strategy:
+        return self.resolver.strategy(view, context) or self.blueprint.strategy(view, context)
+
+    def review(self, view: View, action: Action, context: Context) -> Decision:
+        """As `decide`, with `action` among the options so that it has an EV."""
+        return self.resolver.review(view, action, context) or self.blueprint.decide(view, context)

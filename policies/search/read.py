@@ -1,0 +1,51 @@
+"""A read on the opponent, and how it is put to the solver."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from games.cards import Cards
+from games.policy import Context, Policy
+from games.rules.actions import CALL, Action
+from games.rules.betting import Betting
+from games.support.arrays import Floats
+from games.view import View
+from policies.search.solver.spot import Habits
+
+
+class Read(NamedTuple):
+    """The opponent follows `model` with probability `confidence`, and otherwise plays freely."""
+
+    model: Policy
+    confidence: float
+    own: Policy | None = None  # how we played the rounds without search, if not by the blueprint
+
+
+def nearest(betting: Betting, action: Action, among: Sequence[Action]) -> Action | None:
+    """`action` itself, or for a raise the one of the closest size by ratio."""
+    if action in among or action.kind != "r":
+        return action if action in among else None
+    added = action.to - betting.top
+    raises = [other for other in among if other.kind == "r"]
+    return min(raises, key=lambda it: abs(math.log((it.to - betting.top) / added)), default=None)
+
+
+def habits_of(model: Policy, view: View, context: Context) -> Habits:
+    """The model's play, moved onto a tree's actions.
+
+    A raise that was really made stands for the model's nearest size, so that it is explained.
+    """
+    taken = dict(view.betting.steps())
+
+    def habits(state: Betting, board: Cards, actions: Sequence[Action]) -> Floats:
+        spot = View(state, state.actor, (), board, view.hand, view.names)
+        strategy = model.strategy(spot, context)
+        moved = {it: nearest(state, it, actions) or CALL for it in strategy.actions}
+        if state in taken and (explanation := nearest(state, taken[state], strategy.actions)):
+            moved[explanation] = taken[state]
+        onto = np.array([[moved[it] == action for it in strategy.actions] for action in actions])
+        return np.asarray(onto @ np.nan_to_num(strategy.probabilities).T)
+
+    return habits

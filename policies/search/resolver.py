@@ -1,0 +1,75 @@
+"""The way in to search, for any policy that has a blueprint."""
+
+import math
+from collections.abc import Hashable
+
+from games.policy import Context, Decision, Strategy
+from games.rules.actions import Action
+from games.strength.equity import equity
+from games.view import View
+from policies.blueprint.policy import BlueprintPolicy
+from policies.search.hand import HandSearch, Memory, Solved
+from policies.search.read import Read
+from policies.search.warm_up import start_warming_up
+
+__all__ = ["Read", "Resolver"]
+
+
+class Resolver:
+    """Solves the turn and river of heads-up hold'em. None leaves the spot to the blueprint."""
+
+    search = HandSearch
+
+    def __init__(self, blueprint: BlueprintPolicy) -> None:
+        self.blueprint = blueprint
+        self._hand: Hashable = None
+        self._memory: Memory = {}
+
+    def decide(self, view: View, context: Context, read: Read | None = None) -> Decision | None:
+        search = self._search(view, context, read)
+        return _decision(search and search.solved_at(view.betting), view)
+
+    def strategy(self, view: View, context: Context, read: Read | None = None) -> Strategy | None:
+        search = self._search(view, context, read)
+        solved = search and search.solved_at(view.betting)
+        return solved.strategy() if solved else None
+
+    def review(self, view: View, action: Action, context: Context) -> Decision | None:
+        """As `decide`, with `action` among the options so that it has an EV."""
+        search = self._search(view, context, None)
+        return _decision(search and search.solved_with(action), view)
+
+    def _search(self, view: View, context: Context, read: Read | None) -> HandSearch | None:
+        game = view.game
+        if not (context.think > 0 and game.players == 2 and game.is_holdem):
+            return None
+        if not self.blueprint.fits(game):
+            return None
+        live = math.isfinite(context.deadline)
+        if live:
+            start_warming_up()
+        if read is not None and not read.confidence > 0:
+            read = None
+        # A live clock may change the budget within a hand, whose solves must still be remembered.
+        settings = None if live else (context.think, read and read.confidence)
+        hand = (view.hand, view.position, view.names, context.seed, settings)
+        if hand != self._hand:
+            self._hand, self._memory = hand, {}
+        return self.search(view, context, self.blueprint, read, self._memory)
+
+
+def _decision(solved: Solved | None, view: View) -> Decision | None:
+    if solved is None:
+        return None
+    (solution, node), (actions, probabilities) = solved, solved.strategy()
+    row = probabilities[view.game.holdings.index(view.hole)]
+    evs = solution.evs(node, view.hole)
+    reasons = {
+        "solved": True,
+        "exploitability": 100 * solution.exploitability,
+        "iterations": solution.iterations,
+        "nodes": solution.nodes,
+    }
+    if evs:
+        reasons["equity"] = equity(view.game, view.hole, view.board, solution.opposing[node])
+    return Decision(dict(zip(actions, row.tolist(), strict=True)), evs, reasons)

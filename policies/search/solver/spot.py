@@ -1,0 +1,67 @@
+"""What the solver is asked, and what it answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from games.cards import Cards
+from games.policy import Strategy
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from games.support.arrays import Floats
+from policies.search.solver.tree import RoundTree
+
+# Given a state, a board and the tree's actions there: [action, holding] -> probability.
+Habits = Callable[[Betting, Cards, Sequence[Action]], Floats]
+
+
+class Modelled(NamedTuple):
+    """The part of the opponent's range that follows a model instead of playing freely."""
+
+    weights: Floats  # by holding, on the same scale as the free part
+    habits: Habits
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A heads-up subgame that starts in the last round or the one before."""
+
+    tree: RoundTree
+    board: Cards
+    ranges: tuple[Floats, Floats]  # by position, then holding
+    player: int = 0  # for whom it is solved
+    next_round: RoundTree | None = None  # unless this is the last: a root for each of `tree.ends`
+    fixed: Mapping[int, Floats] = field(default_factory=dict)  # by node: [action, holding]
+    modelled: Modelled | None = None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The first round of a solved spot. Arrays are [node, holding]."""
+
+    tree: RoundTree
+    probabilities: Floats  # of the action that leads to the node
+    values: Floats  # for the spot's player: chips times the reach of the opposing holdings
+    opposing: Floats  # the opponent's reach
+    exploitability: float  # as a share of the pot at the root
+    iterations: int
+    nodes: int
+
+    def strategy(self, node: int) -> Strategy:
+        chances = self.probabilities[self.tree.children(node)].T.astype(float)
+        return Strategy(self.tree.actions(node), chances / chances.sum(axis=1, keepdims=True))
+
+    def evs(self, node: int, hole: Cards) -> dict[Action, float]:
+        """Chips above folding, if the holding plays on as well as it can."""
+        state = self.tree.states[node]
+        holdings = state.game.holdings
+        met = float(np.sum(self.opposing[node], where=holdings.unblocked(hole), dtype=float))
+        if not met > 0:
+            return {}
+        values = self.values[self.tree.children(node), holdings.index(hole)] / met
+        return {
+            action: 0.0 if action.kind == "f" else float(value + self.tree.stakes[node])
+            for action, value in zip(self.tree.actions(node), values, strict=True)
+        }

@@ -1,0 +1,1 @@
+"""Tables that we host: for browsers, for other programs and for a terminal."""

@@ -1,0 +1,17 @@
+"""Where a hosted table's cards come from."""
+
+import random
+from collections.abc import Callable
+
+from games.rules.deals import Deal, shuffled_deal
+from games.rules.game import Game
+from games.support.seeds import derive
+
+# From a hand's game and number to its cards. None means that there are no more, and ends the table.
+Deals = Callable[[Game, int], Deal | None]
+
+
+def shuffled_deals(seed: int | None, table: str) -> Deals:
+    """From the system's secure source, unless there is a seed."""
+    rng = random.SystemRandom() if seed is None else random.Random(derive(seed, "deals", table))
+    return lambda game, _number: shuffled_deal(game, rng)

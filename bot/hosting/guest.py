@@ -1,0 +1,149 @@
+"""A person or program at the other end of a connection. The seat outlives the connection."""
+
+import asyncio
+import math
+import time
+from collections import deque
+from typing import NamedTuple
+
+from adapters.websocket.access import new_token
+from adapters.websocket.link import Link
+from adapters.websocket.messages import Message, Refusal
+from adapters.websocket.requests import Act, Hello
+from adapters.websocket.turns import turn_message
+from bot.hosting.player import Player
+from bot.hosting.winnings import Winnings
+from games.notation.json_hands import hand_to_json
+from games.record import HandRecord
+from games.rules.actions import Action
+from games.support.text import quoted
+from games.view import View
+
+HANDS_KEPT = 500  # for a review, or to send again after a cut
+TIMEOUTS_TO_SIT_OUT = 2
+
+
+class _OpenTurn(NamedTuple):
+    id: str
+    view: View
+    deadline: float
+    answer: asyncio.Future[Action]
+
+
+class Guest(Player):
+    def __init__(self, name: str, chair: int, stack: int, hello: Hello) -> None:
+        super().__init__(name, chair, stack)
+        self.token = new_token()
+        self.person, self.hands_wanted = hello.person, hello.hands
+        self.link: Link | None = None
+        self.arrived = False  # the token is known to have reached them
+        self.sitting_out = False
+        self.unattended = False  # check or fold for them at once
+        self.absent_since = time.monotonic()
+        self.farewell: str | None = None  # why they no longer have the seat
+        self.history = deque[HandRecord](maxlen=HANDS_KEPT)  # as they saw it
+        self.winnings = Winnings()
+        self.reads: Message | None = None  # what the bots last made of them
+        self._unconfirmed = deque[Message](maxlen=HANDS_KEPT)
+        self._turn: _OpenTurn | None = None
+        self._timeouts = 0  # in a row
+
+    @property
+    def present(self) -> bool:
+        return self.link is not None and not self.sitting_out
+
+    def send(self, message: Message) -> None:
+        if self.link is not None:
+            self.link.send(message)
+
+    def connect(self, link: Link, after: int | None) -> None:
+        """Bring a new connection up to date: the hands that it missed, then any open turn."""
+        if self.link is not None:
+            self.link.close(Refusal("replaced", "another connection took this seat").message())
+        self.link = link
+        if after is not None:
+            for message in self._unconfirmed:
+                if message["hand"]["number"] > after:
+                    link.send(message)
+        self._send_turn()
+        self._send_farewell()
+
+    def disconnect(self, link: Link) -> None:
+        if link is self.link:
+            gone_for_good = link.closed_on_purpose and not self.person
+            self.link, self.absent_since = None, -math.inf if gone_for_good else time.monotonic()
+
+    def sit_out(self) -> None:
+        """From the next hand."""
+        if not self.sitting_out:
+            self.sitting_out, self.absent_since = True, time.monotonic()
+
+    def sit_in(self) -> None:
+        self.sitting_out, self.unattended, self._timeouts = False, False, 0
+
+    def dismiss(self, reason: str) -> None:
+        self.farewell = reason
+        self._give_up_turn()
+        self._send_farewell()
+
+    async def decide(self, view: View, step: int, deadline: float) -> tuple[Action, None]:
+        if self.unattended or self.farewell:
+            return view.betting.check_or_fold(), None
+        loop = asyncio.get_running_loop()
+        self._turn = turn = _OpenTurn(f"{view.hand}-{step}", view, deadline, loop.create_future())
+        alarm = loop.call_later(deadline - time.monotonic(), self._time_out)
+        self._send_turn()
+        try:
+            return await turn.answer, None
+        finally:
+            self._turn = None
+            alarm.cancel()
+
+    def answer(self, act: Act) -> None:
+        """Take an action, or raise a Refusal and leave the turn open."""
+        turn = self._open_turn()
+        if turn is None:
+            raise Refusal("not_your_turn", "it is not your turn")
+        if act.id != turn.id:
+            raise Refusal("stale_turn", f"the open turn is '{turn.id}', not {quoted(act.id)}")
+        turn.answer.set_result(act.action_in(turn.view.betting))
+        self._timeouts = 0
+        self._unconfirmed.clear()  # messages arrive in order, so every earlier hand has
+
+    def hear(self, hand: HandRecord, position: int) -> None:
+        """A finished hand, holding only what this guest may see."""
+        message = {"type": "hand", "position": position, "hand": hand_to_json(hand)}
+        self._unconfirmed.append(message)
+        if self.person:
+            self.history.append(hand)
+            self.winnings.add(hand.net[position] / hand.game.big_blind)
+        self.unattended = self.sitting_out  # a knockout deals them in even so
+        self.send(message)
+        if self.person:
+            self.send(self.winnings.message())
+
+    def _open_turn(self) -> _OpenTurn | None:
+        return None if self._turn is None or self._turn.answer.done() else self._turn
+
+    def _send_turn(self) -> None:
+        if turn := self._open_turn():
+            self.send(turn_message(turn.id, turn.view, max(turn.deadline - time.monotonic(), 0)))
+
+    def _send_farewell(self) -> None:
+        # A person stays connected, to watch on and to ask for a review.
+        if self.farewell and self.link is not None and not self.person:
+            self.link.close({"type": "bye", "reason": self.farewell})
+
+    def _give_up_turn(self) -> None:
+        if turn := self._open_turn():
+            turn.answer.set_result(turn.view.betting.check_or_fold())
+
+    def _time_out(self) -> None:
+        if turn := self._open_turn():
+            self._give_up_turn()
+            self._timeouts += 1
+            if self._timeouts >= TIMEOUTS_TO_SIT_OUT:
+                self.sit_out()
+                self.unattended = True
+            played = "fold" if turn.view.to_call else "check"
+            self.send({"type": "timeout", "id": turn.id, "action": played})

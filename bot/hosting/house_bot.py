@@ -1,0 +1,42 @@
+"""A policy that the server seats itself."""
+
+import re
+from pathlib import PurePath
+
+from bot.hosting.player import Player
+from bot.hosting.settings import TableSettings
+from bot.seat import Seat
+from bot.session.thinker import Thinker
+from games.record import DecisionNote
+from games.rules.actions import Action
+from games.support.seeds import derive, fresh_seed
+from games.view import View
+from policies.registry import load_policy, split_options
+
+
+class HouseBot(Player):
+    def __init__(self, seat: Seat, chair: int, stack: int) -> None:
+        super().__init__(seat.name, chair, stack)
+        self.thinker = Thinker(seat)
+
+    async def decide(self, view: View, step: int, deadline: float) -> tuple[Action, DecisionNote]:
+        choice = await self.thinker.choose(view, deadline)
+        return choice.action, choice.note(step)
+
+
+def bot_name(spec: str) -> str:
+    """What the table calls a policy. Guests need not see the host's paths or options.
+
+    >>> [bot_name(spec) for spec in ("agent,exploit=0", "my/bot.py:Shark", "my/deep.npz")]
+    ['agent', 'Shark', 'deep']
+    """
+    name = split_options(spec)[0]
+    return re.sub(r"[^\w-]", "", PurePath(name.rpartition(".py:")[2]).stem)[:20] or "bot"
+
+
+def new_seat(spec: str, name: str, settings: TableSettings, *labels: str | int) -> Seat:
+    """A fresh policy with a random stream of its own."""
+    seed = fresh_seed() if settings.seed is None else derive(settings.seed, "bot", *labels)
+    policy = load_policy(spec)
+    think = getattr(policy, "default_think", 0.0) if settings.think is None else settings.think
+    return Seat(name, policy, seed, think)

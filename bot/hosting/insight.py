@@ -1,0 +1,89 @@
+"""What the house's bots give away: their read of a player and, at a study table, their reasons."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from adapters.websocket.messages import Message
+from games.cards import CARD_NAMES
+from games.notation.json_hands import note_to_json
+from games.notation.pictures import describe_action
+from games.positions import street_name
+from games.record import DecisionNote, HandRecord
+
+_STATISTICS = ("hands", "vpip", "pfr", "three_bet", "evidence", "weight")
+_RAREST_OPTION = 0.005
+
+
+def shown_to(position: int | None, hand: HandRecord, studied: Sequence[int] = ()) -> HandRecord:
+    """The hand as a seat saw it, plus the cards and notes of the bots at `studied`."""
+    seen = hand.seen_by(position)
+    if not studied:
+        return seen
+    holes = [hand.holes[at] if at in studied else hole for at, hole in enumerate(seen.holes)]
+    steps = hand.betting.steps()
+    notes = [note for note in hand.notes if steps[note.step][0].actor in studied]
+    return replace(seen, holes=tuple(holes), notes=tuple(notes))
+
+
+def reads_message(name: str, profiles_by_bot: Mapping[str, Mapping[str, Any]]) -> Message:
+    reads = [
+        {"bot": bot, **read}
+        for bot, profiles in profiles_by_bot.items()
+        if (read := public_read(profiles.get(name)))
+    ]
+    return {"type": "reads", "reads": reads}
+
+
+def public_read(profile: object) -> dict[str, Any]:
+    """Only these known fields of a profile go out, whatever else a policy keeps in it."""
+    if not isinstance(profile, Mapping):
+        return {}
+    streets = profile.get("thresholds")
+    return {
+        "type": str(profile.get("type", "unknown")),
+        **{key: _figure(profile.get(key)) for key in _STATISTICS},
+        "thresholds": {
+            str(street): {key: _figure(pair.get(key)) for key in ("alpha", "beta")}
+            for street, pair in (streets.items() if isinstance(streets, Mapping) else ())
+            if isinstance(pair, Mapping)
+        },
+    }
+
+
+def explain_decisions(hand: HandRecord) -> list[dict[str, Any]]:
+    """Each of a hand's notes in words and big blinds."""
+    return [_explain(hand, note) for note in hand.notes]
+
+
+def _explain(hand: HandRecord, note: DecisionNote) -> dict[str, Any]:
+    before, played = hand.betting.steps()[note.step]
+    total = sum(note.probabilities.values())
+    options = [
+        {
+            "action": describe_action(before, action, ending=""),
+            "probability": _figure(weight / total),
+            "ev_bb": _figure(note.evs[action] / hand.game.big_blind)
+            if action in note.evs
+            else None,
+            "played": action == played,
+        }
+        for action, weight in sorted(note.probabilities.items(), key=lambda pair: -pair[1])
+        if weight / total >= _RAREST_OPTION or action == played
+    ]
+    return {
+        "name": hand.names[before.actor],
+        "cards": [CARD_NAMES[card] for card in hand.holes[before.actor]],
+        "street": street_name(hand.game, before.round),
+        "options": options,
+        "reasons": note_to_json(note).get("reasons", {}),
+        "fallback": note.fallback is not None,
+    }
+
+
+def _figure(value: Any) -> float | None:
+    """A number that JSON can hold, or None."""
+    try:
+        return round(float(value), 3) if abs(value) < 1e18 else None
+    except (TypeError, ValueError):
+        return None

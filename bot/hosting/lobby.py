@@ -1,0 +1,183 @@
+"""A server's tables: opening them, finding them for a connection, and closing them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from adapters.websocket.link import Link
+from adapters.websocket.messages import DEFAULT_TABLE, Message, Refusal
+from adapters.websocket.requests import Hello
+from adapters.websocket.server import Visit
+from bot.hosting.decks import Deals, shuffled_deals
+from bot.hosting.guest import Guest
+from bot.hosting.reviews import Reviews
+from bot.hosting.settings import TableSettings
+from bot.hosting.table import HostedTable
+from bot.hosting.visits import Sitting, Watching
+from games.record import HandRecord, HandSink
+from games.support.errors import RegretlessError
+from replays.hand_log import HandLog
+
+log = logging.getLogger(__name__)
+
+MOST_TABLES = 200
+_LAST_CALL_SECONDS = 15.0  # for a guest who was cut off at the end to come back for the result
+_POLL_SECONDS = 0.1
+
+
+@dataclass(slots=True)
+class _OpenTable:
+    table: HostedTable
+    dealing: asyncio.Task[None]
+    files: ExitStack
+
+
+class Lobby:
+    """With no `names`, there is `main`, and asking for a seat at any other table opens it."""
+
+    def __init__(
+        self,
+        settings: TableSettings,
+        names: Sequence[str] = (),
+        logs: Path | None = None,
+        sink: HandSink | None = None,
+        deals_for: Callable[[str], Deals] | None = None,
+    ) -> None:
+        self.settings, self.names = settings, tuple(dict.fromkeys(names)) or (DEFAULT_TABLE,)
+        self.failure: str | None = None  # why a table had to stop
+        self._on_demand, self._logs, self._sink = not names, logs, sink
+        self._deals_for = deals_for or (lambda name: shuffled_deals(settings.seed, name))
+        self._open: dict[str, _OpenTable] = {}
+        self._opening = asyncio.Lock()
+        self._reviews = Reviews()
+        self._closed = False
+
+    def __getitem__(self, name: str) -> HostedTable:
+        return self._open[name].table
+
+    def tables(self) -> list[Message]:
+        return [it.table.describe() for it in self._open.values()]
+
+    async def open(self) -> None:
+        for name in self.names:
+            await self._open_table(name)
+
+    async def welcome(self, table: str, hello: Hello, link: Link) -> Visit:
+        if table not in self._open:
+            await self._open_on_demand(table, hello)
+        if hello.watch:
+            return Watching(self[table], link)
+        return Sitting(self[table], link, hello, self._reviews)
+
+    async def finished(self) -> None:
+        """Wait until every table has ended and its guests have gone."""
+        while not all(it.table.ended and _deserted(it.table) for it in self._open.values()):
+            if dealing := [it.dealing for it in self._open.values() if not it.dealing.done()]:
+                await asyncio.wait(dealing)
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def close(self) -> None:
+        if self._closed:
+            return
+        self._closed, self._on_demand = True, False
+        self._reviews.close()
+        async with self._opening:
+            await asyncio.gather(*[_close(it, "the server stopped") for it in self._open.values()])
+
+    def results(self) -> dict[str, Any]:
+        """By table: its hands, its bots' fallbacks, and the net of those who played lately."""
+        return {name: _results(it.table) for name, it in self._open.items()}
+
+    async def _open_on_demand(self, name: str, hello: Hello) -> None:
+        if hello.token is not None:
+            raise Refusal("unknown_token", "no seat at this table has that token")
+        async with self._opening:
+            if name in self._open:
+                return
+            if hello.watch or not self._on_demand:
+                some = ", ".join(list(self._open)[:10])
+                raise Refusal("no_table", f"there is no table '{name}'; try {some}")
+            if len(self._open) >= MOST_TABLES:
+                await self._close_a_deserted_table()
+            try:
+                await self._open_table(name)
+            except RegretlessError as error:
+                log.error("cannot open a table", extra={"table": name, "reason": str(error)})
+                raise Refusal("no_table", "the server could not open the table") from error
+
+    async def _close_a_deserted_table(self) -> None:
+        for name, it in self._open.items():
+            if name not in self.names and _deserted(it.table, self.settings.hold):
+                await _close(self._open.pop(name), "the table was deserted")
+                return
+        raise Refusal("no_table", f"the server has {MOST_TABLES} tables already")
+
+    async def _open_table(self, name: str) -> None:
+        sinks = [] if self._sink is None else [self._sink]
+
+        def record(hand: HandRecord) -> None:
+            for sink in sinks:
+                sink(hand)
+
+        table = HostedTable(name, self.settings, self._deals_for(name), record)
+        files = ExitStack()
+        try:
+            await table.seat_bots()
+            if self._logs is not None:
+                hand_log = files.enter_context(HandLog(_log_path(self._logs, name)))
+                sinks.insert(0, hand_log.append)
+        except BaseException:
+            await table.dismiss_bots()
+            raise
+        self._open[name] = _OpenTable(table, asyncio.create_task(self._deal_at(table)), files)
+
+    async def _deal_at(self, table: HostedTable) -> None:
+        """A table that fails, on a full disk say, stops alone."""
+        try:
+            await table.run()
+        except Exception as error:
+            self.failure = f"table {table.name} stopped: {error}"
+            log.error(self.failure, exc_info=not isinstance(error, RegretlessError))
+            table.end("the table stopped on a fault; its host can see why")
+        else:
+            log.info("table ended", extra={"table": table.name, "reason": table.ended})
+
+
+def _log_path(logs: Path, table: str) -> Path:
+    """`logs` is a folder, unless it is named like a log: then the other tables' lie beside it."""
+    if logs.suffix != ".jsonl":
+        return logs / f"{table}.jsonl"
+    return logs if table == DEFAULT_TABLE else logs.with_stem(f"{logs.stem}-{table}")
+
+
+def _deserted(table: HostedTable, seconds: float = _LAST_CALL_SECONDS) -> bool:
+    guests = [player for player in table.seating.everyone() if isinstance(player, Guest)]
+    lately = time.monotonic() - seconds
+    return not table.screen.viewers and all(
+        guest.link is None and guest.absent_since < lately for guest in guests
+    )
+
+
+async def _close(opened: _OpenTable, reason: str) -> None:
+    table = opened.table
+    with opened.files:
+        opened.dealing.cancel()
+        await asyncio.wait([opened.dealing])
+        table.end(reason)
+        for link in table.screen.viewers:
+            link.close({"type": "bye", "reason": reason})
+        await table.dismiss_bots()
+
+
+def _results(table: HostedTable) -> dict[str, Any]:
+    net: dict[str, float] = {}
+    for player in table.seating.everyone():
+        if player.hands:
+            net[player.name] = net.get(player.name, 0) + player.net
+    fallbacks = sum(bot.thinker.seat.fallbacks for bot in table.bots)
+    return {"hands": table.hands, "fallbacks": fallbacks, "net": net}

@@ -1,0 +1,57 @@
+"""Reviews of a person's session, made one at a time and off the event loop."""
+
+import asyncio
+import logging
+from typing import Any
+
+from adapters.websocket.messages import Refusal
+from bot.hosting.guest import Guest
+from bot.session.worker import Worker
+from games.record import HandRecord
+from policies.registry import load_policy
+
+log = logging.getLogger(__name__)
+
+REVIEWER = "agent"
+_SPOTS_SHOWN = 10
+
+
+def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
+    """A fresh policy is given only what the player saw, so a review can reveal nothing more."""
+    from bot.review.reviewer import review
+
+    policy = load_policy(REVIEWER)
+    try:
+        return review(hands, player, policy, top=_SPOTS_SHOWN).to_json()
+    finally:
+        policy.close()
+
+
+class Reviews:
+    def __init__(self) -> None:
+        self._worker = Worker("reviews")
+        self._pending: dict[Guest, asyncio.Task[None]] = {}
+
+    def start(self, guest: Guest) -> None:
+        if not guest.person:
+            raise Refusal("no_review", "only a person's hands are kept for review")
+        if not guest.history:
+            raise Refusal("no_review", "play a hand first")
+        if guest not in self._pending:
+            self._pending[guest] = asyncio.create_task(self._review(guest))
+
+    def close(self) -> None:
+        for task in self._pending.values():
+            task.cancel()
+        self._worker.stop()
+
+    async def _review(self, guest: Guest) -> None:
+        hands = list(guest.history)
+        try:
+            report = await self._worker.submit(lambda: review_hands(hands, guest.name))
+            guest.send({"type": "review", "reviewer": REVIEWER, "review": report})
+        except Exception as error:
+            log.warning("a review failed", extra={"reason": f"{type(error).__name__}: {error}"})
+            guest.send(Refusal("no_review", "the review failed; the host can see why").message())
+        finally:
+            del self._pending[guest]

@@ -1,0 +1,158 @@
+"""`play terminal`: the hosted game, at a prompt."""
+
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, TextIO
+
+from adapters.websocket.requests import player_name
+from bot.dealing import by_position
+from bot.hosting import prose
+from bot.hosting.decks import shuffled_deals
+from bot.hosting.house_bot import bot_name, new_seat
+from bot.hosting.insight import explain_decisions, public_read, shown_to
+from bot.hosting.prompt import HELP, menu_of, parse_move
+from bot.hosting.reviews import review_hands
+from bot.hosting.seating import unused_name
+from bot.hosting.settings import TableSettings
+from bot.seat import Seat
+from games.notation.pictures import describe_action, picture_of_view, story_of_hand
+from games.record import DecisionNote, HandRecord, HandSink, view_of
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.text import printable
+from games.view import View
+from replays.hand_log import HandLog
+
+_TABLE = "terminal"
+_HANDS_KEPT = 500
+
+
+class _Quit(Exception):
+    """The person has left. A hand in progress is void."""
+
+
+def play_terminal(
+    game: Game,
+    policy_spec: str,
+    *,
+    think: float | None = None,
+    hands: int | None = None,
+    seed: int | None = None,
+    log: Path | None = None,
+    study: bool = False,
+    name: str = "Hero",
+    sink: HandSink | None = None,
+    out: TextIO | None = None,
+) -> dict[str, Any]:
+    """The person at standard input plays the policy, which takes every other seat."""
+    bots = (policy_spec,) * (game.players - 1)
+    settings = TableSettings(game, bots, think, hands=hands, study=study, seed=seed)
+    with ExitStack() as stack:
+        sinks = [] if log is None else [stack.enter_context(HandLog(log)).append]
+        table = TerminalTable(settings, player_name(name), sys.stdin, out or sys.stdout)
+        stack.callback(table.close)
+        table.seat_bots()
+        with suppress(_Quit, KeyboardInterrupt):
+            table.play([*sinks, *filter(None, [sink])])
+        return table.results()
+
+
+class TerminalTable:
+    def __init__(self, settings: TableSettings, name: str, keys: TextIO, screen: TextIO) -> None:
+        self._settings, self._name, self._keys, self._screen = settings, name, keys, screen
+        self._bots: list[Seat] = []
+        self._seen: list[HandRecord] = []  # the latest hands, as the person saw them
+        self._hands, self._net = 0, 0.0
+
+    def seat_bots(self) -> None:
+        for chair, spec in enumerate(self._settings.bots):
+            name = unused_name(bot_name(spec), [self._name, *(bot.name for bot in self._bots)])
+            self._bots.append(new_seat(spec, name, self._settings, _TABLE, chair))
+            self._bots[-1].policy.prepare(self._settings.game)
+
+    def play(self, sinks: list[HandSink]) -> None:
+        settings, deals = self._settings, shuffled_deals(self._settings.seed, _TABLE)
+        kind = "Study table: " if settings.study else ""
+        self._say(f"{kind}{settings.game.describe()}. Type ? for help.")
+        while self._hands != settings.hands and (deal := deals(settings.game, self._hands)):
+            seats = by_position([*self._bots, None], self._hands)  # None is the person
+            betting, notes = Betting(settings.game), list[DecisionNote]()
+            names = tuple([self._name if seat is None else seat.name for seat in seats])
+            self._say(f"\n--- Hand {self._hands} ---")
+            while not betting.finished:
+                view = view_of(betting, deal, betting.actor, self._hands, names)
+                betting = betting.after(self._action(seats[betting.actor], view, notes))
+            hand = HandRecord.settled(self._hands, names, betting, deal, notes)
+            for sink in sinks:
+                sink(hand)
+            self._settle(hand, seats)
+
+    def results(self) -> dict[str, Any]:
+        return {
+            "hands": self._hands,
+            "net": int(self._net) if self._net.is_integer() else self._net,
+            "fallbacks": sum(bot.fallbacks for bot in self._bots),
+            "opponents": self._bots[0].policy.opponents(),
+        }
+
+    def close(self) -> None:
+        for bot in self._bots:
+            bot.policy.close()
+
+    def _action(self, seat: Seat | None, view: View, notes: list[DecisionNote]) -> Action:
+        if seat is None:
+            return self._ask(view)
+        choice = seat.choose(view)
+        notes.append(choice.note(len(view.betting.steps())))
+        self._say(f"{seat.name} {describe_action(view.betting, choice.action)}")
+        return choice.action
+
+    def _ask(self, view: View) -> Action:
+        self._say(f"\n{picture_of_view(view)}")
+        asides = {
+            "?": lambda: HELP,
+            "help": lambda: HELP,
+            "read": self._read,
+            "review": self._review,
+        }
+        while True:
+            print(f"{menu_of(view.betting)} > ", end="", file=self._screen, flush=True)
+            line = self._keys.readline()
+            typed = line.strip().lower()
+            if not (line and self._keys.isatty()):
+                self._say(printable(typed[:80]))  # no terminal has echoed it
+            if not line or typed in ("q", "quit", "exit"):
+                raise _Quit
+            try:
+                if typed not in asides:
+                    return parse_move(typed, view.betting)
+                self._say(asides[typed]())
+            except BadInput as error:
+                self._say(str(error))
+
+    def _settle(self, hand: HandRecord, seats: list[Seat | None]) -> None:
+        position = seats.index(None)
+        bots = [at for at in range(len(seats)) if at != position]
+        seen = shown_to(position, hand, bots if self._settings.study else ())
+        self._hands += 1
+        self._net += hand.net[position]
+        self._seen = [*self._seen[1 - _HANDS_KEPT :], seen]
+        for at, seat in enumerate(seats):
+            if seat is not None:
+                seat.observe(hand, at)
+        self._say(prose.ending(seen, story_of_hand(seen)[-1], explain_decisions(seen)))
+        self._say(prose.total(self._hands, self._net, hand.game.big_blind))
+
+    def _read(self) -> str:
+        return prose.read(public_read(self._bots[0].policy.opponents().get(self._name)))
+
+    def _review(self) -> str:
+        if not self._seen:
+            return "Play a hand first."
+        return prose.review(review_hands(self._seen, self._name))
+
+    def _say(self, text: str) -> None:
+        print(text, file=self._screen, flush=True)

@@ -26,7 +26,14 @@ class HandEnded:
     position: int
 
 
-Event = Turn | HandEnded
+@dataclass(frozen=True, slots=True)
+class HandsMissed:
+    """Chips won or lost in hands whose record never came, as when a connection drops."""
+
+    net: float
+
+
+Event = Turn | HandEnded | HandsMissed
 
 
 class Table(ABC):

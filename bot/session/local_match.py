@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from adapters.acpc.client import AcpcTable
+from adapters.acpc.clock import TimeLimits
 from adapters.acpc.dealer import Dealer
 from adapters.acpc.remote import LOOPBACK, SeatFailed
 from bot.session.session import Session
@@ -15,6 +16,9 @@ from games.rules.game import Game
 from games.support.seeds import derive
 
 _START_TIMEOUT = 600.0
+# A slack clock, so that a busy machine does not change what a seed plays.
+LOCAL_PATIENCE = 20.0
+_LIMITS = TimeLimits(per_hand=60.0)
 
 
 @contextmanager
@@ -37,9 +41,9 @@ def local_match(
         next_hand_at = max(next_hand_at + seconds_per_hand, now - 10 * seconds_per_hand)
         time.sleep(max(next_hand_at - now, 0))
 
-    with Dealer(game, names, hands, seed, sink=keep_pace) as dealer:
+    with Dealer(game, names, hands, seed, sink=keep_pace, limits=_LIMITS) as dealer:
         tables = [
-            AcpcTable(LOOPBACK, port, game, names[seat], names[seat + 1 :] + names[:seat])
+            AcpcTable(LOOPBACK, port, game, names[seat], names[seat + 1 :] + names[:seat], _LIMITS)
             for seat, port in enumerate(dealer.ports)
         ]
         threading.Thread(target=_deal, args=(dealer,), daemon=True).start()
@@ -55,4 +59,6 @@ def _deal(dealer: Dealer) -> None:
 
 
 def _play(table: AcpcTable, name: str, policy: Policy, seed: int) -> None:
-    Session([table], lambda: policy, name=name, seed=seed, think=0).run_blocking()
+    Session(
+        [table], lambda: policy, name=name, seed=seed, think=0, patience=LOCAL_PATIENCE
+    ).run_blocking()

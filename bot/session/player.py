@@ -7,14 +7,14 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import replace
 
-from adapters.table import HandEnded, Table, Turn
+from adapters.table import HandEnded, HandsMissed, Table, Turn
 from bot.seat import Choice
 from bot.session.controls import Controls, Limits
 from bot.session.report import Report
 from bot.session.thinker import Thinker
 from games.cards import format_cards
 from games.notation.betting import format_betting
-from games.record import DecisionNote
+from games.record import DecisionNote, HandRecord
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +30,11 @@ class Player:
         limits: Limits,
         controls: Controls,
         report: Report,
-        on_hand: Callable[[HandEnded], None],
+        on_result: Callable[[HandEnded | HandsMissed], None],
     ) -> None:
         self.table, self.thinker = table, thinker
         self._limits, self._controls, self._report = limits, controls, report
-        self._on_hand = on_hand
+        self._on_result = on_result
         self.hands = 0
         self._notes: dict[tuple[int, int], DecisionNote] = {}  # by hand and step
         self._loading: asyncio.Task[None] | None = None
@@ -80,8 +80,10 @@ class Player:
                 self._waiting_since = None
                 if isinstance(event, Turn):
                     await self._answer(event)
-                elif reason := self._close_hand(event):
-                    return reason
+                else:
+                    self._close_hand(event)
+                    if self._controls.leaving or self.hands == self._limits.hands:
+                        return self._controls.leaving or "the hand limit"
                 self._waiting_since = time.monotonic()
         return "the end of the match"
 
@@ -114,23 +116,22 @@ class Player:
         self._loading.result()
         return await self.thinker.choose(turn.view, turn.deadline)
 
-    def _close_hand(self, ended: HandEnded) -> str | None:
-        """Pass the hand on with our notes. Returns a reason to leave, if there is one."""
-        hand, position = ended.hand, ended.position
+    def _close_hand(self, result: HandEnded | HandsMissed) -> None:
+        if isinstance(result, HandEnded):
+            self.hands += 1
+            result = HandEnded(self._with_notes(result.hand, result.position), result.position)
+            self.thinker.observe(result.hand, result.position)
+        self._notes, self._has_acted = {}, False
+        self._on_result(result)
+
+    def _with_notes(self, hand: HandRecord, position: int) -> HandRecord:
         # A table that timed us out may have ended the hand some other way than our notes expect.
         ours = [
             note
             for step, (before, _) in enumerate(hand.betting.steps())
             if before.actor == position and (note := self._notes.get((hand.number, step)))
         ]
-        hand = replace(hand, notes=tuple(sorted([*hand.notes, *ours], key=lambda it: it.step)))
-        self._notes, self._has_acted = {}, False
-        self.hands += 1
-        self.thinker.observe(hand, position)
-        self._on_hand(HandEnded(hand, position))
-        if self.hands == self._limits.hands:
-            return self._controls.leaving or "the hand limit"
-        return self._controls.leaving
+        return replace(hand, notes=tuple(sorted([*hand.notes, *ours], key=lambda it: it.step)))
 
 
 def _log_decision(turn: Turn, choice: Choice) -> None:

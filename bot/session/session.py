@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
-from adapters.table import HandEnded, Table
+from adapters.table import HandEnded, HandsMissed, Table
 from bot.seat import Seat
 from bot.session.controls import Controls, Limits, leaving_on_signals
 from bot.session.listener import Listener
@@ -42,7 +42,7 @@ class Session:
             seat = Seat(name, new_policy(), derive(seed, "table", number), budget)
             thinker = Thinker(seat, patience)
             self.players.append(
-                Player(table, thinker, limits, self.controls, self.report, self._hand_ended)
+                Player(table, thinker, limits, self.controls, self.report, self._book)
             )
 
     def run_blocking(self) -> Report:
@@ -76,11 +76,18 @@ class Session:
             self.report.opponents.update(await player.thinker.opponents() or {})
             await player.thinker.close()
 
-    def _hand_ended(self, ended: HandEnded) -> None:
+    def _book(self, result: HandEnded | HandsMissed) -> None:
         report, stop_loss = self.report, self._limits.stop_loss
-        report.add_hand(ended.hand, ended.position)
+        if isinstance(result, HandEnded):
+            report.add_hand(result.hand, result.position)
+            self._tell_listeners(result)
+        else:
+            report.net += result.net
         if stop_loss is not None and report.net <= -stop_loss:
             self.controls.leave("the stop-loss")
+
+    def _tell_listeners(self, ended: HandEnded) -> None:
+        report = self.report
         for listener in self._listeners:
             try:
                 listener.hand_ended(ended, report)

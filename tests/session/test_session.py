@@ -2,7 +2,7 @@ import asyncio
 import json
 import math
 
-from adapters.table import HandEnded
+from adapters.table import HandEnded, HandsMissed
 from bot.session.controls import Limits
 from bot.session.listener import Recorder
 from bot.session.session import Session
@@ -60,6 +60,16 @@ def test_limits_end_the_session_between_hands():
     table = MemoryTable(game=HUNL)
     report, _ = play(table, AlwaysCall, limits=Limits(seconds=0.3))
     assert (report.stopped, len(table.actions)) == ("the time limit", 4 * report.hands)
+
+
+def test_chips_lost_in_unseen_hands_count_towards_the_stop_loss():
+    class Drops(MemoryTable):
+        async def events(self):
+            yield HandsMissed(-700)
+            raise AssertionError("the session should have left")
+
+    report, _ = play(Drops(), AlwaysCall, limits=Limits(stop_loss=500))
+    assert (report.hands, report.net, report.stopped) == (0, -700, "the stop-loss")
 
 
 def test_leaving_finishes_the_hand():

@@ -1,0 +1,95 @@
+"""A long match over TCP: flat memory, no illegal action, and our net equal to the dealer's.
+
+    python -m benchmarks.soak [--hands 200000]
+
+The dealer and both players are processes of their own. ACPC_DEALER picks the reference dealer.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from benchmarks.acpc_match import REGRETLESS, dealing, join, stopped_afterwards
+from benchmarks.support import print_markdown
+from games.rules.presets import HUNL
+
+ALLOWED_GROWTH_MB = 10.0  # over the last three quarters of the match, once caches have filled
+SAMPLE_SECONDS = 0.25
+
+
+def memory_over_time(
+    bot: subprocess.Popen[str], dealer: subprocess.Popen[str]
+) -> list[list[float]]:
+    """Resident megabytes of each, sampled until either ends."""
+    processes = [psutil.Process(bot.pid), psutil.Process(dealer.pid)]
+    samples = []
+    while bot.poll() is None and dealer.poll() is None:
+        sample = [process.memory_info().rss / 2**20 for process in processes]
+        if all(sample):
+            samples.append(sample)
+        time.sleep(SAMPLE_SECONDS)
+    return [list(series) for series in zip(*samples, strict=True)]
+
+
+def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> bool:
+    program = (
+        [os.environ["ACPC_DEALER"]] if "ACPC_DEALER" in os.environ else [*REGRETLESS, "dealer"]
+    )
+    log = folder / "hands.jsonl"
+    with (
+        dealing(program, folder, HUNL, hands, seed) as match,
+        stopped_afterwards(join(match.ports[1], match.game_file, opponent, seed + 1)),
+        stopped_afterwards(
+            join(match.ports[0], match.game_file, policy, seed, "--log", str(log))
+        ) as bot,
+    ):
+        memory = memory_over_time(bot, match.dealer)
+        report = json.loads(bot.communicate()[0])
+        score, warnings = match.outcome()
+    with log.open("rb") as lines:
+        logged = sum(1 for _ in lines)
+    early = [series[len(series) // 4] for series in memory]
+    peak = [max(series[len(series) // 4 :]) for series in memory]
+    checks = [
+        (
+            "Hands played, and logged",
+            f"{report['hands']:,}, {logged:,}",
+            report["hands"] == logged == hands,
+        ),
+        ("Our net, and the dealer's", f"{report['net']:,}, {score:,.0f}", report["net"] == score),
+        ("Dealer warnings", warnings, not warnings),
+        ("Fallbacks", report["fallbacks"], not report["fallbacks"]),
+        *[
+            (
+                f"{who} memory: a quarter in, peak after",
+                f"{start:.0f} MB, {most:.0f} MB",
+                most - start < ALLOWED_GROWTH_MB,
+            )
+            for who, start, most in zip(("Bot", "Dealer"), early, peak, strict=True)
+        ],
+    ]
+    print_markdown(
+        ["Check", "Found", "Holds"], [(*row, "yes" if ok else "NO") for *row, ok in checks]
+    )
+    return all(ok for *_, ok in checks)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hands", type=int, default=200_000)
+    parser.add_argument("--policy", default="agent")
+    parser.add_argument("--opponent", default="random")
+    parser.add_argument("--seed", type=int, default=1)
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(not soak(Path(folder), **vars(parser.parse_args())))
+
+
+if __name__ == "__main__":
+    main()

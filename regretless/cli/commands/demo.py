@@ -1,0 +1,77 @@
+"""`regretless demo`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.session.listener import Listener, Recorder
+from bot.session.local_match import LOCAL_PATIENCE, local_match
+from bot.session.session import Session
+from games.notation.gamefile import load_game
+from games.support.seeds import fresh_seed
+from games.support.text import printable
+from policies.registry import load_policy
+from regretless.cli import options
+from regretless.cli.lazy import new_app
+from regretless.cli.live.checks import check_positive
+from regretless.cli.live.closing import close_with
+from regretless.cli.live.commentary import Commentary
+from regretless.cli.output import status
+from replays.hand_log import open_log
+
+app = new_app()
+
+_HANDS = 2000
+_SECONDS = 30.0  # for that many hands, when someone is watching
+
+
+@app.command()
+def demo(
+    hands: options.HandsOption = _HANDS,
+    opponent: Annotated[
+        str, typer.Option("--opponent", help="The policy in the other seats.")
+    ] = "loose-aggressive",
+    game: options.GameOption = "hunl",
+    stack: options.StackOption = None,
+    policy: options.PolicyOption = "agent",
+    think: options.ThinkOption = 0,
+    seed: options.SeedOption = None,
+    log: options.LogOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Watch the agent play a built-in opponent at an ACPC dealer on this machine.
+
+    Example: regretless demo --opponent tight-passive --hands 500
+    """
+    check_positive("--think", think or None)
+    rules, ours = load_game(game, stack), load_policy(policy)
+    seed = fresh_seed() if seed is None else seed
+    seats = [""] if rules.players == 2 else [f"-{at}" for at in range(1, rules.players)]
+    others = {f"opponent{seat}": load_policy(opponent) for seat in seats}
+    watched = status.is_terminal and not as_json
+    pace = _SECONDS / max(hands, _HANDS) if watched else 0.0
+    with (
+        open_log(log) as sink,
+        local_match(rules, "regretless", others, hands, seed, pace) as table,
+    ):
+        listeners: list[Listener] = [Recorder(sink)] if sink else []
+        if not as_json:
+            listeners.append(Commentary(hands))
+            status.print(f"{hands:,} hands of {rules.describe()}, over TCP.", style="bold")
+            status.print(
+                f"The opponent is {printable(opponent)}, which regretless is not told.\n"
+                "Some of the longest hands follow, with the odds that it gave each choice.\n"
+            )
+        session = Session(
+            [table],
+            lambda: ours,
+            name=policy,
+            seed=seed,
+            think=think,
+            patience=LOCAL_PATIENCE,
+            listeners=listeners,
+        )
+        report = session.run_blocking()
+    close_with(report, as_json)
+    if watched:
+        status.print("\nTo play it yourself: regretless serve", style="dim")

@@ -1,0 +1,150 @@
+"""`regretless play TABLE`."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.acpc.clock import TimeLimits
+from adapters.venues.settings import VenueSettings
+from bot.session.controls import Limits
+from bot.session.listener import Listener, Recorder
+from bot.session.session import Session
+from bot.session.thinker import PATIENCE
+from games.notation.gamefile import load_game
+from games.policy import Policy
+from games.support.errors import BadInput
+from games.support.seeds import fresh_seed
+from policies.registry import load_policy, split_options
+from regretless.cli import acpc_options, mqtt_options, options, venue_options
+from regretless.cli.lazy import new_app
+from regretless.cli.live import checks, play_options
+from regretless.cli.live.closing import close_with
+from regretless.cli.live.line import LiveLine
+from regretless.cli.live.tables import TERMINAL, TableOptions, kind_of, table_at
+from regretless.cli.output import print_json
+from replays.hand_log import open_log
+
+app = new_app()
+
+
+@app.command()
+def play(
+    ctx: typer.Context,
+    addresses: play_options.TablesArgument,
+    game: options.GameOption = "hunl",
+    stack: options.StackOption = None,
+    policy: options.PolicyOption = "agent",
+    think: options.ThinkOption = None,
+    patience: play_options.PatienceOption = PATIENCE,
+    seed: options.SeedOption = None,
+    log: options.LogOption = None,
+    as_json: options.JsonOption = False,
+    name: play_options.NameOption = None,
+    opponent: play_options.OpponentOption = None,
+    profiles: play_options.ProfilesOption = True,
+    join_token: play_options.JoinTokenOption = None,
+    study: Annotated[
+        bool, typer.Option("--study", help="At the terminal: show the bot's cards and reasons.")
+    ] = False,
+    hands: play_options.HandsOption = None,
+    stop_loss: play_options.StopLossOption = None,
+    duration: play_options.DurationOption = None,
+    idle: play_options.IdleOption = None,
+    t_response: acpc_options.ResponseLimitOption = 600_000,
+    t_hand: acpc_options.HandLimitOption = 600_000,
+    t_per_hand: acpc_options.PoolOption = 7000,
+    url: venue_options.UrlOption = None,
+    trace: venue_options.TraceOption = None,
+    trace_mb: venue_options.TraceSizeOption = 20,
+    buy_in: venue_options.BuyInOption = None,
+    rebuy: venue_options.RebuyOption = True,
+    queue: venue_options.QueueOption = "house",
+    matches: venue_options.MatchesOption = None,
+    mqtt: mqtt_options.MqttOption = None,
+    mqtt_ca: mqtt_options.MqttCaOption = None,
+    mqtt_cert: mqtt_options.MqttCertOption = None,
+    mqtt_commands: mqtt_options.MqttCommandsOption = False,
+) -> None:
+    """Seat a policy at a live table, or play against it yourself at the terminal.
+
+    Example: regretless play acpc://localhost:18791 --game hunl --log hands.jsonl
+    """
+    kinds = [kind_of(address) for address in addresses]
+    checks.check_options_apply(ctx, kinds)
+    checks.check_positive("--stop-loss", stop_loss)
+    checks.check_positive("--patience", patience)
+    checks.check_positive("--think", think or None)
+    rules = load_game(game, stack)
+    if TERMINAL in kinds:
+        if len(kinds) > 1:
+            raise BadInput("the terminal is one table by itself")
+        from bot.hosting.terminal import play_terminal
+
+        result = play_terminal(
+            rules,
+            policy,
+            think=think,
+            hands=hands,
+            seed=seed,
+            log=log,
+            study=study,
+            name=name or "Hero",
+            out=sys.stderr if as_json else sys.stdout,
+        )
+        if as_json:
+            print_json(result)
+        return
+
+    seconds = checks.parse_duration("--for", duration)
+    limits = Limits(hands, stop_loss, seconds, checks.parse_duration("--idle", idle))
+    venue = VenueSettings(
+        url=url,
+        trace=trace,
+        trace_mb=trace_mb,
+        buy_in=buy_in,
+        rebuy=rebuy,
+        queue=queue,
+        matches=matches,
+    )
+    clock = TimeLimits.from_milliseconds(t_response, t_hand, t_per_hand)
+    name = name or "regretless"
+    chosen = TableOptions(rules, name, hands, opponent or (), clock, join_token, venue)
+    tables = [table_at(address, chosen) for address in addresses]
+    keep_profiles = profiles and all(table.knows_names for table in tables)
+    telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
+    with open_log(log) as sink:
+        session = Session(
+            tables,
+            partial(_new_policy, policy, keep_profiles),
+            name=policy,
+            seed=fresh_seed() if seed is None else seed,
+            think=think,
+            patience=patience,
+            limits=limits,
+            listeners=[*([Recorder(sink)] if sink else []), *telemetry, LiveLine()],
+        )
+        report = session.run_blocking()
+    close_with(report, as_json)
+
+
+def _new_policy(spec: str, keep_profiles: bool) -> Policy:
+    policy, chosen_already = load_policy(spec), "profiles" in split_options(spec)[1]
+    if keep_profiles and not chosen_already and hasattr(policy, "remember_opponents"):
+        policy.remember_opponents()
+    return policy
+
+
+def _telemetry(
+    url: str | None, ca: Path | None, cert: Path | None, commands: bool
+) -> list[Listener]:
+    if url is None:
+        if ca or cert or commands:
+            raise BadInput("the other MQTT options need --mqtt URL")
+        return []
+    from adapters.mqtt.broker import Broker
+    from bot.session.telemetry import Telemetry
+
+    return [Telemetry(Broker.from_url(url, ca, cert), commands)]

@@ -1,0 +1,55 @@
+"""The one place where a TABLE argument becomes a Table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from adapters.acpc.client import AcpcTable, parse_address
+from adapters.acpc.clock import TimeLimits
+from adapters.table import Table
+from adapters.venues.registry import VENUES, venue_table
+from adapters.venues.settings import VenueSettings
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.text import quoted
+
+ACPC, WEBSOCKET, TERMINAL = "acpc://", "ws://", "terminal"
+_SCHEMES = {"acpc": ACPC, "ws": WEBSOCKET, "wss": WEBSOCKET}
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What the command line says of tables. Each kind takes its own share."""
+
+    game: Game
+    name: str
+    hands: int | None
+    opponents: Sequence[str]
+    clock: TimeLimits
+    join_token: str | None
+    venue: VenueSettings
+
+
+def kind_of(address: str) -> str:
+    scheme, has_scheme, _ = address.partition("://")
+    if has_scheme and scheme.lower() in _SCHEMES:
+        return _SCHEMES[scheme.lower()]
+    if address in (TERMINAL, *VENUES):
+        return address
+    shown = quoted(address.partition("?")[0], 200)  # a query may hold a token
+    raise BadInput(
+        f"unknown table {shown}: give acpc://HOST:PORT, ws://..., wss://..., "
+        f"{TERMINAL}, {', '.join(VENUES)}"
+    )
+
+
+def table_at(address: str, options: TableOptions) -> Table:
+    """Nothing connects until the session sits down."""
+    kind = kind_of(address)
+    if kind == ACPC:
+        host, port = parse_address(address)
+        return AcpcTable(host, port, options.game, options.name, options.opponents, options.clock)
+    if kind == WEBSOCKET:
+        from adapters.websocket.client import WebSocketTable
+
+        return WebSocketTable(address, options.name, options.join_token, options.hands)
+    return venue_table(kind, options.venue)

@@ -5,6 +5,7 @@ from regretless.cli.lazy import lazy_group, new_app
 METHODS = {
     **dict.fromkeys(("icfr", "cfr", "cfr+", "dcfr", "mccfr"), "train.regrets"),
     "deep-cfr": "train.deep_cfr",
+    "ensemble": "train.ensemble",
     "abstraction": "train.abstraction",
     "opponents": "train.opponents",
     "clone": "train.clone",

@@ -1,0 +1,154 @@
+"""Hands in words and as plain text, as players tell them: amounts count from the street's start."""
+
+from typing import NamedTuple
+
+from games.cards import Cards, format_cards
+from games.positions import position_names, street_name
+from games.record import HandRecord, Origin
+from games.rules.actions import Action
+from games.rules.betting import Betting
+from games.rules.pots import contested_pot, least_results
+from games.strength.evaluator import category_of, evaluate
+from games.support.text import printable
+from games.view import View
+
+_CHIPS = Origin()
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
+
+
+class Move(NamedTuple):
+    verb: str  # fold, check, call, bet or raise
+    amount: int = 0  # what a call adds, or a bet's or raise's total for the street
+    all_in: bool = False
+
+
+def move_of(before: Betting, action: Action) -> Move:
+    if action.kind == "f":
+        return Move("fold")
+    if action.kind == "c":
+        owed = before.to_call
+        return Move("call", owed, owed == before.behind(before.actor)) if owed else Move("check")
+    verb = "raise" if before.top > before.round_base else "bet"
+    return Move(verb, action.to - before.round_base, action.to == before.game.all_in[before.actor])
+
+
+def format_money(chips: float, origin: Origin = _CHIPS, signed: bool = False) -> str:
+    """
+    >>> format_money(1250), format_money(-1250, Origin(currency="USD", chips_per_unit=100))
+    ('1,250', '-$12.50')
+    """
+    figure = f"{abs(chips) / origin.chips_per_unit:,.2f}"
+    if origin.chips_per_unit == 1:
+        figure = figure.rstrip("0").rstrip(".")
+    sign = "-" if chips < 0 else "+" if signed and chips else ""
+    if origin.currency in _SYMBOLS:
+        return f"{sign}{_SYMBOLS[origin.currency]}{figure}"
+    return f"{sign}{figure} {printable(origin.currency)}".rstrip()
+
+
+def describe_action(
+    before: Betting, action: Action, origin: Origin = _CHIPS, ending: str = "s"
+) -> str:
+    """Such as "raises to 300". With no `ending` it is a choice: "raise to 300"."""
+    verb, amount, all_in = move_of(before, action)
+    size = f"{' to' if verb == 'raise' else ''} {format_money(amount, origin)}" if amount else ""
+    return f"{verb}{ending}{size}{', all-in' if all_in else ''}"
+
+
+def street_bet(betting: Betting, position: int) -> int:
+    """The chips in front of a player, not yet swept into the pot."""
+    return max(betting.put[position] - betting.round_base, 0)
+
+
+def made_hand(hole: Cards, board: Cards) -> str:
+    return category_of(evaluate(hole + board)) if hole else ""
+
+
+def names_of(view: View) -> tuple[str, ...]:
+    return view.names or position_names(view.game.players)
+
+
+def picture_of_view(view: View) -> str:
+    """The table as one seat sees it, a line for each player."""
+    betting, game = view.betting, view.game
+    last = {
+        before.actor: describe_action(before, action)
+        for before, action in betting.steps()
+        if before.round == betting.round or action.kind == "f"
+    }
+    rows = []
+    for at, name in enumerate(names_of(view)):
+        hidden = " ".join(["##"] * game.hole_cards) if at in betting.unfolded else ""
+        cards = format_cards(view.hole, " ") if at == view.position and view.hole else hidden
+        bet = f"bet {format_money(street_bet(betting, at))}" if street_bet(betting, at) else ""
+        stack = "" if game.limit and game.stacks[at] > 10**9 else format_money(betting.behind(at))
+        place = ("> " if at == betting.actor else "  ") + position_names(game.players)[at]
+        rows.append([place, printable(name), cards, stack, bet, last.get(at, "")])
+    return "\n".join([_street_line(betting, view.board, _CHIPS), *_aligned(rows, figures=3)])
+
+
+def story_of_hand(hand: HandRecord) -> list[str]:
+    """A finished hand in passages: the seats, each street, and the result."""
+    return [_seats(hand), *_streets(hand), _result(hand)]
+
+
+def _seats(hand: HandRecord) -> str:
+    game, origin = hand.game, hand.origin
+    facts = [f"Hand {hand.number}", game.describe(), origin.table, origin.date.replace("T", " ")]
+    rows = []
+    for at, name in enumerate(hand.names):
+        posts = [(game.antes[at], "ante"), (game.blinds[at], "blind")]
+        posted = ", ".join(f"{kind} {format_money(it, origin)}" for it, kind in posts if it)
+        stack = "" if game.stacks[at] > 10**9 else format_money(game.stacks[at], origin)
+        place, cards = position_names(game.players)[at], format_cards(hand.holes[at], " ")
+        rows.append([f"  {place}", printable(name), cards, stack, posted])
+    return "\n".join([printable("  |  ".join(filter(None, facts))), *_aligned(rows, figures=3)])
+
+
+def _streets(hand: HandRecord) -> list[str]:
+    passages: list[str] = []
+    for before, action in hand.betting.steps():
+        if before.round == len(passages):
+            passages.append(_street_line(before, hand.board, hand.origin))
+        name = printable(hand.names[before.actor])
+        passages[-1] += f"\n  {name} {describe_action(before, action, hand.origin)}"
+    for street in range(max(len(passages), 1), hand.betting.round + 1):
+        board = format_cards(hand.board[: hand.game.board_size[street]], " ")
+        passages.append(f"{street_name(hand.game, street).capitalize()}  [{board}]")
+    return passages + [f"Run again  [{format_cards(it, ' ')}]" for it in hand.other_boards]
+
+
+def _street_line(betting: Betting, board: Cards, origin: Origin) -> str:
+    shown = board[: betting.game.board_size[betting.round]]
+    cards = f"  [{format_cards(shown, ' ')}]" if shown else ""
+    street = street_name(betting.game, betting.round).capitalize()
+    return f"{street}{cards}  pot {format_money(betting.pot, origin)}"
+
+
+def _result(hand: HandRecord) -> str:
+    betting, origin, least = hand.betting, hand.origin, least_results(hand.betting)
+    rake = f", rake {format_money(hand.rake, origin)}" if hand.rake else ""
+    pot = f"pot {format_money(contested_pot(betting), origin)}{rake}"
+    rows = []
+    for at, name in enumerate(hand.names):
+        shown = ""
+        if betting.showdown and at in betting.unfolded:
+            cards, made = format_cards(hand.holes[at], " "), made_hand(hand.holes[at], hand.board)
+            shown = f"shows {cards}, {made}" if cards and at not in hand.mucked else "does not show"
+        if hand.net[at] or least[at]:
+            rows.append([f"  {printable(name)}", format_money(hand.net[at], origin, True), shown])
+    heading = f"{'Showdown' if betting.showdown else 'Result'}  {pot}"
+    return "\n".join([heading, *_aligned(rows, figures=1)])
+
+
+def _aligned(rows: list[list[str]], figures: int) -> list[str]:
+    """Columns flush left, but for the one that holds `figures`."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.rjust(width) if column == figures else cell.ljust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+            if width
+        ).rstrip()
+        for row in rows
+    ]

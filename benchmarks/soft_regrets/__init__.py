@@ -1,0 +1,1 @@
+"""Does a smoother Deep CFR learner earn more from imperfect opponents?"""

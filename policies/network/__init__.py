@@ -1,0 +1,1 @@
+"""Playing from a trained network, with numpy alone."""

@@ -1,0 +1,55 @@
+"""How a game meets a network: its betting tree, the inputs, and an output for each action."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from games.rules.actions import CALL, FOLD, raise_to
+from games.rules.betting import Betting
+from games.rules.game import Game
+from games.support.arrays import Floats
+from policies.blueprint.tree import RAISED, Tree
+from policies.network.encoding import BettingEncoding, CardEncoding
+
+_CACHED_NODES = 2**17
+
+
+class Layout:
+    """Outputs are called slots: fold, call, the raises from small to large, and all-in last."""
+
+    def __init__(self, game: Game, tree: Tree) -> None:
+        self.game, self.tree = game, tree
+        self.encode_cards, self._encode_betting = CardEncoding(game), BettingEncoding(game)
+        self.features = self.encode_cards.size + self._encode_betting.size
+        self.betting_features = lru_cache(_CACHED_NODES)(self._betting_features)
+
+        parents = np.repeat(np.arange(len(tree.actor)), tree.children)
+        nodes, kinds = np.arange(1, len(tree.actor)), tree.kind[1:]
+        raises = np.bincount(parents[kinds == RAISED], minlength=len(tree.actor))
+        self.slots = RAISED + int(raises.max())
+        larger = (tree.first_child + tree.children - 1)[parents] - nodes
+        raise_slots = np.where(larger, RAISED + raises[parents] - 1 - larger, self.slots - 1)
+        self._parents = np.r_[0, parents]
+        self._slots = np.r_[0, np.where(kinds == RAISED, raise_slots, kinds)]
+
+        self.children = np.full((len(tree.actor), self.slots), -1)  # [node, slot]
+        self.children[parents, self._slots[1:]] = nodes
+        self.legal = self.children >= 0
+
+    def path(self, node: int) -> list[tuple[int, int]]:
+        """Each node on the way to `node`, with the slot taken there."""
+        steps = []
+        while node:
+            steps.append((self._parents.item(node), self._slots.item(node)))
+            node = steps[-1][0]
+        return steps[::-1]
+
+    def betting(self, node: int) -> Betting:
+        betting = Betting(self.game)
+        for parent, slot in self.path(node):
+            total = self.tree.put.item(self.children[parent, slot], betting.actor)
+            betting = betting.after((FOLD, CALL)[slot] if slot < RAISED else raise_to(total))
+        return betting
+
+    def _betting_features(self, node: int) -> Floats:
+        return self._encode_betting(self.betting(node))

@@ -1,0 +1,1 @@
+"""Deep CFR. Only `fitting` and `trainer` need JAX."""

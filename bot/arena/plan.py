@@ -15,7 +15,8 @@ from games.support.errors import BadInput
 MAX_HANDS = 50_000_000
 COMPETITION_HANDS = 3000
 FEWEST_MATCHES = 5  # with two, Student's t alone would make the interval six times as wide
-_BLOCKS, _LARGEST_BLOCK, _SEQUENTIAL_BLOCK = 32, 2500, 100
+_BLOCKS = 32
+_SMALLEST_BLOCK, _LARGEST_BLOCK, _SEQUENTIAL_BLOCK = 10, 2500, 100  # deals
 
 DealSource = Callable[[Game, int, int, int], Deal]  # from the game, seed, index and rotation
 
@@ -88,7 +89,8 @@ class Match:
         elif self.sequential:
             count = math.ceil(deals / _SEQUENTIAL_BLOCK)
         else:
-            count = max(min(deals, _BLOCKS), math.ceil(deals / _LARGEST_BLOCK))
+            count = min(math.ceil(deals / _SMALLEST_BLOCK), _BLOCKS)
+            count = max(count, math.ceil(deals / _LARGEST_BLOCK))
         length, longer = divmod(deals, count)
         return [length + 1] * longer + [length] * (count - longer)
 

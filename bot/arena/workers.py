@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
+from games.support.cluster import connect_cluster
 from games.support.errors import BadInput, RegretlessError, import_extra
 from games.support.text import quoted
 
@@ -20,7 +21,6 @@ Result = TypeVar("Result")
 MAX_JOBS = 256
 _ATTEMPTS = 4
 _AHEAD = 32  # pieces for each worker, which bounds the results that wait their turn
-_CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _on_cluster(
     address: str, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Generator[Result]:
     distributed = import_extra("distributed", "cluster")
-    with _connect(distributed, address) as client:
+    with connect_cluster(address) as client:
         if not client.nthreads():
             log.warning("waiting for the cluster to have a worker", extra={"cluster": address})
         coming, running = iter(items), deque[Any]()
@@ -91,17 +91,6 @@ def _on_cluster(
                 raise _keeps_dying() from error
             except distributed.client.FutureCancelledError as error:
                 raise RegretlessError(f"lost the Dask scheduler at {quoted(address)}") from error
-
-
-def _connect(distributed: Any, address: str) -> Any:
-    if not address.strip():
-        raise BadInput("the cluster's address is empty")
-    try:
-        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise BadInput(f"{quoted(address)} is not a Dask address: {error}") from error
-    except OSError as error:
-        raise RegretlessError(f"no Dask scheduler answers at {quoted(address)}") from error
 
 
 def _keeps_dying() -> RegretlessError:

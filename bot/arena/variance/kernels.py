@@ -1,59 +1,69 @@
-"""Whole ranges against each other in linear time. Holdings have one card or two."""
+"""Whole ranges against each other in linear time.
+
+A holding has one card or two. `cards` gives it two columns either way, and a spare column of the
+running totals stands for the card that it may lack.
+"""
 
 import numpy as np
 
 from games.cards import DECK_SIZE
 from games.support.arrays import Floats, Ints
-from games.support.jit import kernel
+from games.support.jit import float_kernel
+
+NO_CARD = DECK_SIZE
+_ANY_CARD = DECK_SIZE + 1
+_COLUMNS = DECK_SIZE + 2
 
 
-@kernel
-def compatible_weight(ranges: Floats, cards: Ints) -> Floats:
-    """[range, holding]: the weight of the range's holdings that share no card with this one."""
-    found, size = np.empty_like(ranges), cards.shape[1]
+@float_kernel
+def compatible_weight(ranges: Floats, cards: Ints, found: Floats) -> None:
+    """Fill [range, holding] with the weight of the holdings that share no card with this one."""
+    with_card = np.empty(_COLUMNS)
     for row in range(len(ranges)):
-        total, with_card = 0.0, np.zeros(DECK_SIZE)
+        total = with_card[:] = 0.0
         for hole in range(len(cards)):
             total += ranges[row, hole]
-            for place in range(size):
-                with_card[cards[hole, place]] += ranges[row, hole]
+            with_card[cards[hole, 0]] += ranges[row, hole]
+            with_card[cards[hole, 1]] += ranges[row, hole]
+        with_card[NO_CARD] = 0
         for hole in range(len(cards)):
-            weight = total + (size - 1) * ranges[row, hole]  # taken off once for each card
-            for place in range(size):
-                weight -= with_card[cards[hole, place]]
-            found[row, hole] = weight
-    return found
+            taken_twice = ranges[row, hole] if cards[hole, 1] != NO_CARD else 0.0
+            blocked = with_card[cards[hole, 0]] + with_card[cards[hole, 1]] - taken_twice
+            found[row, hole] = total - blocked
 
 
-@kernel
-def _add_passed(
-    weights: Floats, cards: Ints, strengths: Ints, order: Ints, sign: float, leads: Floats
-) -> None:
-    """Give each holding the compatible weight that comes strictly before it in `order`."""
-    total, with_card, passed = 0.0, np.zeros(DECK_SIZE), 0
-    paired = cards.shape[1] - 1  # also the index of the last card
-    for hole in order:
-        while strengths[order[passed]] != strengths[hole]:
-            other = order[passed]
-            total += weights[other]
-            with_card[cards[other, 0]] += weights[other]
-            with_card[cards[other, paired]] += paired * weights[other]
-            passed += 1
-        blocked = with_card[cards[hole, 0]] + paired * with_card[cards[hole, paired]]
-        leads[hole] += sign * (total - blocked)
+@float_kernel
+def add_leads(ranges: Floats, cards: Ints, levels: Ints, depth: int, leads: Floats) -> None:
+    """Add to [range, holding] the range's weight that beats the holding, less that which loses.
 
-
-@kernel
-def summed_leads(ranges: Floats, cards: Ints, strengths: Ints, order: Ints) -> Floats:
-    """[range, holding]: over the run-outs, the weight that beats a holding less that which loses.
-
-    `strengths` and `order` are by run-out; `order` lists the holdings from the weakest.
+    `levels` ranks the holdings on each run-out from 1 to below `depth`; 0 clashes with the board.
     """
-    leads = np.zeros_like(ranges)
-    for run_out in range(len(strengths)):
-        ranked = strengths[run_out]
-        possible = order[run_out, len(ranked) - np.count_nonzero(ranked) :]
+    table, above = np.empty((depth, _COLUMNS)), np.empty(_COLUMNS)
+    for run_out in range(len(levels)):
         for row in range(len(ranges)):
-            _add_passed(ranges[row], cards, ranked, possible, -1.0, leads[row])
-            _add_passed(ranges[row], cards, ranked, possible[::-1], 1.0, leads[row])
-    return leads
+            table[:] = 0.0
+            for hole in range(len(cards)):
+                level, weight = levels[run_out, hole], ranges[row, hole]
+                table[level, cards[hole, 0]] += weight
+                table[level, cards[hole, 1]] += weight
+                table[level, _ANY_CARD] += weight
+            _net_above(table, above)
+            for hole in range(len(cards)):
+                level = levels[run_out, hole]
+                blocked = table[level, cards[hole, 0]] + table[level, cards[hole, 1]]
+                leads[row, hole] += table[level, _ANY_CARD] - blocked
+
+
+@float_kernel
+def _net_above(table: Floats, net: Floats) -> None:
+    """Turn the weight at each level into the weight above it less the weight below."""
+    net[:] = table[0] = 0.0
+    for level in range(1, len(table)):
+        table[level, NO_CARD] = 0.0
+        for column in range(_COLUMNS):
+            net[column] += table[level, column]
+    for level in range(1, len(table)):
+        for column in range(_COLUMNS):
+            tied = table[level, column]
+            table[level, column] = net[column] - tied
+            net[column] -= 2 * tied

@@ -22,7 +22,7 @@ from games.support.arrays import Floats
 from games.view import View
 
 # Run-outs for a value function, and for an all-in between two whole ranges.
-_FOR_A_HOLE, _FOR_RANGES, _FOR_AN_ALL_IN = 16, 4, 64
+_FOR_A_HOLE, _FOR_RANGES, _FOR_AN_ALL_IN = 16, 6, 64
 _TOLERANCE = 1e-4
 _NEGLIGIBLE = 1e-12
 

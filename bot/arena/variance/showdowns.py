@@ -5,15 +5,18 @@ Leads come from sampled run-outs, scaled so that each is right on average.
 """
 
 from abc import ABC, abstractmethod
+from functools import cache
 from math import comb
 
 import numpy as np
 
 from games.cards import Cards
+from games.holdings import Holdings
 from games.rules.game import Game
 from games.strength.equity import equities
 from games.strength.evaluator import strengths_on
 from games.strength.run_outs import run_outs
+from games.strength.win_rates import dense_levels
 from games.support.arrays import Floats, Ints
 
 
@@ -67,14 +70,26 @@ class HoleAgainstRange(Showdown):
         return ranges @ self._possible.T, -ranges @ self._leads.T
 
 
+@cache
+def _two_columns(holdings: Holdings) -> Ints:
+    """Unsigned, which spares the kernels a test for negative indices."""
+    from bot.arena.variance.kernels import NO_CARD
+
+    spare = 2 - holdings.cards.shape[1]
+    return np.pad(holdings.cards, ((0, 0), (0, spare)), constant_values=NO_CARD).astype(np.uint8)
+
+
 class RangeAgainstRange(Showdown):
     def __init__(self, game: Game, board: Cards, most: int, rng: np.random.Generator) -> None:
-        self._cards = game.holdings.cards
-        self._strengths, self._count = _sample(game, board, (), 2 * game.hole_cards, most, rng)
-        self._order = np.argsort(self._strengths, axis=1, kind="stable")
+        strengths, self._count = _sample(game, board, (), 2 * game.hole_cards, most, rng)
+        self._cards = _two_columns(game.holdings)
+        self._levels = dense_levels(strengths).astype(np.uint16)
+        self._depth = int(self._levels.max()) + 1
 
     def meet(self, position: int, ranges: Floats) -> tuple[Floats, Floats]:
-        from bot.arena.variance.kernels import compatible_weight, summed_leads
+        from bot.arena.variance.kernels import add_leads, compatible_weight
 
-        leads = summed_leads(ranges, self._cards, self._strengths, self._order)
-        return compatible_weight(ranges, self._cards), leads / self._count
+        weights, leads = np.empty(ranges.shape), np.zeros(ranges.shape)
+        compatible_weight(ranges, self._cards, weights)
+        add_leads(ranges, self._cards, self._levels, self._depth, leads)
+        return weights, leads / self._count

@@ -5,7 +5,7 @@ import numpy as np
 from bot.arena.variance.terms import FIRST_WEIGHTS, OUTCOME
 from games.support.arrays import Floats
 
-_PRIOR_DEALS = 30  # how many deals the first weights count for
+_PRIOR_DEALS = 100  # how many deals the first weights count for
 _SHORTEST_STEP = 25
 _LEAST, _MOST = -1.0, 4.0  # one freak pot must not set a weight for the next
 

@@ -1,0 +1,34 @@
+from itertools import groupby, pairwise
+
+import pytest
+
+from bot.arena.elimination import Elimination, run_elimination
+from bot.arena.schedule import Schedule
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_stacks_carry_over_until_one_player_has_them_all(seats):
+    hands, schedule = [], Schedule(1000, (100, 200, 400), level_hands=2)
+    plan = Elimination(["random"] * seats, 3 * seats, seed=1, schedule=schedule)
+    result, winners = run_elimination(plan, sink=hands.append), []
+    for _, group in groupby(hands, lambda hand: hand.origin.table):
+        stacks, match = {share.name: 1000 for share in result.shares}, list(group)
+        for hand in match:
+            assert dict(zip(hand.names, hand.game.stacks, strict=True)) == stacks
+            assert hand.game.big_blind == (100, 200, 400)[min(hand.number // 2, 2)]
+            after = zip(hand.names, hand.game.stacks, hand.net, strict=True)
+            stacks = {name: stack + net for name, stack, net in after if stack + net}
+        big_blinds = [hand.names[hand.game.blinds.index(hand.game.big_blind)] for hand in match]
+        assert all(one != other for one, other in pairwise(big_blinds))
+        assert list(stacks.values()) == [1000 * seats]
+        winners += stacks
+    assert (result.matches, result.hands) == (len(winners), len(hands))
+    for share in result.shares:
+        assert share.share == pytest.approx(winners.count(share.name) / len(winners))
+
+
+def test_at_the_hand_limit_the_most_chips_win_and_a_sweep_is_not_called_certain():
+    plan = Elimination(["raise", "fold"], 10, seed=1, schedule=Schedule(most_hands=4))
+    result = run_elimination(plan)
+    assert (result.hands, result.shares[0].share) == (40, 1)
+    assert result.shares[0].ci95 > 0.2

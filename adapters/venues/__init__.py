@@ -1,0 +1,1 @@
+"""Live competitions and services: Chipzen, Open Poker and Slumbot."""

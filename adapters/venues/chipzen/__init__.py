@@ -1,0 +1,1 @@
+"""Chipzen: elimination matches with rising blinds, over WebSockets."""

@@ -1,0 +1,150 @@
+"""Chipzen's game frames as Views and records, for the remote track and for an uploaded entry."""
+
+from collections.abc import Mapping
+
+from adapters.venues.chipzen.history import History
+from adapters.venues.common.books import Books
+from adapters.venues.common.frames import MALFORMED, Frame, cards, chips, player_name
+from adapters.venues.common.hands import STREETS, Seating, Stakes, clockwise
+from adapters.venues.common.offers import Offer, Reply
+from adapters.venues.common.sketch import Snapshot, sketch
+from games.cards import Cards
+from games.record import HandRecord, Origin
+from games.rules.presets import holdem
+from games.view import View
+
+FIRST_HAND = holdem([10_000] * 2, 50, 100)
+SHORTEST_CLOCK_MS = 5000  # assumed where none is given
+
+
+def offer_in(request: Frame) -> Offer:
+    state = request["state"]
+    names = frozenset(map(str, request["valid_actions"]))
+    return Offer(names, chips(state.get("min_raise")), chips(state.get("max_raise")))
+
+
+class MatchHands:
+    """Any frame may have been lost, so each turn is rebuilt from its own request."""
+
+    def __init__(self, books: Books, match_id: str = "") -> None:
+        self._books, self._match_id = books, match_id
+        self.seat = 0
+        self.in_hand = False
+        self._names: dict[int, str] = {}
+        self._stakes = Stakes(50, 100)
+        self._all_chips = 0
+        self._last_finished = 0
+        self._hand = self._button = 0
+        self._stacks: dict[int, int] = {}  # before the blinds or, from some servers, after them
+        self._hole: Cards = ()
+        self._board: Cards = ()
+
+    def seated(self, frame: Frame) -> None:
+        """From `match_start` or `reconnected`."""
+        seats, config = frame["seats"], frame.get("game_config") or {}
+        self.seat = next((int(it["seat"]) for it in seats if it.get("is_self")), self.seat)
+        self._names = {int(it["seat"]): player_name(it.get("display_name")) for it in seats}
+        self._all_chips = len(seats) * chips(config.get("starting_stack"))
+        if config.get("big_blind") and not self._hand:
+            self._stakes = Stakes(chips(config["small_blind"]), chips(config["big_blind"]))
+        if frame.get("type") == "match_start":
+            self._books.stack = chips(config.get("starting_stack")) or None
+
+    def round_start(self, frame: Frame) -> None:
+        state = frame["state"]
+        self._enter(int(state["hand_number"]))
+        self._button, self._hole = int(state["dealer_seat"]), cards(state["your_hole_cards"])
+        self._stacks = dict(enumerate(map(chips, state["stacks"])))
+        self.in_hand = bool(self._hole)
+
+    def phase_change(self, frame: Frame) -> None:
+        self._board = cards(frame["state"]["board"])
+
+    def turn(self, request: Frame) -> View | Reply:
+        """Our View, or the reply itself if nothing is at stake."""
+        state = request["state"]
+        self._enter(int(state["hand_number"]))
+        self.seat, self.in_hand = int(request.get("seat", self.seat)), True
+        self._hole, self._board = cards(state["your_hole_cards"]), cards(state["board"])
+        others = [chips(stack) for stack in state["opponent_stacks"]]
+        others.insert(self.seat, chips(state["your_stack"]))
+        behind, history = dict(enumerate(others)), History(state["action_history"])
+        number = self._books.number(self._hand_id)
+        try:
+            paid = history.paid(chips(state["pot"]))
+            self._stacks = {seat: stack + paid[seat] for seat, stack in behind.items()}
+            self._books.reconcile(self._stacks[self.seat])
+            seating = self._seating(history, self._stacks)
+            betting = seating.replay(history.moves())
+            if betting.finished:  # we cover a short big blind already, and get the rest back
+                return offer_in(request).stay_in()
+            return seating.view(betting, self.seat, self._hole, self._board, number)
+        except MALFORMED as error:
+            self._books.mishap("sketched_turns", "playing from the snapshot alone", why=error)
+            seating, betting = sketch(self._snapshot(state, behind, history), self._names)
+            return seating.view(betting, self.seat, self._hole, self._board, number)
+
+    def round_result(self, frame: Frame) -> None:
+        result = frame["result"]
+        if (hand := int(result["hand_number"])) <= self._last_finished:
+            return
+        self._enter(hand)
+        self._last_finished, self.in_hand = hand, False
+        final = dict(enumerate(map(chips, result["stacks"])))
+        if self._books.stack == 0:  # we are out, and the others play on
+            return
+        try:
+            self._books.hand_ended(*self._record(result, final))
+        except MALFORMED as error:
+            self._books.mishap("unrecorded_hands", "cannot rebuild a hand", why=error)
+            self._books.reconcile(final[self.seat])
+
+    def match_end(self, frame: Frame) -> None:
+        """Scores are taken for stacks only if they add up to the chips in play."""
+        self.in_hand = False
+        scores = {int(it["seat"]): chips(it.get("score")) for it in frame["results"]}
+        if self._all_chips and sum(scores.values()) == self._all_chips:
+            self._books.reconcile(scores[self.seat])
+
+    @property
+    def _hand_id(self) -> str:
+        return f"{self._match_id}/{self._hand}"
+
+    def _enter(self, hand: int) -> None:
+        if hand != self._hand:
+            self._hand, self._stacks, self._hole, self._board = hand, {}, (), ()
+
+    def _seating(self, history: History, stacks: Mapping[int, int]) -> Seating:
+        self._button, self._stakes = history.button(stacks), history.stakes(stacks, self._stakes)
+        return Seating.of(stacks, self._button, self._stakes, self._names)
+
+    def _record(self, result: Frame, final: dict[int, int]) -> tuple[HandRecord, int]:
+        history, stacks = History(result["action_history"]), self._stacks
+        if not stacks:
+            won = {int(it["seat"]): chips(it["amount"]) for it in result["payouts"]}
+            paid = history.paid(sum(won.values()))
+            stacks = {seat: stack - won.get(seat, 0) + paid[seat] for seat, stack in final.items()}
+        elif sum(stacks.values()) < sum(final.values()):
+            posts = history.posted()
+            stacks = {seat: stack + posts[seat] for seat, stack in stacks.items()}
+        seating = self._seating(history, stacks)
+        shown = {int(it["seat"]): cards(it["hole_cards"]) for it in result.get("showdown") or ()}
+        record = seating.record(
+            seating.replay(history.moves()),
+            {self.seat: self._hole} | shown,
+            self._board,
+            final,
+            self._books.number(self._hand_id),
+            Origin(id=self._hand_id, table=self._match_id),
+        )
+        return record, seating.position(self.seat)
+
+    def _snapshot(self, state: Frame, behind: dict[int, int], history: History) -> Snapshot:
+        acted, folded = history.seats(), set(history.seats("fold"))
+        dealt = {seat: stack for seat, stack in behind.items() if stack or seat in acted}
+        rivals = clockwise(dealt.keys() - folded - {self.seat}, after=self.seat)
+        raisers = [seat for seat in history.seats("raise", "all_in") if seat in rivals]
+        ours = max(chips(state["max_raise"]) - behind[self.seat], 0)
+        bets = {self.seat: ours, (raisers or rivals)[-1]: ours + chips(state["to_call"])}
+        street, pot = STREETS.index(state["phase"]), chips(state["pot"])
+        return Snapshot(self.seat, self._button, self._stakes, street, pot, dealt, bets, folded)

@@ -1,0 +1,1 @@
+"""What the venues share: rebuilding hands, answering turns, pacing, keys and the wire."""

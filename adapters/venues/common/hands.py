@@ -1,0 +1,147 @@
+"""From a venue's seats and amounts, which are per street, to our positions and totals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from games.cards import Cards
+from games.record import HandRecord, Origin
+from games.rules.actions import CALL, FOLD, Action, raise_to
+from games.rules.betting import Betting
+from games.rules.deals import check_cards
+from games.rules.game import Game
+from games.rules.presets import holdem
+from games.support.errors import IllegalAction
+from games.view import View
+
+STREETS = ("preflop", "flop", "turn", "river")
+
+
+class Mismatch(ValueError):
+    """What the venue has told us does not add up to a hand."""
+
+
+class Stakes(NamedTuple):
+    small_blind: int
+    big_blind: int
+    ante: int = 0
+
+    def posted_by(self, order: Sequence[int]) -> dict[int, int]:
+        """The blinds by seat, given the seats by position. Heads-up, the button posts the small."""
+        small, big = order[:2] if len(order) > 2 else order[::-1]
+        return {small: self.small_blind, big: self.big_blind}
+
+
+class Move(NamedTuple):
+    seat: int
+    kind: Literal["fold", "call", "raise_to", "raise_by", "all_in"]  # a check is a call
+    amount: int = 0  # raise_to: the seat's total on this street; raise_by: the chips that it adds
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """Who is dealt in. `seats` and `names` are by position."""
+
+    seats: tuple[int, ...]
+    names: tuple[str, ...]
+    game: Game
+
+    @classmethod
+    def of(
+        cls, stacks: Mapping[int, int], button: int, stakes: Stakes, names: Mapping[int, str]
+    ) -> "Seating":
+        """`stacks` are by seat, before any blind. Seats may have gaps, and one with 0 is out."""
+        seats = clockwise([seat for seat, stack in stacks.items() if stack > 0], after=button)
+        if len(seats) < 2:
+            raise Mismatch("fewer than two seats have chips")
+        given = [names.get(seat, "") for seat in seats]
+        distinct = [
+            name if name and given.count(name) == 1 else f"{name} seat {seat}".strip()
+            for seat, name in zip(seats, given, strict=True)
+        ]
+        return cls(tuple(seats), tuple(distinct), holdem([stacks[it] for it in seats], *stakes))
+
+    def position(self, seat: int) -> int:
+        if seat not in self.seats:
+            raise Mismatch(f"seat {seat} is not in the hand")
+        return self.seats.index(seat)
+
+    def replay(self, moves: Iterable[Move]) -> Betting:
+        """Play `moves` by casino rules or, if the venue allowed more, by the looser ACPC ones."""
+        moves = list(moves)
+        try:
+            return self._replay(self.game, moves)
+        except IllegalAction as error:
+            try:
+                return self._replay(replace(self.game, rules="acpc"), moves)
+            except IllegalAction:
+                raise Mismatch(str(error)) from error
+
+    def _replay(self, game: Game, moves: list[Move]) -> Betting:
+        betting, gone = Betting(game), set[int]()
+        for move in moves:
+            position = self.position(move.seat)
+            if position == betting.actor:
+                betting = betting.after(_action(betting, move))
+            elif move.kind == "fold":  # a player who leaves the table folds out of turn
+                gone.add(position)
+            elif not betting.finished:  # once it is, a venue may still ask for a call of nothing
+                raise Mismatch(f"seat {move.seat} acts out of turn")
+            while betting.actor in gone:
+                betting = betting.after(FOLD)
+        return betting
+
+    def view(self, betting: Betting, seat: int, hole: Cards, board: Cards, number: int) -> View:
+        """The View of `seat`, whose turn the venue says it is."""
+        game, position = betting.game, self.position(seat)
+        if betting.actor != position:
+            raise Mismatch("the actions so far do not lead to our turn")
+        if len(hole) != game.hole_cards or len(board) != game.board_size[betting.round]:
+            raise Mismatch("the cards do not fit the street")
+        check_cards(game, hole + board)
+        return View(betting, position, hole, board, number, self.names)
+
+    def record(
+        self,
+        betting: Betting,
+        holes: Mapping[int, Cards],
+        board: Cards,
+        final_stacks: Mapping[int, int],
+        number: int,
+        origin: Origin,
+    ) -> HandRecord:
+        """The finished hand, paid as the venue paid it. `holes` and the stacks are by seat."""
+        game = betting.game
+        if not betting.finished:
+            raise Mismatch("the actions do not finish the hand")
+        if betting.previous and len(board) < game.board_size[betting.previous.round]:
+            raise Mismatch("some of the board never arrived")
+        board = board[: game.board_size[betting.round]]
+        known = tuple(holes.get(seat, ()) for seat in self.seats)
+        if any(len(hole) not in (0, game.hole_cards) for hole in known):
+            raise Mismatch("a holding has the wrong number of cards")
+        check_cards(game, sum(known, board))
+        net = tuple(
+            final_stacks.get(seat, start - put) - start  # a player who has left wins nothing
+            for seat, start, put in zip(self.seats, game.stacks, betting.put, strict=True)
+        )
+        mucked = tuple(at for at in betting.unfolded if betting.showdown and not known[at])
+        return HandRecord(
+            number, self.names, betting, known, board, net, mucked=mucked, origin=origin
+        )
+
+
+def clockwise(seats: Iterable[int], after: int) -> list[int]:
+    """In the order of play, beginning with the first seat past `after`."""
+    return sorted(seats, key=lambda seat: (seat <= after, seat))
+
+
+def _action(betting: Betting, move: Move) -> Action:
+    if move.kind in ("fold", "call"):
+        return FOLD if move.kind == "fold" else CALL
+    actor = betting.actor
+    total = all_in = betting.game.all_in[actor]
+    if move.kind != "all_in":
+        base = betting.round_base if move.kind == "raise_to" else betting.put[actor]
+        total = min(base + move.amount, all_in)
+    return raise_to(total) if total > betting.top else CALL

@@ -1,0 +1,88 @@
+"""Keys: where they come from, where they may be sent, and keeping them out of sight."""
+
+import ipaddress
+import os
+import re
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+from games.support.errors import BadInput
+from games.support.text import quoted
+
+CHIPZEN_KEY = "CHIPZEN_EXTBOT_TOKEN"
+OPENPOKER_KEY = "OPENPOKER_API_KEY"
+SLUMBOT_PASSWORD = "SLUMBOT_PASSWORD"
+KEY_VARIABLES = (CHIPZEN_KEY, "CHIPZEN_TOKEN", "CHIPZEN_TICKET", OPENPOKER_KEY, SLUMBOT_PASSWORD)
+
+HIDDEN = "[hidden]"
+SHORTEST_KEY = 6  # anything shorter would turn up by chance in cards and amounts
+_DEEPEST = 16
+_SECRET_FIELDS = frozenset({"token", "ticket", "password", "api_key", "session_token"})
+_HEADER_WORD = re.compile(r"[A-Za-z0-9._~+/=-]{1,512}")
+
+
+def from_environment(variable: str, meaning: str) -> str:
+    """A key or an id that must be set, and must be fit for a header. Errors never quote it."""
+    value = os.environ.get(variable, "").strip().strip("\"'")
+    if not value:
+        raise BadInput(f"set {variable} to {meaning}")
+    if not _HEADER_WORD.fullmatch(value):
+        raise BadInput(f"{variable} holds spaces or other stray characters: set it to {meaning}")
+    return value
+
+
+def refused(venue: str, variable: str) -> BadInput:
+    return BadInput(f"{venue} refused the key: set {variable} to a valid one")
+
+
+def checked_url(url: str, plain: str, secure: str) -> SplitResult:
+    """An address that a key may be sent to: encrypted, unless it is on this machine."""
+    try:
+        parts = urlsplit(url)
+        host, _ = parts.hostname or "", parts.port
+        host.encode("idna")
+    except ValueError:
+        raise BadInput("--url is not an address: its host or port cannot be read") from None
+    if parts.username is not None or parts.query:
+        raise BadInput("--url takes no user name or query: keys come from the environment")
+    if parts.scheme not in (plain, secure) or not host or not re.fullmatch(r"[!-~]+", url):
+        raise BadInput(f"--url must look like {secure}://HOST/PATH, not {quoted(url)}")
+    if parts.scheme == plain and not _is_loopback(host):
+        raise BadInput(f"{plain}:// would send keys unencrypted to {quoted(host)}: use {secure}://")
+    return parts
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Secrets:
+    """The keys in use, so that they can be struck out of anything that is shown or kept."""
+
+    def __init__(self, *keys: str) -> None:
+        self._keys = [key for key in keys if len(key) >= SHORTEST_KEY]
+
+    def strike(self, text: str) -> str:
+        for key in self._keys:
+            text = text.replace(key, HIDDEN)
+        return text
+
+    def strike_all(self, value: Any, depth: int = 0) -> Any:
+        """A JSON value less our keys, and less any field that is named like a key."""
+        if isinstance(value, str):
+            return self.strike(value)
+        if depth > _DEEPEST:
+            return HIDDEN
+        if isinstance(value, list):
+            return [self.strike_all(item, depth + 1) for item in value]
+        if isinstance(value, dict):
+            return {
+                self.strike(name): HIDDEN
+                if name in _SECRET_FIELDS
+                else self.strike_all(item, depth + 1)
+                for name, item in value.items()
+            }
+        return value

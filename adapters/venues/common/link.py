@@ -1,0 +1,127 @@
+"""The thin layer that moves a Protocol's frames over a WebSocket."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from adapters.table import Event
+from adapters.venues.common.frames import MAX_FRAME_BYTES, decode
+from adapters.venues.common.http import USER_AGENT
+from adapters.venues.common.keys import Secrets
+from adapters.venues.common.pacing import Quota
+from adapters.venues.common.protocol import Protocol
+from adapters.venues.common.trace import Trace
+
+# At the debug level websockets logs whole headers and frames, keys and all.
+_QUIET = logging.getLogger(f"{__name__}.websockets")
+_QUIET.setLevel(logging.WARNING)
+
+RATE_LIMITED = (429, 1008, 4009)
+KEY_REFUSED = (401, 403, 4001)
+
+
+class Closed(NamedTuple):
+    code: int  # a close code, the HTTP status of a refusal, or 0 if there was neither
+    reason: str
+
+
+class _Connect(connect):
+    def process_redirect(self, exc: Exception) -> Exception:
+        return exc  # following one would hand our key to another host
+
+
+class Link:
+    def __init__(
+        self,
+        name: str,
+        protocol: Protocol,
+        emit: Callable[[Event], None],
+        trace: Trace,
+        secrets: Secrets,
+        frames_per_second: int,
+        haste: float,
+    ) -> None:
+        self._name, self._protocol, self._emit = name, protocol, emit
+        self._trace, self._secrets, self._haste = trace, secrets, haste
+        self._frames = Quota(frames_per_second, 1 / haste)
+        self._socket: ClientConnection | None = None
+        self._sending = asyncio.Lock()
+
+    async def converse(self, url: str, **options: Any) -> Closed:
+        """Connect once, and carry frames until the protocol finishes or the connection ends."""
+        self._protocol.greeted = False
+        try:
+            async with _Connect(
+                url,
+                user_agent_header=USER_AGENT,
+                max_size=MAX_FRAME_BYTES,
+                close_timeout=2,
+                proxy=None,
+                logger=_QUIET,
+                **options,
+            ) as self._socket:
+                self._trace.write("note", self._name, "connected")
+                self._protocol.opened()
+                await self._listen(self._socket)
+            closed = Closed(1000, "finished")
+        except ConnectionClosed as error:
+            closed = Closed(error.rcvd.code if error.rcvd else 0, str(error))
+        except InvalidStatus as error:
+            closed = Closed(error.response.status_code, f"HTTP {error.response.status_code}")
+        except (OSError, EOFError, WebSocketException) as error:
+            closed = Closed(0, str(error) or type(error).__name__)
+        finally:
+            self._socket = None
+        self._trace.write("note", self._name, closed.reason)
+        if self._protocol.failure:
+            raise self._protocol.failure
+        return closed._replace(reason=self._secrets.strike(closed.reason))
+
+    async def flush(self) -> None:
+        """Send what the protocol has to say. A lost connection is left for `converse` to find."""
+        outbox = self._protocol.outbox
+        async with self._sending:
+            while outbox and self._socket is not None:
+                if wait := self._frames.wait(time.monotonic()):
+                    await asyncio.sleep(wait)
+                    continue
+                self._frames.use(time.monotonic())
+                frame = outbox.pop(0)
+                self._trace.write("out", self._name, frame)
+                with suppress(ConnectionClosed):
+                    await self._socket.send(json.dumps(frame))
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        protocol, wake_at = self._protocol, None
+        await self.flush()
+        while not protocol.finished:
+            if protocol.alarm is not None:
+                wake_at = asyncio.get_running_loop().time() + protocol.alarm / self._haste
+                protocol.alarm = None
+            try:
+                async with asyncio.timeout_at(wake_at):
+                    text = await socket.recv()
+            except TimeoutError:
+                wake_at = None
+                protocol.wake()
+            else:
+                self._receive(text)
+            await self.flush()
+
+    def _receive(self, text: str | bytes) -> None:
+        # Striking keys out first keeps one that the venue echoes from every log and message.
+        text = self._secrets.strike(
+            text if isinstance(text, str) else text.decode(errors="replace")
+        )
+        frame = decode(text)
+        self._trace.write("in", self._name, "not a JSON object" if frame is None else frame)
+        if frame is not None:
+            for event in self._protocol.feed(frame, time.monotonic()):
+                self._emit(event)

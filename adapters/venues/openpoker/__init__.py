@@ -1,0 +1,1 @@
+"""Open Poker: a six-seat cash game, over one WebSocket."""

@@ -1,0 +1,34 @@
+"""From a venue's name to a seat there."""
+
+from collections.abc import Callable
+
+from adapters.table import Table
+from adapters.venues.chipzen.table import ChipzenTable
+from adapters.venues.openpoker.table import OpenPokerTable
+from adapters.venues.settings import VenueSettings
+from adapters.venues.slumbot.table import SlumbotTable
+from games.support.errors import BadInput
+
+_TABLES: dict[str, Callable[[VenueSettings], Table]] = {
+    "chipzen": ChipzenTable,
+    "openpoker": OpenPokerTable,
+    "slumbot": SlumbotTable,
+}
+VENUES = tuple(_TABLES)
+
+# A setting that means something at one venue only: its flag, and that venue.
+_SPECIAL = {
+    "buy_in": ("--buy-in", "openpoker"),
+    "rebuy": ("--no-rebuy", "openpoker"),
+    "queue": ("--queue", "chipzen"),
+    "matches": ("--matches", "chipzen"),
+}
+
+
+def venue_table(name: str, settings: VenueSettings) -> Table:
+    """Check the settings and read the keys. Nothing connects until `events` is iterated."""
+    usual = VenueSettings()
+    for setting, (flag, venue) in _SPECIAL.items():
+        if venue != name and getattr(settings, setting) != getattr(usual, setting):
+            raise BadInput(f"{flag} is for {venue}, and means nothing at {name}")
+    return _TABLES[name](settings)

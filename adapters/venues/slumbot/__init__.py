@@ -1,0 +1,1 @@
+"""Slumbot: heads-up no-limit, 200 big blinds deep, over HTTP."""

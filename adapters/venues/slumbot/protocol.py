@@ -1,0 +1,64 @@
+"""Slumbot's requests and replies. There is no I/O here."""
+
+from adapters.table import Event, HandEnded, Turn
+from adapters.venues.common.books import Books
+from adapters.venues.common.frames import Frame, cards, chips
+from adapters.venues.common.hands import Seating
+from adapters.venues.slumbot.notation import format_action, parse_actions
+from games.record import Origin
+from games.rules.actions import Action
+from games.rules.presets import HUNL
+
+CLOCK = 60.0  # none is stated; this keeps a stuck policy from holding the hand for ever
+OPPONENT = "Slumbot"
+
+
+class SlumbotProtocol:
+    def __init__(self, books: Books, name: str) -> None:
+        self._books, self._name = books, name
+        self.token: str | None = None
+        self._number = -1
+        self._dealt = 0  # in Slumbot's current session
+        self._total: int | None = None  # its `session_total` for what we have reported
+
+    def new_hand(self) -> Frame:
+        self._number += 1
+        self._dealt += 1
+        return {"token": self.token} if self.token else {}
+
+    def act(self, turn: Turn, action: Action) -> Frame:
+        return {"token": self.token, "incr": format_action(turn.view.betting, action)}
+
+    def take_token(self, reply: Frame) -> None:
+        if isinstance(token := reply.get("token"), str) and token:
+            self.token = token
+
+    def forget_session(self) -> None:
+        self.token, self._dealt, self._total = None, 0, None
+
+    def feed(self, reply: Frame, now: float) -> list[Event]:
+        """The last event is our Turn, or the end of the hand."""
+        position = int(reply["client_pos"])
+        names = (OPPONENT, self._name) if position else (self._name, OPPONENT)
+        seating, betting = Seating((0, 1), names, HUNL), parse_actions(reply["action"])
+        hole, board = cards(reply["hole_cards"]), cards(reply.get("board"))
+        if reply.get("winnings") is None:
+            view = seating.view(betting, position, hole, board, self._number)
+            return [Turn(view, now + CLOCK, f"{self._number}/{reply['action']}")]
+        won, stack = chips(reply["winnings"]), HUNL.stacks[0]
+        holes = {position: hole, 1 - position: cards(reply.get("bot_hole_cards"))}
+        final = {position: stack + won, 1 - position: stack - won}
+        record = seating.record(betting, holes, board, final, self._number, Origin(table=OPPONENT))
+        ended = HandEnded(record, seating.position(position))
+        self._count_abandoned(reply, won)
+        return [*self._books.take_events(), ended]
+
+    def _count_abandoned(self, reply: Frame, won: int) -> None:
+        """What the hands that we gave up on came to, if Slumbot keeps a total."""
+        if reply.get("session_total") is None:
+            return
+        known, self._total = self._total, chips(reply["session_total"])
+        if known is None and chips(reply.get("session_num_hands")) <= self._dealt:
+            known = 0  # the session began with us
+        if known is not None:
+            self._books.missed(self._total - won - known)

@@ -1,0 +1,1 @@
+"""Competition entries: building them, running inside them, and trying them out."""

@@ -1,0 +1,53 @@
+"""`entry.json`: what an entry plays, and how."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from games.policy import Policy
+from games.rules.game import Game
+from games.support.errors import BadInput
+from games.support.files import read_lines
+from games.support.seeds import fresh_seed
+from policies.registry import load_policy
+
+Kind = Literal["acpc", "chipzen"]
+
+FORMAT = 1
+MANIFEST = "entry.json"
+LIBRARIES = "lib"  # our packages, and for ACPC their dependencies
+FILES = "files"  # the user's own, and the working folder while the entry plays
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    kind: Kind
+    policy: str  # its paths are relative to FILES
+    game: Game
+    think: float | None = 0.0  # None: what suits the clock
+    seed: int | None = None  # None: a new one for each match
+
+    def save(self, folder: Path) -> None:
+        fields = {"format": FORMAT, "kind": self.kind, "policy": self.policy}
+        play = {"think": self.think, "seed": self.seed, "game": self.game.to_json()}
+        (folder / MANIFEST).write_text(json.dumps(fields | play, indent=1) + "\n", "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        text = "".join(read_lines(path))
+        try:
+            data = json.loads(text)
+            if data["format"] != FORMAT:
+                raise ValueError(f"it has format {data['format']}, and we read {FORMAT}")
+            game = Game.from_json(data["game"])
+            return cls(data["kind"], data["policy"], game, data["think"], data["seed"])
+        except (ValueError, LookupError, TypeError) as error:
+            raise BadInput(f"{path} does not describe an entry: {error}") from error
+
+    def new_policy(self) -> Policy:
+        return load_policy(self.policy)
+
+    def match_seed(self) -> int:
+        return fresh_seed() if self.seed is None else self.seed

@@ -1,0 +1,1 @@
+"""What runs inside an entry, with none of the command line's libraries."""

@@ -1,0 +1,37 @@
+"""What `startme.sh` runs: `python -m bot.entries.running.acpc FOLDER HOST PORT [IGNORED...]`."""
+
+import os
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from adapters.acpc.client import AcpcTable
+from bot.entries.manifest import FILES, Manifest
+from bot.entries.running.output import run_and_report
+from bot.session.report import Report
+from bot.session.session import Session
+from games.support.errors import BadInput
+
+_WRITABLE_PLACES = ("HOME", "TMPDIR", "NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+
+
+def play(arguments: list[str]) -> Report:
+    folder, host, port, *_ = *arguments, "", ""
+    if not (host and port.isdecimal() and 0 < int(port) < 2**16):
+        raise BadInput("give the dealer's address: ./startme.sh IP PORT")
+    entry = Manifest.load(Path(folder))
+    with (
+        tempfile.TemporaryDirectory(prefix="regretless-", ignore_cleanup_errors=True) as scratch,
+        chdir(Path(folder, FILES)),
+    ):
+        os.environ.update(dict.fromkeys(_WRITABLE_PLACES, scratch))
+        table = AcpcTable(host, int(port), entry.game)
+        session = Session(
+            [table], entry.new_policy, name=entry.policy, seed=entry.match_seed(), think=entry.think
+        )
+        return session.run_blocking()
+
+
+if __name__ == "__main__":
+    sys.exit(run_and_report(lambda: play(sys.argv[1:])))

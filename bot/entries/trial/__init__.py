@@ -1,0 +1,1 @@
+"""Playing a finished entry briefly, cut off from everything that it did not bring."""

@@ -1,0 +1,95 @@
+"""Seating a policy at a mock, for the tests and for benchmarks.venues."""
+
+import asyncio
+import os
+from collections import Counter
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from unittest.mock import patch
+
+from adapters.table import HandEnded, Turn
+from adapters.venues.registry import venue_table
+from adapters.venues.settings import VenueSettings
+from bot.seat import Seat
+from policies.registry import load_policy
+from tests.venues.mocks.chipzen import ChipzenMock
+from tests.venues.mocks.openpoker import OpenPokerMock
+from tests.venues.mocks.server import spot
+from tests.venues.mocks.slumbot import SlumbotMock
+
+MOCKS = {"chipzen": ChipzenMock, "openpoker": OpenPokerMock, "slumbot": SlumbotMock}
+_SILENCE = 60
+
+
+def table_at(mock, environment=None, **settings):
+    """Always with the mock's loopback address: without one, a table dials the live venue."""
+    [venue] = [name for name, kind in MOCKS.items() if isinstance(mock, kind)]
+    with patch.dict(os.environ, environment or dict(mock.environment), clear=True):
+        return venue_table(venue, VenueSettings(url=mock.url, haste=mock.haste, **settings))
+
+
+@dataclass
+class Visit:
+    """All that came of playing at a mock, over any number of restarts."""
+
+    views: list = field(default_factory=list)
+    hands: list = field(default_factory=list)
+    net: float = 0
+    counts: Counter = field(default_factory=Counter)
+
+    def true_net(self, mock):
+        """By the mock's own books, up to our last hand: it may have dealt on since."""
+        last = self.hands[-1].hand.origin.id
+        return mock.hands[last][2] if last else mock.net
+
+    def wrong_views(self, mock):
+        return [view for view in self.views if spot(view) not in mock.spots]
+
+    def wrong_hands(self, mock):
+        truth = {_outline(record, at) for record, at, _ in list(mock.hands.values())}
+        return [it for it in self.hands if _outline(it.hand, it.position) not in truth]
+
+
+def _outline(hand, position):
+    """Less the run-out of an all-in, whose frames can be lost for good."""
+    last_street = (hand.betting.previous or hand.betting).round
+    board = hand.board[: hand.game.board_size[last_street]] if hand.betting.previous else ()
+    seen = hand.seen_by(position)
+    return hand.game, tuple(hand.betting.actions()), hand.net, seen.holes, board, position
+
+
+def play(mock, hands, policy="random", restart_every=None, **settings):
+    """Play `hands` hands, or until the table ends. A restart is as abrupt as kill -9."""
+    visit = Visit()
+    while True:
+        restart_at = len(visit.hands) + restart_every if restart_every else hands
+        seat = Seat("us", load_policy(policy), seed=len(visit.hands))
+        table = table_at(mock, **settings)
+        seat.policy.prepare(table.game)
+        restarted = asyncio.run(_sit(table, seat, visit, hands, restart_at))
+        visit.counts.update(table.summary(), fallbacks=seat.fallbacks, restarts=restarted)
+        if not restarted:
+            return visit
+
+
+async def _sit(table, seat, visit, hands, restart_at):
+    resumable = hasattr(table, "_say_goodbye")  # Slumbot has no way back into a hand
+    async with aclosing(table.events()) as events:
+        while event := await asyncio.wait_for(anext(events, None), _SILENCE):
+            if isinstance(event, Turn):
+                if len(visit.hands) >= restart_at and event.view.round:
+                    table._say_goodbye = lambda: asyncio.sleep(0)
+                    return True
+                visit.views.append(event.view)
+                await table.act(event, seat.choose(event.view).action)
+            elif isinstance(event, HandEnded):
+                visit.hands.append(event)
+                visit.net += event.hand.net[event.position]
+                seat.observe(event.hand, event.position)
+                if len(visit.hands) == hands:
+                    break
+                if len(visit.hands) >= restart_at and not resumable:
+                    return True
+            else:
+                visit.net += event.net
+    return False

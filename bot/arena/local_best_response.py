@@ -15,7 +15,7 @@ from games.rules.actions import CALL, FOLD, Action
 from games.rules.betting import Betting
 from games.rules.game import Game
 from games.strength.equity import equities
-from games.support.arrays import Floats
+from games.support.arrays import Bools, Floats
 from games.support.errors import BadInput
 from games.support.seeds import derive
 from games.support.text import quoted
@@ -119,12 +119,12 @@ class LocalBestResponse(Inspector):
         return expected_value(odds, stakes(view.betting, action))
 
 
-def _among(weights: Floats, possible: Floats) -> Floats:
+def _among(weights: Floats, possible: Bools) -> Floats:
     left = weights * possible
     return left if left.any() else possible * weights.max()
 
 
-def _narrow(weights: Floats, likelihood: Floats, possible: Floats) -> Floats:
+def _narrow(weights: Floats, likelihood: Floats, possible: Bools) -> Floats:
     """Not rescaled to 1, so that a guess which explains the action better comes to weigh more."""
     likelihood = np.where(possible, likelihood, 0)
     return narrow(weights, likelihood) * max(float(weights @ likelihood), 1e-9 * weights.sum())

@@ -50,7 +50,7 @@ def play_piece(
                 seated(match.entrants, match.game, seed, match.think)
             )
         dealer = _Dealer(match, piece, keep_hands)
-        for index in range(piece.first, piece.first + piece.count):
+        for index in range(piece.first, piece.first + piece.deals):
             dealer.play_deal(index, tables)
             if on_deal:
                 on_deal(len(tables))
@@ -73,9 +73,9 @@ class _Dealer:
         )
         players = match.game.players
         self.played = Played(
-            net=np.zeros((piece.count, len(piece.rotations), players)),
-            by_equity=np.zeros((piece.count, players)),
-            terms=np.zeros((piece.count, players, TERMS if match.uses_aivat else 0)),
+            net=np.zeros((piece.deals, len(piece.rotations), players)),
+            by_equity=np.zeros((piece.deals, players)),
+            terms=np.zeros((piece.deals, players, TERMS if match.uses_aivat else 0)),
             fallbacks=np.zeros(players, dtype=np.int64),
             seconds=np.zeros(players),
         )
@@ -108,7 +108,7 @@ class _Dealer:
         """Play one hand. `policies` and `seats` are by position."""
         match, piece = self.match, self.piece
         row = index - piece.first
-        in_log = piece.first * match.rotations + rotation * piece.count + row
+        in_log = piece.first * match.rotations + rotation * piece.deals + row
         for position, seat in enumerate(seats):
             # The dice go with the cards, so that like play cancels between rotations and runs.
             copy = self.copies[policies[position]]

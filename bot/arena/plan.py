@@ -25,7 +25,7 @@ class Piece(NamedTuple):
     """A run of deals, played in some of its rotations by policies made for the purpose."""
 
     first: int
-    count: int
+    deals: int
     rotations: range
 
 

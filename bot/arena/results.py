@@ -69,7 +69,7 @@ class MatchResult:
     def by_match(self, policy: int) -> Floats:
         """[match, hand]: the stuff of a learning curve. Longer matches lose their last hand."""
         starts = np.cumsum(self.blocks) - self.blocks
-        return self.by_deal[starts[:, None] + np.arange(min(self.blocks)), policy]
+        return np.asarray(self.by_deal[starts[:, None] + np.arange(min(self.blocks)), policy])
 
     def to_json(self) -> dict[str, Any]:
         """Without the times, so that one seed gives one answer."""

@@ -42,7 +42,7 @@ class _Street:
         """Each position's mean result if the `unfolded` play on for `stake` each."""
         paid = np.array(betting.put, dtype=float)
         paid[list(unfolded)] = stake
-        return self.shares(unfolded) * paid.sum() - paid
+        return np.asarray(self.shares(unfolded) * paid.sum() - paid)
 
     def values_of(self, betting: Betting, action: Action) -> Floats:
         """[position, kind]: CHOICE, then what a raise adds if it is CALLED, and if FOLDED to."""

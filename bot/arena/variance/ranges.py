@@ -119,7 +119,7 @@ class _Walk:
         weights, leads = self.showdown.meet(actor, branches)
         masses = weights @ rival
         values = np.zeros((len(actions), terms.TERMS))
-        for index in np.flatnonzero(masses > _NEGLIGIBLE * masses.sum()):
+        for index in np.flatnonzero(masses > _NEGLIGIBLE * masses.sum()).tolist():
             weight, lead = (by_holding[index] * rival for by_holding in (weights, leads))
             self._value(betting, actions[index], weight, lead, values[index])
             values[index] /= masses[index]

@@ -33,9 +33,8 @@ class Access:
     def for_server(cls, host: str, join_token: str | None, public_url: str | None) -> "Access":
         """A server that other machines can reach always gets a join token."""
         if public_url is not None and (_site(public_url) is None or {"?", "#"} & set(public_url)):
-            raise BadInput(
-                f"--public-url must be like https://poker.example.org, not {quoted(public_url, 200)}"
-            )
+            given = quoted(public_url, 200)
+            raise BadInput(f"--public-url must be like https://poker.example.org, not {given}")
         if join_token is not None and len(join_token) < MIN_TOKEN_CHARACTERS:
             raise BadInput(f"the join token needs at least {MIN_TOKEN_CHARACTERS} characters")
         if join_token is None and (public_url or not is_loopback(host)):

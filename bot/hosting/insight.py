@@ -11,7 +11,7 @@ from games.notation.pictures import describe_action
 from games.positions import street_name
 from games.record import DecisionNote, HandRecord
 
-_STATISTICS = ("hands", "vpip", "pfr", "three_bet", "evidence", "weight")
+_STATISTICS = ("hands", "vpip", "pfr", "three_bet")
 _RAREST_OPTION = 0.005
 
 
@@ -36,7 +36,7 @@ def reads_message(name: str, profiles_by_bot: Mapping[str, Mapping[str, Any]]) -
 
 
 def public_read(profile: object) -> dict[str, Any]:
-    """Only these known fields of a profile go out, whatever else a policy keeps in it."""
+    """Only fields that follow from public play: what a read has earned depends on hidden cards."""
     if not isinstance(profile, Mapping):
         return {}
     streets = profile.get("thresholds")

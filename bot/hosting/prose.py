@@ -47,7 +47,7 @@ def review(report: Mapping[str, Any]) -> str:
     ]
     for spot in report["spots"]:
         loss = f", about {spot['ev_loss_bb']:.1f} bb lost" if spot["ev_loss_bb"] else ""
-        cards = " on ".join(filter(None, ["".join(spot["hole"]), "".join(spot["board"])]))
+        cards = " on ".join(filter(None, [spot["hole"], spot["board"]]))
         lines.append(f"Hand {spot['hand']}, {spot['street']}, {cards}{loss}:")
         lines += map(_option, spot["options"])
     return "\n".join(lines)

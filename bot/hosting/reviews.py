@@ -6,6 +6,7 @@ from typing import Any
 
 from adapters.websocket.messages import Refusal
 from bot.hosting.guest import Guest
+from bot.review.reviewer import review
 from bot.session.worker import Worker
 from games.record import HandRecord
 from policies.registry import load_policy
@@ -18,8 +19,6 @@ _SPOTS_SHOWN = 10
 
 def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
     """A fresh policy is given only what the player saw, so a review can reveal nothing more."""
-    from bot.review.reviewer import review
-
     policy = load_policy(REVIEWER)
     try:
         return review(hands, player, policy, top=_SPOTS_SHOWN).to_json()

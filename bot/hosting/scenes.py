@@ -17,7 +17,7 @@ from games.record import HandRecord, view_of
 from games.rules.betting import Betting
 from games.rules.deals import Deal
 from games.rules.game import Game
-from replays.viewer.frames import hand_frames, live_frame
+from replays.viewer.frames import final_frame, hand_frames, live_frame
 
 _SAID = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
 
@@ -84,7 +84,7 @@ class Ending:
     def seen_from(self, position: int | None) -> dict[str, Any]:
         finished = not self.beats_left
         hand = shown_to(position, self.hand, self.studied if finished else ())
-        frame = hand_frames(hand)[-1 - self.beats_left]
+        frame = final_frame(hand) if finished else hand_frames(hand)[-1 - self.beats_left]
         history = _history(hand.betting, hand.names, frame["board"])
         seen = {"hand": hand.number, "finished": finished, "frame": frame, "history": history}
         return seen | {"study": explain_decisions(hand)} if finished and self.studied else seen
@@ -97,11 +97,11 @@ def stakes_of(game: Game) -> str:
     """
     >>> from games.rules.presets import HUNL
     >>> stakes_of(HUNL)
-    "no-limit hold'em · 50/100"
+    "50/100 no-limit hold'em"
     """
     blinds = "/".join(map(format_money, sorted({*game.blinds} - {0}) or [max(game.antes)]))
     cards = "hold'em" if game.is_holdem else "poker"
-    return f"{'limit' if game.limit else 'no-limit'} {cards} · {blinds}"
+    return f"{blinds} {'limit' if game.limit else 'no-limit'} {cards}"
 
 
 def _history(betting: Betting, names: Sequence[str], board: list[str]) -> list[dict[str, Any]]:

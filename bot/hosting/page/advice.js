@@ -4,10 +4,10 @@ import { bar, byId, cards, element, figure, grid, percent, plural, signed } from
 
 const REASONS = {
   source: (it) => `from its ${it}`,
-  type: (it) => it !== "unknown" && `reads you as ${it}`,
-  range_equity: (it) => `${percent(it)} against your range`,
+  type: (it, { opponent }) => it !== "unknown" && `sees ${opponent ?? "its rival"} as ${it}`,
+  range_equity: (it) => `equity ${percent(it)}`,
   outs: (it) => it > 0 && plural(it, "out"),
-  read_weight: (it) => it >= 0.005 && `exploiting ${percent(it)}`,
+  read_weight: (it) => it >= 0.005 && `trusts its read ${percent(it)}`,
 };
 const UNSHOWN = new Set(["opponent", "alpha", "beta", "improve", "group"]);
 
@@ -24,7 +24,7 @@ function options(choices) {
 function reasonsInWords(reasons) {
   const words = Object.entries(reasons).map(([key, value]) => {
     if (value === null || typeof value === "object" || UNSHOWN.has(key)) return false;
-    if (Object.hasOwn(REASONS, key)) return REASONS[key](value);
+    if (Object.hasOwn(REASONS, key)) return REASONS[key](value, reasons);
     return `${key.replaceAll("_", " ")} ${typeof value === "number" ? figure(value, 2) : value}`;
   });
   return words.filter(Boolean).join(" · ");

@@ -16,7 +16,9 @@ export function button(selector, label, onClick) {
   return node;
 }
 
-export function cards(names) {
+/** From ["As", "Kd"] or "AsKd". */
+export function cards(given) {
+  const names = [given].flat().join("").match(/../g) ?? [];
   const suits = { c: "♣", d: "♦", h: "♥", s: "♠" };
   const asText = "\ufe0e"; // or phones draw the suit as an emoji
   const card = ([rank, suit]) =>

@@ -15,7 +15,6 @@ export class History {
     if (state.hand === null) return;
     this.you = you;
     const list = byId("history-body");
-    const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
     const node = this.#hands.get(state.hand)?.node ?? list.appendChild(element("article"));
     this.#hands.set(state.hand, { state, node });
     this.#draw({ state, node });
@@ -24,7 +23,6 @@ export class History {
       it.node.remove();
       this.#hands.delete(oldest);
     }
-    if (following) list.scrollTop = list.scrollHeight;
   }
 
   redraw() {

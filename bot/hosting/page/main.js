@@ -28,7 +28,7 @@ function draw() {
   const { table } = welcome;
   units.bigBlind = state.frame.big_blind;
   felt.draw(state.frame, { bigBlinds: units.inBigBlinds });
-  byId("stakes").textContent = `${table.name} · ${state.stakes}`;
+  byId("stakes").textContent = `${state.stakes} · ${table.name}`;
   byId("sit-out").textContent = state.sitting_out ? "Sit in" : "Sit out";
   handHistory.update(state, welcome.name);
   drawStandings(state.standings, units, seat !== null);

@@ -12,10 +12,9 @@ export function drawReads(reads) {
   if (!reads.length) return;
   const read = reads.reduce((best, it) => (it.hands > best.hands ? it : best));
   const known = read.type !== "unknown";
-  const adjusting = read.weight === null ? "" : ` · exploiting ${percent(read.weight)}`;
-  const type = element("strong.type", known ? read.type : "Still watching");
+  const type = element("strong.type", known ? read.type : "Too soon to say");
   byId("read-body").replaceChildren(
-    element("p.headline", type, element("span.quiet", plural(read.hands ?? 0, "hand"), adjusting)),
+    element("p.headline", type, element("span.quiet", plural(read.hands ?? 0, "hand"))),
     element("dl.statistics", ...STATISTICS.map((it) => statistic(read, ...it))),
     thresholds(Object.entries(read.thresholds)),
   );

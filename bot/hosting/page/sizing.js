@@ -1,6 +1,6 @@
 // The sizes on offer in one turn. A total is for the whole hand, as on the wire.
 
-const FRACTIONS = [["⅓", 1 / 3], ["½", 1 / 2], ["¾", 3 / 4], ["Pot", 1], ["2×", 2]];
+const FRACTIONS = [["33%", 1 / 3], ["50%", 1 / 2], ["75%", 3 / 4], ["Pot", 1], ["2×", 2]];
 const SLIDER_STEPS = 1000;
 const SLIDER_CURVE = 3; // gives most of the slider's length to the usual sizes
 

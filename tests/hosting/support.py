@@ -1,0 +1,152 @@
+"""A real server on loopback, and clients that play it."""
+
+import asyncio
+import functools
+import json
+import subprocess
+from contextlib import asynccontextmanager, contextmanager
+from typing import NamedTuple
+
+from websockets.asyncio.client import connect
+
+from adapters.table import Turn
+from adapters.websocket.access import Access
+from bot.hosting.lobby import Lobby
+from bot.hosting.service import hosting
+from bot.hosting.settings import TableSettings
+from games.rules.presets import HUNL
+from tests.support import REGRETLESS
+
+PATIENCE = 60
+
+
+def in_loop(test):
+    @functools.wraps(test)
+    def run(*arguments, **fixtures):
+        asyncio.run(test(*arguments, **fixtures))
+
+    return run
+
+
+class Server(NamedTuple):
+    lobby: Lobby
+    port: int
+    hands: list  # as the dealer recorded them, with every card
+
+    @property
+    def table(self):
+        return self.lobby["main"]
+
+    def url(self, table="main"):
+        return f"ws://127.0.0.1:{self.port}/tables/{table}"
+
+
+@asynccontextmanager
+async def serving(game=HUNL, *, access=None, port=0, lobby=None, **rules):
+    hands = []
+    settings = TableSettings(game, **{"pace": 0, "think": 0, "clock": PATIENCE} | rules)
+    lobby = Lobby(settings, sink=hands.append, **lobby or {})
+    async with hosting(lobby, access or Access(), "127.0.0.1", port) as port:
+        yield Server(lobby, port, hands)
+    assert lobby.failure is None or "log" in lobby.failure
+
+
+@contextmanager
+def serve_command(*arguments):
+    """Yields the process and the page's address."""
+    command = [*REGRETLESS, "serve", "--port", "0", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            address = process.stdout.readline().strip()
+            assert address, process.stderr.read()
+            yield process, address
+        finally:
+            process.kill()
+
+
+class Wire:
+    """A client that speaks the protocol by hand, and keeps every frame."""
+
+    def __init__(self, socket):
+        self.socket, self.frames, self.unread = socket, [], []
+
+    @classmethod
+    async def open(cls, url, **options):
+        return cls(await connect(url, proxy=None, max_queue=None, **options))
+
+    @classmethod
+    async def greet(cls, url, **hello):
+        wire = await cls.open(url)
+        await wire.send("hello", **{"protocol": 1} | hello)
+        return wire
+
+    @classmethod
+    async def join(cls, url, **hello):
+        wire = await cls.greet(url, **hello)
+        wire.welcome = await wire.next()
+        assert wire.welcome["type"] == "welcome", wire.welcome
+        await wire.send("ping")  # by its answer, the server has taken us in
+        early = []
+        while (message := await wire.next())["type"] != "pong":
+            early.append(message)
+        wire.unread = early
+        return wire
+
+    async def send(self, kind, **fields):
+        await self.socket.send(json.dumps({"type": kind, **fields}))
+
+    async def next(self):
+        if self.unread:
+            return self.unread.pop(0)
+        self.frames.append(await asyncio.wait_for(self.socket.recv(), PATIENCE))
+        return json.loads(self.frames[-1])
+
+    async def until(self, *kinds):
+        while (message := await self.next())["type"] not in kinds:
+            pass
+        return message
+
+    async def refusal(self):
+        error = await self.until("error")
+        return error["code"], error["message"]
+
+    async def play(self, choose=lambda turn: {"action": "call"}, until=None):
+        """Answer turns until the table says goodbye or a message passes `until`."""
+        while (message := await self.next())["type"] != "bye" and not (until and until(message)):
+            assert message["type"] != "error", message
+            if message["type"] == "turn":
+                await self.send("act", id=message["id"], **choose(message))
+        return message
+
+    def cut(self):
+        self.socket.transport.abort()
+
+
+def at_random(rng):
+    def choose(turn):
+        action, sizes = rng.choice(list(turn["legal"].items()))
+        if action != "raise":
+            return {"action": action}
+        return {"action": action, "to": rng.choice([sizes["min"]] * 5 + [sizes["max"]])}
+
+    return choose
+
+
+async def play_through(table, choose):
+    """Drive one of our own clients. Returns each HandEnded."""
+    ended = []
+    async for event in table.events():
+        if isinstance(event, Turn):
+            await table.act(event, choose(event.view))
+        else:
+            ended.append(event)
+    return ended
+
+
+async def eventually(condition):
+    for _ in range(100 * PATIENCE):
+        if condition():
+            return
+        await asyncio.sleep(0.01)
+    raise TimeoutError

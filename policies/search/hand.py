@@ -22,17 +22,19 @@ from policies.search.read import Read, habits_of, nearest
 from policies.search.solver.spot import Modelled, Solution, Spot
 from policies.search.warm_up import kernels_ready
 
-FIRST_SEARCHED_ROUND = 2
 TARGET = 0.002  # of the pot: a solve that gets here stops early
 # A solve is too short to trust with fewer iterations than this and more exploitability than that.
 TRUSTED_ITERATIONS, TRUSTED_EXPLOITABILITY = 50, 0.05
 LEAST_ITERATIONS = 20
-NOISE = 0.005  # a smaller probability is left over from the first iterations, and is not played
+# Left over from the first iterations, and so not played: any probability under NOISE, and one
+# under DOUBTFUL for an action that is worse than the best by BLUNDER of the pot.
+NOISE, DOUBTFUL, BLUNDER = 0.005, 0.1, 0.1
 
 OPPONENT_TREMBLE = 0.01  # the chance that they take an action with a holding that should not
 OPPONENT_FLOOR = 0.02  # the share of their range that is any two cards
 OWN_TREMBLE = 1e-4  # gives a strategy to holdings with which we would not be here
 MOST_CONFIDENCE = 0.995  # some free play must be left, for lines that the model rules out
+CONFIDENCE_TO_OVERBET = 0.25  # from here on, an all-in of any size is worth its place in the tree
 _MOST_KEPT = 32
 
 Step = tuple[Betting, Action]
@@ -45,7 +47,10 @@ class Solved(NamedTuple):
 
     def strategy(self) -> Strategy:
         actions, probabilities = self.solution.strategy(self.node)
-        probabilities[probabilities < NOISE] = 0
+        evs, pot = self.solution.evs(self.node), self.solution.tree.states[self.node].pot
+        blunders = evs < evs.max(axis=1, keepdims=True) - BLUNDER * pot
+        leftovers = probabilities < np.where(blunders, DOUBTFUL, NOISE)
+        probabilities[leftovers & (probabilities < probabilities.max(axis=1, keepdims=True))] = 0
         return Strategy(actions, probabilities / probabilities.sum(axis=1, keepdims=True))
 
 
@@ -58,10 +63,11 @@ class HandSearch:
     blueprint: Policy
     read: Read | None
     memory: Memory
+    first_round: int  # to be searched
 
     def solved_at(self, betting: Betting) -> Solved | None:
         """The solve that answers one of our turns, or None if the blueprint does."""
-        if betting.round < FIRST_SEARCHED_ROUND:
+        if betting.round < self.first_round:
             return None
         key = (betting, self.view.public_at(betting).board)
         if key in self.memory:
@@ -102,7 +108,8 @@ class HandSearch:
         if steps and steps[0][0].actor == self.view.position:
             steps = steps[1:]  # a fixed opening only changes the range that we start with
         root = steps[0][0] if steps else betting
-        level = budget.level_for(root, self.context.think, any_all_in=self.read is not None)
+        sure = self.read is not None and self.read.confidence >= CONFIDENCE_TO_OVERBET
+        level = budget.level_for(root, self.context.think, any_all_in=sure)
         fixed = {before: self._held(before, action) for before, action in self._our_turns(steps)}
         offered = {before: _with(level.played(before), action) for before, action in steps}
         offered |= {before: list(strategy.actions) for before, strategy in fixed.items()}

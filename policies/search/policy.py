@@ -5,6 +5,7 @@ from pathlib import Path
 from games.policy import Context, Decision, Policy, Strategy
 from games.rules.actions import Action
 from games.rules.game import Game
+from games.support.errors import BadInput
 from games.view import View
 from policies.blueprint.policy import BlueprintPolicy
 from policies.search.resolver import Resolver
@@ -13,9 +14,12 @@ from policies.search.resolver import Resolver
 class SearchPolicy(Policy):
     default_think = 0.5  # for a command that was given no --think
 
-    def __init__(self, blueprint: str | Path | None = None) -> None:
+    def __init__(self, blueprint: str | Path | None = None, turn: bool = True) -> None:
+        """Without `turn`, only the river is searched."""
+        if turn not in (True, False):
+            raise BadInput(f"turn must be true or false, not {turn!r}")
         self.blueprint = BlueprintPolicy(blueprint)
-        self.resolver = Resolver(self.blueprint)
+        self.resolver = Resolver(self.blueprint, turn)
 
     @property
     def exact_strategy(self) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable
+from typing import Any
 
 from games.policy import Context, Decision, Strategy
 from games.rules.actions import Action
@@ -14,14 +15,17 @@ from policies.search.warm_up import start_warming_up
 
 __all__ = ["Read", "Resolver"]
 
+TURN, RIVER = 2, 3
+
 
 class Resolver:
     """Solves the turn and river of heads-up hold'em. None leaves the spot to the blueprint."""
 
     search = HandSearch
 
-    def __init__(self, blueprint: BlueprintPolicy) -> None:
+    def __init__(self, blueprint: BlueprintPolicy, turn: bool = True) -> None:
         self.blueprint = blueprint
+        self._first_round = TURN if turn else RIVER
         self._hand: Hashable = None
         self._memory: Memory = {}
 
@@ -55,21 +59,23 @@ class Resolver:
         hand = (view.hand, view.position, view.names, context.seed, settings)
         if hand != self._hand:
             self._hand, self._memory = hand, {}
-        return self.search(view, context, self.blueprint, read, self._memory)
+        return self.search(view, context, self.blueprint, read, self._memory, self._first_round)
 
 
 def _decision(solved: Solved | None, view: View) -> Decision | None:
     if solved is None:
         return None
     (solution, node), (actions, probabilities) = solved, solved.strategy()
-    row = probabilities[view.game.holdings.index(view.hole)]
-    evs = solution.evs(node, view.hole)
-    reasons = {
+    holding = view.game.holdings.index(view.hole)
+    evs = dict(zip(actions, solution.evs(node)[holding].tolist(), strict=True))
+    reasons: dict[str, Any] = {
         "solved": True,
         "exploitability": 100 * solution.exploitability,
         "iterations": solution.iterations,
         "nodes": solution.nodes,
     }
-    if evs:
+    if all(map(math.isfinite, evs.values())):
         reasons["equity"] = equity(view.game, view.hole, view.board, solution.opposing[node])
-    return Decision(dict(zip(actions, row.tolist(), strict=True)), evs, reasons)
+    else:
+        evs = {}
+    return Decision(dict(zip(actions, probabilities[holding].tolist(), strict=True)), evs, reasons)

@@ -8,14 +8,14 @@ from games.support.arrays import Floats
 from policies.regret import ICFR, Rule
 from policies.search.solver.exact_rounds import ExactRound, LastRound, RoundBeforeLast
 from policies.search.solver.rounds import Walk
-from policies.search.solver.spot import Solution, Spot
+from policies.search.solver.spot import Solution, Spot, reach_met
 from policies.search.solver.tree import LEAF
 from policies.search.solver.turn import Turn
 
 # ICFR, set to forget sooner: the first iterations' all-ins leave regrets many times the pot.
 RULE = ICFR._replace(discount=0.5, average_power=3.0, positive_power=1.5)
 _RULE_32 = Rule._make(map(np.float32, RULE))  # or the kernels work in double, and half as fast
-_LEAST_BETWEEN_CHECKS = 10
+_FIRST_CHECK, _LEAST_BETWEEN_CHECKS = 60, 10  # iterations; rare lines settle later than the whole
 _TRACE = 1e-3  # of the last strategy, which settles the play of hands that never reach a node
 
 
@@ -35,17 +35,10 @@ class Solver:
         if spot.modelled is not None:
             first.follow(1 - spot.player, spot.modelled.habits, spot.modelled.weights[first.order])
             opposing = opposing + spot.modelled.weights
-        self._deals = self._weight_of_deals(spot.ranges[spot.player], opposing)
+        holdings = spot.tree.states[0].game.holdings
+        self._deals = float(spot.ranges[spot.player] @ reach_met(holdings, opposing))
         for player in (0, 1):
             first.spread(player, self.ranges[player], 1.0)
-
-    def _weight_of_deals(self, ours: Floats, theirs: Floats) -> float:
-        """The summed weight of all pairs of holdings that share no card."""
-        order = self.round.order
-        cards = self.spot.tree.states[0].game.holdings.cards[order]
-        ours, theirs, size = ours[order], theirs[order], cards.shape[1]
-        by_card = np.bincount(cards.ravel(), np.repeat(theirs, size))
-        return float(ours @ (theirs.sum() - by_card[cards].sum(axis=1) + (size - 1) * theirs))
 
     def iterate(self) -> None:
         """Update each player in turn. Ours goes first, and so meets every line at least once."""
@@ -68,7 +61,8 @@ class Solver:
         """Go on to `iterations`, unless the exploitability reaches `target` first."""
         while True:
             pause = self.iterations + max(_LEAST_BETWEEN_CHECKS, self.iterations // 8)
-            while self.iterations < min(pause, iterations) and not cancelled():
+            pause = min(max(pause, _FIRST_CHECK), iterations)
+            while self.iterations < pause and not cancelled():
                 self.iterate()
             reached = self.exploitability()
             if reached <= target or self.iterations >= iterations or cancelled():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.cards import Cards
+from games.holdings import Holdings
 from games.policy import Strategy
 from games.rules.actions import Action
 from games.rules.betting import Betting
@@ -30,7 +31,7 @@ class Spot:
 
     tree: RoundTree
     board: Cards
-    ranges: tuple[Floats, Floats]  # by position, then holding
+    ranges: tuple[Floats, Floats]  # by position, then holding; 0 where the board blocks it
     player: int = 0  # for whom it is solved
     next_round: RoundTree | None = None  # unless this is the last: a root for each of `tree.ends`
     fixed: Mapping[int, Floats] = field(default_factory=dict)  # by node: [action, holding]
@@ -53,15 +54,20 @@ class Solution:
         chances = self.probabilities[self.tree.children(node)].T.astype(float)
         return Strategy(self.tree.actions(node), chances / chances.sum(axis=1, keepdims=True))
 
-    def evs(self, node: int, hole: Cards) -> dict[Action, float]:
-        """Chips above folding, if the holding plays on as well as it can."""
-        state = self.tree.states[node]
-        holdings = state.game.holdings
-        met = float(np.sum(self.opposing[node], where=holdings.unblocked(hole), dtype=float))
-        if not met > 0:
-            return {}
-        values = self.values[self.tree.children(node), holdings.index(hole)] / met
-        return {
-            action: 0.0 if action.kind == "f" else float(value + self.tree.stakes[node])
-            for action, value in zip(self.tree.actions(node), values, strict=True)
-        }
+    def evs(self, node: int) -> Floats:
+        """[holding, action]: chips above folding, if the holding plays on as well as it can.
+
+        NaN for a holding that the opponent's range never meets here.
+        """
+        met = reach_met(self.tree.states[node].game.holdings, self.opposing[node])
+        met[met <= 1e-6 * self.opposing[node].sum()] = np.nan
+        evs = self.values[self.tree.children(node)].T / met[:, None] + self.tree.stakes[node]
+        evs[:, [action.kind == "f" for action in self.tree.actions(node)]] *= 0
+        return np.asarray(evs + 0.0)  # no negative zero
+
+
+def reach_met(holdings: Holdings, opposing: Floats) -> Floats:
+    """By holding, the weight of the opposing holdings that share no card with it."""
+    size, opposing = holdings.cards.shape[1], opposing.astype(float)
+    by_card = np.bincount(holdings.cards.ravel(), np.repeat(opposing, size))
+    return np.asarray(opposing.sum() - by_card[holdings.cards].sum(axis=1) + (size - 1) * opposing)

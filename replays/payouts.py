@@ -1,6 +1,7 @@
 """Checking a log's payout against the rules."""
 
 from games.cards import Cards
+from games.notation.json_hands import board_is_whole
 from games.notation.states import format_chips
 from games.record import HandRecord
 from games.rules.pots import least_results, settle, side_pots
@@ -32,7 +33,9 @@ def cards_decide(hand: HandRecord) -> bool:
     betting, holes = hand.betting, shown_holes(hand)
     if not betting.showdown:
         return True
-    if any(not holes[at] and at not in hand.mucked for at in betting.unfolded):
+    if not board_is_whole(hand) or any(
+        not (holes[at] or at in hand.mucked) for at in betting.unfolded
+    ):
         return False
     contested = [pot.contenders for pot in side_pots(betting) if len(pot.contenders) > 1]
     return all(any(holes[at] for at in contenders) for contenders in contested)

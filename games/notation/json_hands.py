@@ -133,7 +133,7 @@ def check_hand(hand: HandRecord) -> None:
         if len(values) != game.players:
             raise BadInput(f"the hand has {len(values)} {name} for {game.players} players")
     check_names(hand.names)
-    if any(hole and len(hole) != game.hole_cards for hole in hand.holes):
+    if not {*map(len, hand.holes)} <= {0, game.hole_cards}:
         raise BadInput(f"a player does not have {game.hole_cards} hole cards")
     for board in (hand.board, *hand.other_boards):
         _check_board(hand, board)
@@ -152,10 +152,18 @@ def check_names(names: tuple[str, ...]) -> None:
         raise BadInput(f"a name is over {MAX_NAME} characters")
 
 
+def board_is_whole(hand: HandRecord) -> bool:
+    """Some tables never send the cards that follow an all-in."""
+    return len(hand.board) == hand.game.board_size[hand.betting.round]
+
+
 def _check_board(hand: HandRecord, board: Cards) -> None:
-    wanted = hand.game.board_size[hand.betting.round]
-    if len(board) != wanted:
-        raise BadInput(f"the betting calls for {wanted} board cards, not {len(board)}")
+    betting, sizes = hand.betting, hand.game.board_size
+    last_action = betting.previous.round if betting.previous else 0
+    if len(board) not in sizes[last_action : betting.round + 1]:
+        raise BadInput(
+            f"the betting calls for {sizes[betting.round]} board cards, not {len(board)}"
+        )
     check_cards(hand.game, sum(hand.holes, board))
 
 
@@ -247,6 +255,6 @@ def field_of(data: Mapping[str, Any], key: str, kind: type[Kind]) -> Kind:
 def list_of(data: Mapping[str, Any], key: str, kind: type[Kind]) -> tuple[Kind, ...]:
     """A list of values of exactly this type, empty if the key is missing."""
     values = data.get(key, [])
-    if type(values) is not list or any(type(value) is not kind for value in values):
+    if type(values) is not list or not {*map(type, values)} <= {kind}:
         raise BadInput(f"'{key}' must be a list, each item {_KIND_NAMES[kind]}")
     return tuple(values)

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from games.cards import Cards, format_cards
+from games.notation.json_hands import board_is_whole
 from games.positions import position_names, street_name
-from games.record import HandRecord, Origin
+from games.record import DecisionNote, HandRecord, Origin
 from games.rules.actions import Action
 from games.rules.betting import Betting
 from games.rules.pots import contested_pot, least_results
@@ -60,8 +61,10 @@ def street_bet(betting: Betting, position: int) -> int:
     return max(betting.put[position] - betting.round_base, 0)
 
 
-def made_hand(hole: Cards, board: Cards) -> str:
-    return category_of(evaluate(hole + board)) if hole else ""
+def made_hand(hand: HandRecord, position: int) -> str:
+    """Such as "two pair", or nothing where the cards are not all known."""
+    hole = hand.holes[position]
+    return category_of(evaluate(hole + hand.board)) if hole and board_is_whole(hand) else ""
 
 
 def names_of(view: View) -> tuple[str, ...]:
@@ -107,15 +110,29 @@ def _seats(hand: HandRecord) -> str:
 
 def _streets(hand: HandRecord) -> list[str]:
     passages: list[str] = []
-    for before, action in hand.betting.steps():
+    notes = {note.step: note for note in hand.notes}
+    for step, (before, action) in enumerate(hand.betting.steps()):
         if before.round == len(passages):
             passages.append(_street_line(before, hand.board, hand.origin))
         name = printable(hand.names[before.actor])
         passages[-1] += f"\n  {name} {describe_action(before, action, hand.origin)}"
+        if step in notes:
+            passages[-1] += f"  ({_explanation(notes[step], before, hand.origin)})"
     for street in range(max(len(passages), 1), hand.betting.round + 1):
         board = format_cards(hand.board[: hand.game.board_size[street]], " ")
-        passages.append(f"{street_name(hand.game, street).capitalize()}  [{board}]")
+        if hand.game.board_size[street] <= len(hand.board):
+            passages.append(f"{street_name(hand.game, street).capitalize()}  [{board}]")
     return passages + [f"Run again  [{format_cards(it, ' ')}]" for it in hand.other_boards]
+
+
+def _explanation(note: DecisionNote, before: Betting, origin: Origin) -> str:
+    if note.fallback:
+        return f"fallback: {printable(note.fallback)}"
+    return "; ".join(
+        f"{describe_action(before, action, origin, ending='')} {probability:.0%}"
+        for action, probability in note.probabilities.items()
+        if probability >= 0.005
+    )
 
 
 def _street_line(betting: Betting, board: Cards, origin: Origin) -> str:
@@ -133,8 +150,12 @@ def _result(hand: HandRecord) -> str:
     for at, name in enumerate(hand.names):
         shown = ""
         if betting.showdown and at in betting.unfolded:
-            cards, made = format_cards(hand.holes[at], " "), made_hand(hand.holes[at], hand.board)
-            shown = f"shows {cards}, {made}" if cards and at not in hand.mucked else "does not show"
+            cards, made = format_cards(hand.holes[at], " "), made_hand(hand, at)
+            shown = (
+                f"shows {cards}, {made}".rstrip(", ")
+                if cards and at not in hand.mucked
+                else "does not show"
+            )
         if hand.net[at] or least[at]:
             rows.append([f"  {printable(name)}", format_money(hand.net[at], origin, True), shown])
     heading = f"{'Showdown' if betting.showdown else 'Result'}  {pot}"

@@ -11,9 +11,11 @@ from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
+from games.cards import parse_cards
 from games.notation.betting import parse_betting
 from games.notation.json_hands import (
     add_extras,
+    board_is_whole,
     check_hand,
     check_names,
     extras_to_json,
@@ -116,7 +118,14 @@ def parse_state(text: str, game: Game, stated: dict[str, Any] | None = None) -> 
     betting = parse_betting(game, actions)
     if not betting.finished:
         raise BadInput("the hand stops before its betting is over")
-    holes, board = parse_card_field(betting, cards)
+    if stated and stated.get("short_board"):  # checked below, with the rest of our comment
+        slots, _, streets = cards.partition("/")
+        holes, board = (
+            tuple(map(parse_cards, slots.split("|"))),
+            parse_cards(streets.replace("/", "")),
+        )
+    else:
+        holes, board = parse_card_field(betting, cards)
     try:
         net = tuple([float(it) if "." in it else int(it) for it in results.split("|")])
     except ValueError:
@@ -153,5 +162,7 @@ def acpc_text(hand: HandRecord) -> AcpcText:
         names = [f"{name[:100]}_{position}" for position, name in enumerate(names)]
     if tuple(names) != hand.names:
         extras["names"] = list(hand.names)
+    if not board_is_whole(hand):
+        extras["short_board"] = True
     state = format_state_line(replace(hand, names=tuple(names)))
     return AcpcText(game_to_json(hand.game), extras, state)

@@ -42,6 +42,7 @@ class Block:
 
     def __init__(self, start: int) -> None:
         self.start = start
+        self.ends_file = False
         self._lines: list[str] = []
         self._characters = 0
 

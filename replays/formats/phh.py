@@ -1,28 +1,32 @@
 """Reading hold'em in the Poker Hand History format (phh.readthedocs.io)."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from games.cards import Cards, parse_cards
 from games.notation.json_hands import add_extras, check_hand, field_of, list_of
 from games.record import HandRecord, Origin
+from games.rules.game import MAX_SEATS
 from games.rules.pots import contested_pot
 from games.support.errors import BadInput
 from games.support.text import quoted
 from replays.formats.casino import Move, play_moves
 from replays.formats.entries import Block, Broken, Entry, Lines, attempt
 from replays.formats.jsonl import parse_json
-from replays.formats.phh_games import chips_per_unit, game_of, numbers_of, to_chips
+from replays.formats.phh_games import Number, game_and_unit, numbers_of, to_chips
 from replays.formats.phh_tables import blocks, parse_table
 from replays.payouts import cards_decide, check_payout, ruled_net
 
 SIGNATURE = re.compile(r"""\s*variant\s*=\s*["']""")
 OUR_FIELD = "_regretless_1"  # JSON, with what PHH has no field for
 _AMOUNT = re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
+_POSITIONS = {f"p{position + 1}": position for position in range(MAX_SEATS)}
+_BETTING = ("f", "c", "r")
+_LONGEST_ACTION = 200
 _MOST_RAKE = 0.2  # of the pot: chips that are missing beyond this are taken for an error
 
 
@@ -31,10 +35,11 @@ def read(lines: Lines) -> Iterator[Entry]:
 
     def parse(block: Block, count: int) -> HandRecord:
         nonlocal keys_before
-        table = parse_table(text := block.lines())
-        if not text[-1].endswith("\n") and keys_before > table.keys():
+        table = parse_table(block.lines())
+        # A table that stops early is still TOML: only the hand before shows what is missing.
+        if block.ends_file and not keys_before <= table.keys():
             raise BadInput("the hand is cut off")
-        keys_before = table.keys() & {"variant", "players", "finishing_stacks"}
+        keys_before = table.keys() & {"variant", "actions", "players"}
         return parse_hand(table, count)
 
     for count, block in enumerate(blocks(lines), 1):
@@ -46,21 +51,18 @@ def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     ours = parse_json(field_of(table, OUR_FIELD, str)) if OUR_FIELD in table else {}
     if not isinstance(ours, dict):
         raise BadInput(f"'{OUR_FIELD}' must hold a JSON object")
-    unit = chips_per_unit(table)
-    game = game_of(table, unit, ours.get("game", {}))
+    game, unit = game_and_unit(table, ours.get("game", {}))
     names = list_of(table, "players", str) or tuple(f"p{at + 1}" for at in range(game.players))
     if len(names) != game.players:
         raise BadInput(f"the hand has {len(names)} names for {game.players} players")
-    play = _Play([()] * game.players, unit)
-    for action in list_of(table, "actions", str):
-        play.read(action)
+    play = _play_of(list_of(table, "actions", str), game.players, unit)
     betting = play_moves(game, play.moves, names)
     shown = betting.unfolded if betting.showdown else ()
     hand = HandRecord(
         table["hand"] if type(table.get("hand")) is int else number,
         names,
         betting,
-        tuple(play.holes),
+        play.holes,
         play.board,
         (0,) * game.players,
         mucked=tuple([at for at in shown if at in play.mucked]),
@@ -71,48 +73,57 @@ def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     return _paid_out(hand, table, unit)
 
 
-@dataclass(slots=True)
-class _Play:
-    """What the `actions` field says."""
+class _Act(NamedTuple):
+    """One entry of the `actions` field."""
 
-    holes: list[Cards]
-    unit: int
+    kind: str  # a Move's, or "hole", "board" or "muck"; empty for a bare comment
+    position: int = 0
+    amount: Number = 0
+    cards: Cards = ()
+
+
+class _Play(NamedTuple):
+    holes: tuple[Cards, ...]
+    board: Cards
+    moves: list[Move]
+    mucked: set[int]
+
+
+def _play_of(actions: Iterable[str], players: int, unit: int) -> _Play:
+    holes: list[Cards] = [()] * players
     board: Cards = ()
-    street: int = 0
-    moves: list[Move] = field(default_factory=list)
-    mucked: set[int] = field(default_factory=set)
-
-    def read(self, action: str) -> None:
-        match action.partition("#")[0].split():
-            case [player, "f" | "cc" as kind]:
-                self.moves.append(Move(self.street, self._position(player), kind[0]))
-            case ["d", "dh", player, cards] | [player, "sm", cards]:
-                position = self._position(player)
-                self.holes[position] = _known(cards) or self.holes[position]
-            case [player, "cbr", amount] if _AMOUNT.fullmatch(amount):
-                chips = to_chips(Decimal(amount) if "." in amount else int(amount), self.unit)
-                self.moves.append(Move(self.street, self._position(player), "r", chips))
-            case ["d", "db", cards]:
-                self.board += parse_cards(cards)
-                self.street = max(len(self.board) - 2, 0)
-            case [player, "sm"]:
-                self.mucked.add(self._position(player))
-            case [_, *_]:
-                raise BadInput(f"{quoted(action)} is not an action of hold'em")
-
-    def _position(self, player: str) -> int:
-        position = _POSITIONS.get(player, len(self.holes))
-        if position >= len(self.holes):
-            raise BadInput(f"there is no player {quoted(player)}")
-        return position
+    street, moves, mucked = 0, [], set()
+    for action in actions:
+        kind, position, amount, cards = _act_of(action.partition("#")[0][:_LONGEST_ACTION])
+        if position >= players:
+            raise BadInput(f"{quoted(action)} names a player who is not there")
+        if kind in _BETTING:
+            moves.append(Move(street, position, kind, to_chips(amount, unit)))
+        elif kind == "hole":
+            holes[position] = cards or holes[position]
+        elif kind == "board":
+            board += cards
+            street = max(len(board) - 2, 0)
+        elif kind == "muck":
+            mucked.add(position)
+    return _Play(tuple(holes), board, moves, mucked)
 
 
-_POSITIONS = {f"p{position + 1}": position for position in range(10)}
-
-
-@lru_cache(maxsize=4096)
-def _known(cards: str) -> Cards:
-    return () if "?" in cards or cards == "-" else parse_cards(cards)
+@lru_cache(maxsize=2**15)
+def _act_of(action: str) -> _Act:
+    match action.split():
+        case []:
+            return _Act("")
+        case ["d", "db", cards]:
+            return _Act("board", cards=parse_cards(cards))
+        case ["d", "dh", player, cards] | [player, "sm", cards] if player in _POSITIONS:
+            known = () if "?" in cards or cards == "-" else parse_cards(cards)
+            return _Act("hole", _POSITIONS[player], cards=known)
+        case [player, "f" | "cc" | "sm" as word] if player in _POSITIONS:
+            return _Act("muck" if word == "sm" else word[0], _POSITIONS[player])
+        case [player, "cbr", amount] if player in _POSITIONS and _AMOUNT.fullmatch(amount):
+            return _Act("r", _POSITIONS[player], Decimal(amount) if "." in amount else int(amount))
+    raise BadInput(f"{quoted(action)} is not an action of hold'em")
 
 
 def _origin(table: Mapping[str, Any], unit: int) -> Origin:
@@ -126,7 +137,7 @@ def _origin(table: Mapping[str, Any], unit: int) -> Origin:
 def _paid_out(hand: HandRecord, table: Mapping[str, Any], unit: int) -> HandRecord:
     """By `finishing_stacks`, checked, where there are any; otherwise by the rules."""
     starts, ends = numbers_of(table, "starting_stacks"), numbers_of(table, "finishing_stacks")
-    if not ends or Decimal("inf") in (*starts, *ends):
+    if not ends or math.inf in (max(starts), max(ends)):
         if not cards_decide(hand):
             raise BadInput("the hand has neither the cards of its showdown nor finishing_stacks")
         hand.net = ruled_net(hand)

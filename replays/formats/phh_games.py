@@ -25,12 +25,17 @@ _OTHER_VARIANTS = {
 }
 _STAKES = ("starting_stacks", "blinds_or_straddles", "antes", "min_bet", "small_bet", "big_bet")
 _MOST_DECIMALS = 8
+_GAMES_KEPT = 16
+
+_recent: dict[str, tuple[Game, int]] = {}
 
 
 def numbers_of(table: Mapping[str, Any], key: str) -> list[Number]:
     """A number or a list of them, as a list."""
     values = table.get(key, [])
     numbers: list[Number] = values if isinstance(values, list) else [values]
+    if {*map(type, numbers)} == {int} and max(map(abs, numbers)) <= MAX_CHIPS:
+        return numbers
     for value in numbers:
         if type(value) is Decimal and not value.is_nan():
             fits = value == Decimal("inf") or -MAX_CHIPS <= value <= MAX_CHIPS
@@ -41,14 +46,30 @@ def numbers_of(table: Mapping[str, Any], key: str) -> list[Number]:
     return numbers
 
 
-def chips_per_unit(table: Mapping[str, Any]) -> int:
+def game_and_unit(table: Mapping[str, Any], overrides: object) -> tuple[Game, int]:
+    """The game, and how many of its chips make one of the file's units.
+
+    `overrides` are the settings that a file of ours adds, having no PHH field for them.
+    """
+    actions = table.get("actions")
+    in_cents = isinstance(actions, list) and any(
+        "." in action and "." in action.partition("#")[0] for action in map(str, actions)
+    )
+    # Hand after hand has the same stakes. By their text, since 1 and 1.00 mean different chips.
+    key = repr([table.get("variant"), *map(table.get, _STAKES), overrides, in_cents])
+    if (found := _recent.get(key)) is None:
+        if len(_recent) >= _GAMES_KEPT:
+            _recent.clear()
+        unit = _chips_per_unit(table, in_cents)
+        found = _recent[key] = _game_of(table, unit, overrides), unit
+    return found
+
+
+def _chips_per_unit(table: Mapping[str, Any], in_cents: bool) -> int:
     """1 where all amounts are whole, else 100, or more where the stakes have more decimals."""
     stakes = [it for key in _STAKES for it in numbers_of(table, key) if isinstance(it, Decimal)]
     places = [-int(it.as_tuple().exponent) for it in stakes if it.is_finite()]
-    actions = table.get("actions")
-    if isinstance(actions, list) and "." in str(actions):
-        places += [2 for action in actions if "." in str(action).partition("#")[0]]
-    return int(10 ** min(max(2, *places), _MOST_DECIMALS)) if places else 1
+    return int(10 ** min(max([2, *places]), _MOST_DECIMALS)) if places or in_cents else 1
 
 
 def to_chips(amount: Number, unit: int) -> int:
@@ -61,8 +82,7 @@ def to_chips(amount: Number, unit: int) -> int:
     return int(chips)
 
 
-def game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
-    """`overrides` are the settings that a file of ours adds, having no PHH field for them."""
+def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
     variant = field_of(table, "variant", str)
     if variant not in ("NT", "FT"):
         name = _OTHER_VARIANTS.get(variant, "an unknown variant")

@@ -39,6 +39,7 @@ def blocks(lines: Lines) -> Iterator[Block | Broken]:
             block.add(line)
             has_variant |= is_variant
     if block is not None:
+        block.ends_file = True
         yield block
 
 

@@ -13,7 +13,7 @@ from games.rules.betting import Betting
 from games.support.errors import BadInput
 from replays.formats.casino import nothing_to_decide
 from replays.formats.phh import OUR_FIELD
-from replays.formats.phh_games import chips_per_unit, game_of
+from replays.formats.phh_games import game_and_unit
 
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d))?", re.ASCII)
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')
@@ -75,7 +75,7 @@ def _actions(hand: HandRecord) -> list[str]:
         nonlocal dealt
         for earlier in range(dealt, street):
             cards = hand.board[game.board_size[earlier] : game.board_size[earlier + 1]]
-            actions.append(f"d db {format_cards(cards)}")
+            actions.extend([f"d db {format_cards(cards)}"] if cards else [])
         dealt = street
 
     for before, action in betting.steps():
@@ -101,7 +101,7 @@ def _never_asked(betting: Betting) -> bool:
 
 
 def _what_phh_lacks(hand: HandRecord, table: dict[str, Any]) -> dict[str, Any]:
-    implied = game_of(table, chips_per_unit(table), {})
+    implied, _ = game_and_unit(table, {})
     ours = extras_to_json(hand)
     ours.pop("mucked", None)
     if implied != hand.game:

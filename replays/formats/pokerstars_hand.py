@@ -72,11 +72,13 @@ class HandText:
         self._rake: int | None = None
 
     def read_line(self, line: str) -> None:
-        name, _, act = line.rpartition(": ")  # a name may hold a colon, but an act never does
+        name = line.rpartition(": ")[0]
+        while name not in self._players and ": " in name:  # a name or a comment may hold a colon
+            name = name.rpartition(": ")[0]
         if self._in_summary:
             self._read_summary(line)
-        elif (player := self._players.get(name)) and not line.endswith("in chips)"):
-            self._read_act(player, act)
+        elif (player := self._players.get(name)) and " in chips" not in line:
+            self._read_act(player, line[len(name) + 2 :])
         elif line.startswith("*** "):
             self._read_street(line)
         elif seat := _SEAT.match(line):

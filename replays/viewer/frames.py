@@ -42,9 +42,10 @@ def hand_frames(hand: HandRecord, bottom: int = 0) -> list[Frame]:
     for step, after in enumerate(states):
         if step:
             frames.append(table.frame(after, street) | {"caption": table.last_action(after)})
+            frames[-1]["step"] = step - 1
             if note := notes.get(step - 1):
                 frames[-1]["note"] = _note(note, *steps[step - 1], hand.origin)
-        while street < after.round:
+        while street < after.round and hand.game.board_size[street + 1] <= len(hand.board):
             street += 1
             cards = " ".join(_names(hand.board[: hand.game.board_size[street]]))
             caption = f"{street_name(hand.game, street).capitalize()}: {cards}"
@@ -63,7 +64,7 @@ def final_frame(hand: HandRecord, bottom: int = 0) -> Frame:
         if seat["stack"] is not None:
             seat["stack"] = hand.game.stacks[at] + hand.net[at]
         if betting.showdown and at in betting.unfolded and at not in hand.mucked:
-            seat["hand"] = made_hand(hand.holes[at], hand.board)
+            seat["hand"] = made_hand(hand, at)
         if won > 0:
             wins.append(f"{hand.names[at]} wins {format_money(won, hand.origin)}")
     others = [_names(board) for board in hand.other_boards]

@@ -1,0 +1,180 @@
+"""`regretless replay`: check, total, show, review or convert logs."""
+
+import math
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from games.record import HandSink
+from games.support.errors import BadInput
+from games.support.seeds import fresh_seed
+from games.support.text import printable, quoted
+from regretless.cli import log_reports
+from regretless.cli.lazy import new_app
+from regretless.cli.log_options import (
+    KeepDuplicatesOption,
+    LoggedGameOption,
+    LogsArgument,
+    StrictOption,
+    read_with_progress,
+    reading_summary,
+    refuse_to_overwrite,
+)
+from regretless.cli.options import (
+    JobsOption,
+    JsonOption,
+    PolicyOption,
+    SeedOption,
+    StackOption,
+    ThinkOption,
+)
+from regretless.cli.output import print_json, results, status
+from replays.writing import Format, format_of, open_writer, text_output
+
+if TYPE_CHECKING:
+    from bot.review.reviewer import Review, Reviewer
+
+app = new_app()
+
+_PAGE_HANDS = 500
+_REVIEW_SPOTS = 20
+
+
+def _option(panel: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel=panel, show_default=False, **settings)
+
+
+PlayerOption = Annotated[str | None, _option("Filters", help="Only this player's hands.")]
+HandOption = Annotated[
+    str | None,
+    _option(
+        "Filters", metavar="NUMBERS", help="Only these hands, as in 7 or 10-20,35. Shows them."
+    ),
+]
+MinPotOption = Annotated[float, _option("Filters", min=0, help="The least pot, in big blinds.")]
+MaxPotOption = Annotated[float, _option("Filters", min=0, help="The largest pot, in big blinds.")]
+ShowOption = Annotated[bool, _option("Output", "--show", help="Print each hand.")]
+StepOption = Annotated[bool, _option("Output", "--step", help="Print an action for each Enter.")]
+ToOption = Annotated[Format | None, _option("Output", help="Convert the hands to this format.")]
+OutOption = Annotated[
+    Path | None, _option("Output", help="Where converted hands go. Default: standard output.")
+]
+HtmlOption = Annotated[Path | None, _option("Output", help="Write a page that replays the hands.")]
+ReviewOption = Annotated[
+    bool, _option("Output", "--review", help="List where --policy disagrees with --player.")
+]
+_TOP_HELP = f"The largest pots on the page ({_PAGE_HANDS}), or spots in a review ({_REVIEW_SPOTS})."
+TopOption = Annotated[int | None, _option("Output", min=1, max=20_000, help=_TOP_HELP)]
+
+
+@app.command()
+def replay(
+    logs: LogsArgument,
+    player: PlayerOption = None,
+    hand: HandOption = None,
+    min_pot: MinPotOption = 0,
+    max_pot: MaxPotOption = math.inf,
+    show: ShowOption = False,
+    step: StepOption = False,
+    to: ToOption = None,
+    out: OutOption = None,
+    html: HtmlOption = None,
+    review: ReviewOption = False,
+    top: TopOption = None,
+    policy: PolicyOption = "agent",
+    think: ThinkOption = None,
+    seed: SeedOption = None,
+    game: LoggedGameOption = None,
+    stack: StackOption = None,
+    strict: StrictOption = False,
+    keep_duplicates: KeepDuplicatesOption = False,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check logged hands against the rules, and total, show, review or convert them.
+
+    Example: regretless replay match.jsonl --html match.html
+    """
+    from replays.reading import ReadReport
+    from replays.study.selection import Selection, parse_numbers
+    from replays.survey import Digester, survey
+    from replays.viewer.page import Page
+
+    to = to or (format_of(out) if out else None)
+    hands_to_stdout = to is not None and out is None
+    if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):
+        raise BadInput("--json, --show and --to without --out each need standard output alone")
+    refuse_to_overwrite(logs, out, html)
+    selection = Selection(player, parse_numbers(hand) if hand is not None else (), min_pot, max_pot)
+    show = show or step or (hand is not None and not (as_json or to or html or review))
+    report, seed = ReadReport(), fresh_seed() if seed is None else seed
+    page = Page(_title(logs), top or _PAGE_HANDS, player) if html else None
+    sinks: list[HandSink] = [page.add_hand] if page else []
+    sinks += [log_reports.step_through if step else log_reports.print_hand] if show else []
+    with ExitStack() as opened:
+        reviewer = _reviewer(opened, player, policy, think, seed, top) if review else None
+        sinks += [reviewer.add] if reviewer else []
+        digests = read_with_progress(
+            logs,
+            Digester(selection, to, keep_hand=bool(sinks)),
+            report,
+            game=game,
+            stack=stack,
+            strict=strict,
+            jobs=jobs,
+            keep_duplicates=keep_duplicates,
+            quiet=show or hands_to_stdout,
+        )
+        opened.enter_context(closing(digests))
+        writer = opened.enter_context(open_writer(to, out)) if to else None
+        totals = survey(digests, selection, writer, sinks, page.add_outcome if page else None)
+    summary, spots = totals.to_json() | report.to_json(), []
+    if reviewer:
+        findings = _checked(reviewer.result())
+        summary["review"] = findings.to_json() | {"policy": policy, "seed": seed}
+        spots = findings.spots
+    if page:
+        with text_output(html) as write:
+            write(page.html(summary, [spot.hand for spot in spots]))
+    for path in filter(None, (out, html)):
+        status.print(printable(f"Wrote {path}"))
+    if as_json:
+        print_json(summary)
+    elif hands_to_stdout or (show and totals.hands == 1 and not review):
+        status.print(reading_summary(report, totals.hands))
+    else:
+        results.print(reading_summary(report, totals.hands) + "\n")
+        log_reports.print_totals(summary, player)
+        if review:
+            log_reports.print_review(summary["review"])
+
+
+def _title(logs: list[Path]) -> str:
+    return printable(logs[0].resolve().name) + (f" and {len(logs) - 1:,} more" if logs[1:] else "")
+
+
+def _reviewer(
+    opened: ExitStack,
+    player: str | None,
+    spec: str,
+    think: float | None,
+    seed: int,
+    top: int | None,
+) -> "Reviewer":
+    from bot.review.reviewer import Reviewer
+    from policies.registry import load_policy
+
+    if player is None:
+        raise BadInput("--review needs --player NAME")
+    policy = opened.enter_context(closing(load_policy(spec)))
+    think = getattr(policy, "default_think", 0.0) if think is None else think
+    return Reviewer(player, policy, think=think, seed=seed, top=top or _REVIEW_SPOTS)
+
+
+def _checked(review: "Review") -> "Review":
+    if not review.hands:
+        [(reason, _)] = review.left_out.most_common(1)
+        raise BadInput(f"no hand of {quoted(review.player)} could be reviewed: {reason}")
+    return review

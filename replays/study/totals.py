@@ -1,0 +1,119 @@
+"""Who won, in memory that does not grow with the number of hands."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from games.record import HandRecord
+from games.support.intervals import RunningMean
+from replays.study.all_in import adjusted_net
+
+CHIPS = "chips"  # the name of the unit where a hand has no currency
+_CURVE_POINTS = 1_000
+
+
+class Outcome(NamedTuple):
+    """All that totals need of a hand. It is cheap to send between processes."""
+
+    names: tuple[str, ...]
+    net: tuple[float, ...]
+    adjusted: tuple[float, ...]
+    rake: float
+    big_blind: int
+    chips_per_unit: int
+    currency: str
+
+    @classmethod
+    def of(cls, hand: HandRecord) -> "Outcome":
+        units = hand.game.big_blind, hand.origin.chips_per_unit, hand.origin.currency or CHIPS
+        return cls(hand.names, hand.net, adjusted_net(hand), hand.rake, *units)
+
+
+@dataclass(slots=True)
+class Winnings:
+    """One player's results in one currency."""
+
+    net: float = 0
+    adjusted_net: float = 0
+    big_blinds: RunningMean = field(default_factory=RunningMean)
+    adjusted_big_blinds: RunningMean = field(default_factory=RunningMean)
+
+    def to_json(self) -> dict[str, Any]:
+        raw, adjusted = self.big_blinds, self.adjusted_big_blinds
+        return {
+            "hands": raw.count,
+            "net": tidy(self.net),
+            "mbb_per_hand": tidy(1000 * raw.mean),
+            "ci95": 1000 * raw.ci95,
+            "adjusted_net": tidy(self.adjusted_net),
+            "adjusted_mbb_per_hand": tidy(1000 * adjusted.mean),
+            "adjusted_ci95": 1000 * adjusted.ci95,
+        }
+
+
+class Totals:
+    """Dollars, euros and tournament chips are never added together."""
+
+    def __init__(self) -> None:
+        self.hands = 0
+        self.rake: dict[str, float] = defaultdict(float)
+        self.winnings: dict[tuple[str, str], Winnings] = defaultdict(Winnings)  # by name, currency
+
+    def add(self, outcome: Outcome) -> None:
+        names, nets, adjusted_nets, rake, big_blind, unit, currency = outcome
+        self.hands += 1
+        if rake:
+            self.rake[currency] += rake / unit
+        for name, net, adjusted in zip(names, nets, adjusted_nets, strict=True):
+            winnings = self.winnings[name, currency]
+            winnings.net += net / unit
+            winnings.adjusted_net += adjusted / unit
+            winnings.big_blinds.add(net / big_blind)
+            winnings.adjusted_big_blinds.add(adjusted / big_blind)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The players with the most hands first, and of those the biggest winners."""
+        rows = [
+            {"player": name, "currency": currency, **winnings.to_json()}
+            for (name, currency), winnings in self.winnings.items()
+        ]
+        return sorted(rows, key=lambda row: (-row["hands"], -row["net"], row["player"]))
+
+    def to_json(self) -> dict[str, Any]:
+        """`net` is null for a player who played for more than one currency: see `results`."""
+        rows = self.rows()
+        currencies = Counter(row["player"] for row in rows)
+        net = {
+            row["player"]: row["net"] if currencies[row["player"]] == 1 else None for row in rows
+        }
+        rake = {currency: tidy(amount) for currency, amount in self.rake.items()}
+        return {"hands": self.hands, "net": net, "rake": rake, "results": rows}
+
+
+def tidy(amount: float) -> float:
+    """Without the dust that adding cents leaves."""
+    rounded = round(amount, 6)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+class Curve:
+    """One player's running total in big blinds, thinned as it grows."""
+
+    def __init__(self) -> None:
+        self.hands = 0
+        self._latest = (0, 0.0, 0.0)  # the hand's place in the log, the total, the adjusted total
+        self._points: list[tuple[int, float, float]] = []
+        self._stride = 1
+
+    def add(self, place: int, net: float, adjusted: float) -> None:
+        if not self.hands:
+            self._latest = (place - 1, 0.0, 0.0)
+        if self.hands % self._stride == 0:
+            self._points.append(self._latest)
+            if len(self._points) > _CURVE_POINTS:
+                self._points, self._stride = self._points[::2], 2 * self._stride
+        self.hands += 1
+        self._latest = (place, self._latest[1] + net, self._latest[2] + adjusted)
+
+    def points(self) -> list[tuple[int, float, float]]:
+        return [*self._points, self._latest]

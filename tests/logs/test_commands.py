@@ -1,0 +1,97 @@
+"""`replay` and `opponents`, run as a user runs them."""
+
+import csv
+import json
+
+import pytest
+
+from games.rules.presets import HUNL
+from replays.hand_log import json_line
+from replays.reading import read_hands
+from tests.logs.hands import hand_of, random_hands
+from tests.support import ROOT, run, run_json
+
+SNEAKY = "=[red]x\x1b[2J"
+HANDS = [
+    hand_of("r300f", "7c2d|AsKs", names=(SNEAKY, "Bob"), number=0),
+    hand_of("r300c/r900c/cc/cc", "AhAd|KhKd/2c7d9h/3s/Jd", names=("Bob", SNEAKY), number=1),
+]
+
+
+@pytest.fixture
+def log(tmp_path):
+    path = tmp_path / "match.jsonl"
+    path.write_text("".join(map(json_line, HANDS)) + "{broken\n")
+    return path
+
+
+def test_totals_and_the_skipped_hand(log):
+    done = run("replay", log, "--json")
+    summary = json.loads(done.stdout)
+    assert (summary["hands"], summary["skipped"]) == (2, 1)
+    assert summary["net"] == {"Bob": 1000, SNEAKY: -1000}
+    assert "match.jsonl, line 3" in done.stderr
+
+
+def test_stepping_through_one_hand(log):
+    shown = run("replay", log, "--hand", 1, "--step", input="\n\n").stdout
+    assert "Flop  [2c 7d 9h]  pot 600\n  Bob bets 600\n" in shown and "Hand 0" not in shown
+    assert "\x1b" not in shown and "=[red]x" in shown
+
+
+def test_filtered_hands_are_converted_to_standard_output(log):
+    rows = list(
+        csv.DictReader(run("replay", log, "--min-pot", 5, "--to", "csv").stdout.splitlines())
+    )
+    assert [(row["hand"], row["net_bb"]) for row in rows] == [("1", "9"), ("1", "-9")]
+
+
+def test_a_review_is_grouped_by_street_and_position(log):
+    shown = run("replay", log, "--review", "--player", "Bob", "--policy", "call").stdout
+    assert "2 disagreements in 5 decisions" in shown
+    assert shown.index("Preflop, BTN") < shown.index("Hand 0") < shown.index("Flop, BB")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--player", "bob"], "no hand has a player called 'bob'; there are 'Bob'"),
+        (["--strict", "--out", "out.csv"], "line 3"),
+        (["--html", "match.jsonl"], "one of the logs being read"),
+    ],
+)
+def test_a_refusal_writes_nothing(log, options, message):
+    before = log.read_bytes()
+    assert message in run("replay", log, *options, status=2, cwd=log.parent).stderr
+    assert [path.read_bytes() for path in log.parent.iterdir()] == [before]
+
+
+def test_jobs_change_nothing(tmp_path):
+    hands = random_hands(90, game=HUNL)
+    (tmp_path / "logs").mkdir()
+    for start in (0, 25, 50):
+        text = "".join(map(json_line, hands[start : start + 40]))
+        (tmp_path / "logs" / f"{start}.jsonl").write_text(text + "cut off")
+    summary = run_json("replay", tmp_path / "logs", "--jobs", 2, "--out", tmp_path / "all.log")
+    assert (summary["hands"], summary["duplicates"], summary["skipped"]) == (90, 30, 3)
+    assert list(read_hands([tmp_path / "all.log"])) == hands
+
+
+def test_opponents_as_json_and_csv(log):
+    out = log.with_name("players.csv")
+    bob = run_json("opponents", log, "--by-position", "--out", out)["players"]["Bob"]
+    assert [bob[key] for key in ("hands", "vpip", "pfr", "three_bet")] == [2, 100, 50, 0]
+    assert (bob["type"], bob["samples"]["three_bet"], bob["positions"]["BB"]["pfr"]) == (
+        "unknown",
+        1,
+        0,
+    )
+    rows = list(csv.DictReader(out.read_text().splitlines()))
+    assert [row["position"] for row in rows] == ["all", "BTN", "BB"] * 2
+    assert rows[0]["player"].startswith("'=")
+
+
+def test_the_samples_are_whole_and_show_their_types():
+    summary = run_json("opponents", ROOT / "replays" / "samples", "--strict")
+    assert (summary["files"], summary["duplicates"]) == (3, 0)
+    assert summary["players"]["loose-passive"]["type"] == "loose-passive"

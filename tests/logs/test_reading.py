@@ -1,0 +1,190 @@
+"""Files as people really save them, broken ones, and several at once."""
+
+import gzip
+import random
+import tracemalloc
+from dataclasses import replace
+
+import pytest
+
+from games.notation.states import format_state_line
+from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from games.support.errors import BadInput
+from replays.formats.phh_writer import phh_text
+from replays.hand_log import json_line
+from replays.reading import ReadReport, read_extracts, read_hands
+from replays.study.totals import Outcome, Totals
+from tests.logs.hands import hand_of, random_hands
+from tests.logs.stars import stars_text
+
+WRITERS = {
+    "acpc": lambda hand: format_state_line(hand) + "\n",
+    "phh": lambda hand: f"[{hand.number}]\n{phh_text(hand)}\n",
+    "jsonl": json_line,
+    "pokerstars": stars_text,
+}
+HANDS = [
+    replace(hand, names=tuple(name.replace("Ann", "Zoë") for name in hand.names))
+    for hand in random_hands(6, seed=5, game=HUNL)
+]
+SAVED_AS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "latin-1": lambda text: text.encode("latin-1"),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n")).encode(),
+    "title": lambda text: f"Friday's game\nHand #1:\n{text}".encode(),
+    "comments": lambda text: (text.replace("\n", "  # seen: twice\n") + "# the end\n").encode(),
+    "no last newline": lambda text: text.rstrip().encode(),
+}
+every_format = pytest.mark.parametrize("kind", WRITERS)
+
+
+def text_of(hands, kind="acpc"):
+    return "".join(map(WRITERS[kind], hands))
+
+
+def results(hands):
+    return [(hand.number, hand.names, hand.net) for hand in hands]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, game=None, **options):
+        path = tmp_path / "hands.txt"
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        report = ReadReport()
+        return list(read_hands([path], game, report=report, **options)), report
+
+    return read
+
+
+@every_format
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_any_way_of_saving_reads_the_same(read, kind, way):
+    hands, _ = read(SAVED_AS[way](text_of(HANDS, kind)), strict=True)
+    assert results(hands) == results(HANDS)
+
+
+@every_format
+def test_a_cut_anywhere_gives_the_whole_hands_and_no_other(read, kind):
+    before, last = text_of(HANDS[:2], kind), text_of(HANDS[2:3], kind).rstrip()
+    for cut in range(0, len(last), 1 if kind == "acpc" else 3):
+        hands, report = read(before + last[:cut])
+        assert results(hands) in (results(HANDS[:2]), results(HANDS[:3])), last[:cut]
+        assert report.skipped <= 1
+
+
+def test_a_cut_gzip_gives_its_whole_hands(read):
+    many = random_hands(400, game=HUNL)
+    hands, report = read(gzip.compress(text_of(many).encode())[:-500])
+    assert len(hands) > 300 and hands == many[: len(hands)]
+    assert "gzip" in report.problems[-1].reason
+
+
+@every_format
+def test_a_wrong_payout_is_skipped_and_located(read, kind):
+    hand = hand_of("r300c/cc/cc/cc", "AsAh|7c2d/Kd9s5c/3h/Jd", number=99)
+    start = text_of(HANDS[:3], kind)
+    text = start + text_of([replace(hand, net=hand.net[::-1]), *HANDS[3:]], kind)
+    hands, report = read(text)
+    [problem] = report.problems
+    assert (len(hands), report.skipped) == (6, 1) and "the rules give" in problem.reason
+    assert problem.line - start.count("\n") in (1, 2)
+    with pytest.raises(BadInput, match=rf"hands\.txt, line {problem.line}: the log gives 'Ann'"):
+        read(text, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("", "is empty"),
+        ("name,net\nAnn,5\n", "holds no hand"),
+        (bytes(range(1, 256)), "holds no hand"),
+        ("x" * 1_100_000, "over 1,000,000 characters"),
+        ('{"regretless":' + "[" * 100_000, "not JSON"),
+        ("variant = 'NT'\nantes = " + "[" * 100_000, "not valid TOML"),
+        ("variant = 'NT'\n" + "a = 1\n" * 6_000, "over 5,000 lines"),
+        ("variant = 'PO'\n", "pot-limit Omaha"),
+        ("PokerStars Hand #1:  Omaha Pot Limit ($1/$2 USD)\n", "is of Omaha"),
+        ("PokerStars Hand #1:  6+ Hold'em No Limit ($1/$2 USD)\n", r"is of 6\+ Hold'em"),
+    ],
+    ids=range(10),
+)
+def test_no_readable_hand_is_an_error(read, data, message):
+    with pytest.raises(BadInput, match=message):
+        read(data)
+
+
+@pytest.mark.parametrize("game", [HUNL, LIMIT, SIX_MAX, KUHN, LEDUC])
+def test_a_standard_game_is_worked_out(read, game):
+    hands = random_hands(30, game=game)
+    assert read(text_of(hands), strict=True)[0] == hands
+
+
+def test_each_match_in_a_file_has_its_own_game(read):
+    limit = random_hands(10, game=LIMIT)
+    text = text_of(HANDS) + "# name/game/hands/seed b limit.game 10 1\n" + text_of(limit)
+    assert read(text, strict=True)[0] == HANDS + limit
+
+
+@pytest.mark.parametrize(
+    ("game", "advice"),
+    [(holdem([400, 400], 1, 2, rules="acpc"), "give --game"), (HUNL.with_depth(50), "--stack 50")],
+)
+def test_another_game_is_asked_for(read, game, advice):
+    hands = random_hands(100, game=game)
+    with pytest.raises(BadInput, match=advice):
+        read(text_of(hands))
+    assert read(text_of(hands), game)[0] == hands
+
+
+@pytest.mark.parametrize("kinds", [("acpc", "phh"), ("jsonl", "acpc"), ("pokerstars",) * 2])
+def test_overlapping_exports_count_once(tmp_path, kinds):
+    (tmp_path / "a").write_text(text_of(HANDS[:4], kinds[0]), encoding="utf-8")
+    second = text_of(HANDS[2:], kinds[1]).replace("Dealt to", "Another player's export:")
+    (tmp_path / "b").write_text(second, encoding="utf-8")
+    (tmp_path / "README").write_text("Two exports.\n")
+    report = ReadReport()
+    assert results(read_hands([tmp_path], report=report)) == results(HANDS)
+    assert (report.files, report.duplicates, len(report.other_files)) == (2, 2, 1)
+
+
+def test_hands_that_are_alike_by_chance_all_count(tmp_path):
+    for seed in (1, 2):
+        (tmp_path / str(seed)).write_text(text_of(random_hands(200, seed, KUHN)))
+    assert len(list(read_hands([tmp_path]))) == 400
+
+
+def test_memory_does_not_grow_with_the_log(tmp_path):
+    def peak(count):
+        lines = (f"STATE:{number}:f:Qh7c|2s5c:50|-50:Ann|Bob\n" for number in range(count))
+        (tmp_path / "log").write_text("".join(lines))
+        totals = Totals()
+        tracemalloc.start()
+        for outcome in read_extracts([tmp_path / "log"], Outcome.of):
+            totals.add(outcome)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert totals.to_json()["net"]["Ann"] == 50 * count
+        return most
+
+    assert peak(500) + 100_000 > peak(4_000)
+
+
+@every_format
+def test_random_damage_is_never_a_crash_or_free_money(read, kind):
+    rng, clean = random.Random(7), text_of(HANDS, kind)
+    pieces = [*"0123456789.-:|/[]'\"{}, \n#?", "1e999", "nan", "null", "9" * 30, ""]
+    refused = 0
+    for _ in range(120):
+        at = rng.randrange(len(clean))
+        try:
+            hands, report = read(clean[:at] + rng.choice(pieces) + clean[at + rng.randrange(3) :])
+        except BadInput:
+            continue
+        refused += report.skipped
+        assert all(sum(hand.net) + hand.rake == pytest.approx(0) for hand in hands)
+    assert refused > 20

@@ -5,7 +5,8 @@ that leaves the tree out of chips or far from the real pot, the hand moves to th
 """
 
 import math
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,9 @@ _LOST = -2
 _MOST_DRIFT = 2.0  # between the pot's share of the stacks here and in the tree
 _COMMITTED = 0.1  # below this share of the stacks in the pot, drift does not matter
 _FAR_TOO_LARGE = 1.25  # a bet is not stretched from below to a smallest size larger than this
+_MEANINGS_KEPT = 20_000
+
+_Draw = tuple[int, int, int]  # the seed, the hand and the action's index
 
 
 class Node(NamedTuple):
@@ -38,12 +42,24 @@ class Node(NamedTuple):
     commitment: float
 
 
+@dataclass(slots=True)
+class _Line:
+    """Where some real actions lead. Lines that stay on the tree are remembered, as a trie."""
+
+    number: int
+    ignored: bool = False  # the last bet was taken for a check
+    node: int | None = None  # `number`, anchored
+    longer: dict[Action, "_Line"] = field(default_factory=dict)
+
+
 class TreeFollower:
     def __init__(self, game: Game, tree: Tree, rarity: Ints) -> None:
         self.game, self.tree, self._rarity = game, tree, rarity
         self._stack = min(game.all_in)
         self._antes = Betting(game).pot - int(tree.put[0].sum())
         self._nodes: dict[int, Node] = {}
+        self._meanings: dict[object, list[Action]] = {}
+        self._start_of = lru_cache(maxsize=4)(lambda real_game: _Line(0))
 
     def node(self, number: int) -> Node:
         if (known := self._nodes.get(number)) is None:
@@ -63,31 +79,51 @@ class TreeFollower:
 
     def locate(self, view: View, seed: int) -> int:
         """The node for the player to act, or JUST_CALL. The same seed maps a hand the same way."""
-        number, ignored = 0, False
+        line = self._start_of(view.game)
         for index, (before, action) in enumerate(view.betting.steps()):
-            if ignored and action.kind == "c":
-                ignored = False
-                continue
-            parent = self._anchored(_LOST if ignored else number, before)
-            if parent == JUST_CALL:
-                number, ignored = _LOST, False
-                continue
-            number = self._child(parent, before, action, (seed, view.hand, index))
-            ignored = action.kind == "r" and self._ends_round(number, before.round)
-        return JUST_CALL if ignored else self._anchored(number, view.betting)
+            known = line.longer.get(action)
+            line = known or self._extend(line, before, action, (seed, view.hand, index))
+        if line.ignored:
+            return JUST_CALL
+        if line.node is None:
+            line.node = self._anchored(line.number, view.betting)
+        return line.node
+
+    def _extend(self, line: _Line, before: Betting, action: Action, draw: _Draw) -> _Line:
+        if line.ignored and action.kind == "c":
+            return _Line(line.number)
+        parent = self._anchored(_LOST if line.ignored else line.number, before)
+        if parent == JUST_CALL:
+            return _Line(_LOST)
+        on_tree = self._child_on_tree(parent, before, action)
+        number = self._mapped_child(parent, before, action, draw) if on_tree is None else on_tree
+        longer = _Line(number, action.kind == "r" and self._ends_round(number, before.round))
+        if on_tree not in (None, _LOST):
+            line.longer[action] = longer
+        return longer
 
     def step(self, view: View, action: Action, seed: int) -> tuple[int, int] | None:
-        """The node where `action` is taken and its place among the node's actions, if it has one."""
+        """The node where `action` is taken and its place among the actions there, if any."""
         parent = self.locate(view, seed)
         if parent == JUST_CALL:
             return None
-        child = self._child(
-            parent, view.betting, action, (seed, view.hand, len(view.betting.steps()))
-        )
+        if (child := self._child_on_tree(parent, view.betting, action)) is None:
+            draw = (seed, view.hand, len(view.betting.steps()))
+            child = self._mapped_child(parent, view.betting, action, draw)
         return None if child == _LOST else (parent, child - self.node(parent).first_child)
 
     def real_actions(self, number: int, betting: Betting) -> list[Action]:
         """What each of a node's actions means at the real table. Some may coincide."""
+        game = betting.game
+        chips = (betting.actor, betting.put, betting.top, game.stacks, game.all_in)
+        key = (number, chips, betting.min_raise, betting.max_raise)
+        if (known := self._meanings.get(key)) is None:
+            if len(self._meanings) >= _MEANINGS_KEPT:
+                self._meanings.clear()
+            known = self._meanings[key] = self._work_out_actions(number, betting)
+        return known.copy()
+
+    def _work_out_actions(self, number: int, betting: Betting) -> list[Action]:
         node = self.node(number)
         actions = [
             betting.check_or_fold() if kind == FOLDED else betting.pot_raise(size) if size else CALL
@@ -103,9 +139,8 @@ class TreeFollower:
     def _ends_round(self, number: int, street: int) -> bool:
         return number != _LOST and (self.node(number).actor < 0 or self.node(number).round > street)
 
-    def _child(
-        self, parent: int, before: Betting, action: Action, draw: tuple[int, int, int]
-    ) -> int:
+    def _child_on_tree(self, parent: int, before: Betting, action: Action) -> int | None:
+        """None for a raise whose size the tree does not have."""
         node = self.node(parent)
         if action.kind != "r":
             kind = CALLED if action.kind == "c" else FOLDED
@@ -121,6 +156,11 @@ class TreeFollower:
         all_in = action.to >= min(before.game.all_in)
         if not all_in and action in (meant := self.real_actions(parent, before)):
             return node.first_child + meant.index(action)  # on the tree but for rounding
+        return None
+
+    def _mapped_child(self, parent: int, before: Betting, action: Action, draw: _Draw) -> int:
+        node, size = self.node(parent), pot_fraction(before, action)
+        smallest = node.kinds.index(RAISED)
         if 2 * size < node.sizes[smallest] > _FAR_TOO_LARGE:
             return _LOST
         lowest = node.kinds.index(CALLED) if CALLED in node.kinds else smallest

@@ -12,7 +12,7 @@ from bot.arena.pieces import Played, play_piece
 from bot.arena.plan import Match
 from bot.arena.results import MatchResult
 from bot.arena.seats import FailureLog
-from bot.arena.sequential import Verdict
+from bot.arena.sequential import Verdict, surprise_in
 from bot.arena.variance.weights import LuckRemover
 from bot.arena.workers import Workers
 from games.record import HandSink
@@ -82,6 +82,7 @@ class _Tally:
         self.fallbacks = np.zeros(match.game.players, dtype=np.int64)
         self.seconds = np.zeros(match.game.players)
         self.blocks = self.shown = self.deals = 0
+        self.surprise = 0.0
 
     def add(self, block: Sequence[Played]) -> None:
         mbb = 1000 / self.match.game.big_blind
@@ -98,6 +99,7 @@ class _Tally:
         if self.aivat:
             terms = np.sum([piece.terms for piece in block], axis=0) * per_hand
             self.aivat.add(self.remover.estimates(terms))
+        self.surprise = max(self.surprise, surprise_in(self.net[-1], self.match.blocks[0]))
         self.blocks += 1
         self.deals += len(self.net[-1])
         self.shown = self.deals * self.match.rotations
@@ -111,7 +113,7 @@ class _Tally:
 
     def verdict(self) -> Verdict | None:
         test = self.match.sequential
-        return test.verdict((self.aivat or self.plain).lead) if test else None
+        return test.verdict((self.aivat or self.plain).lead, self.surprise) if test else None
 
     def result(self, interrupted: bool = False) -> MatchResult:
         series = self.aivat or self.plain

@@ -9,7 +9,7 @@ import numpy as np
 from bot.arena.entrants import distinct_names
 from bot.arena.intervals import block_means, ci95, running_mean
 from bot.arena.plan import Match
-from bot.arena.sequential import Verdict, anytime_radius
+from bot.arena.sequential import Verdict, anytime_radius, surprise_in
 from games.support.arrays import Floats
 
 
@@ -93,7 +93,8 @@ class MatchResult:
 
     def _ci95(self, series: Floats) -> float:
         if self.match.sequential:
-            return anytime_radius(running_mean(block_means(series, self.blocks)))
+            samples = running_mean(block_means(series, self.blocks))
+            return anytime_radius(samples, surprise_in(self.net, self.blocks[0]))
         return ci95(series, self.matches)
 
     def _raw_ci95(self, policy: int) -> float:

@@ -4,17 +4,21 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from games.support.arrays import Floats
 from games.support.errors import BadInput
 from games.support.intervals import RunningMean
 
 Verdict = Literal["better", "worse", "not better"]
 
 
-def anytime_radius(samples: RunningMean, error_rate: float = 0.05) -> float:
+def anytime_radius(samples: RunningMean, surprise: float = 0.0, error_rate: float = 0.05) -> float:
     """Half the width of an interval that holds at every sample count at once.
 
     This is the confidence sequence of the t-test: the likelihood ratio of a scale-free normal
     mixture, which by Ville's inequality ever exceeds 1 / error_rate with at most that chance.
+
+    Samples are blocks of hands, whose spread may rest on pots too rare to have come up yet. So one
+    further sample is allowed for, `surprise` away from the mean.
     """
     count = samples.count
     if count < 2:
@@ -22,7 +26,12 @@ def anytime_radius(samples: RunningMean, error_rate: float = 0.05) -> float:
     slack = (count + 1) * (1 - (error_rate**2 / (count + 1)) ** (1 / count))
     if slack >= count:
         return math.inf
-    return math.sqrt(samples.squares / count * slack / (count - slack))
+    return math.sqrt((samples.squares + surprise**2) / count * slack / (count - slack))
+
+
+def surprise_in(net: Floats, deals: int) -> float:
+    """How far the largest result in `net`, [deal, rotation, policy], moves the mean of a block."""
+    return float(abs(net).max() / (deals * net.shape[1]))
 
 
 @dataclass(frozen=True)
@@ -42,8 +51,8 @@ class SequentialTest:
         if not 0 < self.error_rate < 0.5:
             raise BadInput(f"the error rate must be between 0 and 0.5, not {self.error_rate:g}")
 
-    def verdict(self, lead: RunningMean) -> Verdict | None:
-        radius = anytime_radius(lead, self.error_rate)
+    def verdict(self, lead: RunningMean, surprise: float) -> Verdict | None:
+        radius = anytime_radius(lead, surprise, self.error_rate)
         if lead.mean - radius > 0:
             return "better"
         if lead.mean + radius < 0:

@@ -1,6 +1,7 @@
 """Running pieces of work in this process, on several cores or on a Dask cluster."""
 
 import logging
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 MAX_JOBS = 256
 _ATTEMPTS = 4
 _AHEAD = 32  # pieces for each worker, which bounds the results that wait their turn
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _on_cluster(
         while True:
             room = _AHEAD * max(sum(client.nthreads().values()), 1) - len(running)
             for item in islice(coming, max(room, 0)):
-                running.append(client.submit(work, item, pure=False))
+                running.append(client.submit(_alone, work, item, pure=False))
             if not running:
                 return
             try:  # the scheduler itself moves the work of a lost worker to another
@@ -91,6 +93,12 @@ def _on_cluster(
                 raise _keeps_dying() from error
             except distributed.client.FutureCancelledError as error:
                 raise RegretlessError(f"lost the Dask scheduler at {quoted(address)}") from error
+
+
+def _alone(work: Callable[[Item], Result], item: Item) -> Result:
+    """One piece at a time in a process: a user's policy need not be safe for threads."""
+    with _ONE_AT_A_TIME:
+        return work(item)
 
 
 def _keeps_dying() -> RegretlessError:

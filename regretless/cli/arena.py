@@ -116,6 +116,8 @@ def describe_run(result: "MatchResult") -> str:
         lines.append(
             "The interval is for this one match: a learner may fare differently in another."
         )
+    if match.sequential:
+        lines.append("The interval is widened to allow for stopping early.")
     if result.interrupted:
         lines.append(f"Interrupted, with {match.planned_hands - result.hands:,} hands to go.")
     return "\n".join(lines)

@@ -130,6 +130,14 @@ def test_a_sequential_match_stops_when_it_is_settled(policies, verdict):
     assert result.hands < 4000
 
 
+def test_a_few_blocks_that_agree_do_not_settle_it_where_pots_are_large():
+    """These two tie on every duplicate deal, but so would two who differ in one rare spot."""
+    test = SequentialTest(margin=50)
+    result = run_match(Match(HUNL, ["raise", "call"], 1400, 1, aivat=False, sequential=test))
+    assert not result.by_deal.any()
+    assert result.verdict is None
+
+
 def test_a_tournament_has_every_pairing_once():
     def play(table, seed):
         return run_match(Match(HUNL, table, 20, seed, aivat=False))

@@ -34,7 +34,7 @@ def test_a_dask_cluster(tmp_path):
     from distributed import LocalCluster
 
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=2, **settings) as cluster:
         workers = Workers(cluster=cluster.scheduler_address)
         check_that_a_lost_worker_changes_nothing(workers, tmp_path / "died")
         with pytest.raises(BadInput, match="no shipped blueprint"):

@@ -47,7 +47,7 @@ def advise(
     if by_group:
         best = np.array([actions.index(it) for it in by_group])[GROUP_OF_HOLDING[holdings] - 1]
         return Advice(actions, values, best, equities, "guide")
-    # Among equals, the first: so rounding errors do not choose, and chips are not risked for nothing.
+    # Among equals, the first: rounding errors must not choose, nor risk chips for nothing.
     choices = values[:, : len(menu)]
     best = (choices >= choices.max(axis=1, keepdims=True) - 1e-4 * view.pot).argmax(axis=1)
     return Advice(actions, values, best, equities, "read")
@@ -62,7 +62,7 @@ def _menu(betting: Betting) -> list[Action]:
     return [CALL, *([FOLD] if betting.to_call else []), *map(betting.pot_raise, sizes)]
 
 
-def explain(view: View, rivals: Mapping[int, Rival], equity: float) -> dict[str, Any]:
+def reasons_for(view: View, rivals: Mapping[int, Rival], equity: float) -> dict[str, Any]:
     """The reasons for a decision. Of several opponents, they describe the one who put in most."""
     rival = rivals[max(rivals, key=view.betting.put.__getitem__)]
     alpha, beta = rival.profile.model.alpha_and_beta(street_of(view.game, view.round))

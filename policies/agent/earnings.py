@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from games.record import HandRecord
 from games.rules.pots import paid_in
-from policies.agent.showdown import equities_of
+from policies.opponents.board import equities_of
 from policies.opponents.ranges import range_after
 from policies.opponents.spots import turns_of
 from policies.opponents.thresholds import Thresholds
@@ -26,6 +26,7 @@ def steady_result(hand: HandRecord, position: int, model: Thresholds) -> float:
     holding, turns = game.holdings.index(hand.holes[position]), turns_of(hand.betting, them)
     starts = {before.round: before for before, _ in reversed(hand.betting.steps())}
     boards = [hand.board[: game.board_size[round_]] for round_ in sorted(starts)]
+    run_out = len(hand.board) == game.board_size[-1]
     for round_, (earlier, board) in enumerate(pairwise(boards), 1):
         weights = range_after(model, game, earlier, tuple(it for it in turns if it.round < round_))
         before, after = (
@@ -34,7 +35,7 @@ def steady_result(hand: HandRecord, position: int, model: Thresholds) -> float:
             for possible in [weights * game.holdings.unblocked(cards + hand.holes[position])]
         )
         result -= starts[round_].pot * (after - before)
-    if hand.betting.showdown and boards and boards[-1] != hand.board and hand.holes[them]:
+    if run_out and boards and boards[-1] != hand.board and len(hand.holes[them]) == game.hole_cards:
         theirs = game.holdings.index(hand.holes[them])
         before, after = (equities_of(game, it, holding)[theirs] for it in (boards[-1], hand.board))
         result -= 2 * min(paid_in(hand.betting)) * (after - before)
@@ -63,6 +64,6 @@ class Earnings:
 
     @property
     def trust(self) -> float:
-        """1 until the read is clearly behind, then down to 0. Old losses fade, so it tries again."""
+        """1 until the read is clearly behind, then down to 0. Losses fade, so it tries again."""
         errors = self._gain / math.sqrt(self._squares + _PRIOR_SQUARES)
         return min(max((errors - _BEATEN) / (_WARY - _BEATEN), 0.0), 1.0)

@@ -21,8 +21,18 @@ _THEIR_SIZES = np.array([0, *RAISE_SIZES])  # a call, then each raise
 Later = Callable[[Floats, Floats], Floats]
 
 
+class Lines(NamedTuple):
+    """Some moves of ours, and how they are answered. None of this depends on the cards."""
+
+    ours: Floats  # [line, 1, 1]: our stake after the move
+    theirs: Floats  # [line, 1, 1]: their stake before they answer
+    answers: Floats  # [line, choice, level]
+    stakes: Floats  # [line, choice but a fold]: their stake after it
+    doubt: Floats  # [line, 1, 1]
+
+
 class Round(NamedTuple):
-    """A betting round as the lookahead sees it."""
+    """A betting round against one opponent."""
 
     model: Thresholds
     doubt: Doubt
@@ -31,8 +41,6 @@ class Round(NamedTuple):
     cap: float  # the stake of an all-in
     step: float  # the size of a limit raise; 0 in no-limit
     most_raises: int
-    edge: Floats  # [our holding, their level]: win less lose, at a showdown
-    later: Later | None  # what the betting of later rounds adds
 
     def raised(self, stakes: Floats, sizes: Floats) -> Floats:
         """[line, size]: the stake after raising by each share of the pot, of which 0 is a call."""
@@ -40,48 +48,52 @@ class Round(NamedTuple):
         added = self.step * (sizes > 0) if self.step else 2 * sizes * stakes
         return np.asarray(np.minimum(stakes + added, self.cap))
 
-    def closed(self, stakes: Floats, ranges: Floats) -> Floats:
-        """[line, our holding, their level]: the value once the round ends at these stakes."""
-        values = stakes.astype(self.edge.dtype)[:, None, None] * self.edge
+    def lines(self, ours: Floats, theirs: Floats, raises: int, call_closes: bool = False) -> Lines:
+        """Putting our stake to `ours`, after so many raises. A call may end the round."""
+        bets = (ours - theirs) / (2 * theirs)
+        faced = bets > 0
+        can_raise = (ours < self.cap) & (raises + faced < self.most_raises)
+        spots = features(self.setting, bets, raises + 1, 2 * theirs)
+        answers = self.model.choices(spots, faced, can_raise & faced if call_closes else can_raise)
+        amounts = np.array([ours, theirs, self.doubt.of(self.number, bets) * faced], dtype="f")
+        ours_, theirs_, doubt = amounts[..., None, None]
+        return Lines(ours_, theirs_, answers.astype("f"), self.raised(ours, _THEIR_SIZES), doubt)
+
+
+class Ending(NamedTuple):
+    """What is left when a round's betting is over."""
+
+    edge: Floats  # [our holding, their level]: win less lose, at a showdown
+    later: Later | None  # what the betting of later rounds adds
+
+    def values(self, stakes: Floats, ranges: Floats) -> Floats:
+        """[line, our holding, their level], for matched stakes."""
+        values = stakes.astype("f")[:, None, None] * self.edge
         if self.later is not None:
             values += self.later(stakes, ranges)
         return np.asarray(values)
 
-    def answers(self, ours: Floats, theirs: Floats, raises: int) -> Floats:
-        """[line, choice, level]: what they do at these stakes, after so many raises."""
-        bets = (ours - theirs) / (2 * theirs)
-        can_raise = (ours < self.cap) & (raises + (bets > 0) < self.most_raises)
-        spots = features(self.setting, bets, raises + 1, 2 * theirs)
-        return self.model.choices(spots, bets > 0, can_raise)
 
-    def exchange(self, ours: Floats, theirs: Floats, ranges: Floats, raises: int) -> Floats:
-        """[line, our holding, their level]: the value of putting our stake to `ours`.
+def exchange(lines: Lines, ending: Ending, public: Floats, private: Floats) -> Floats:
+    """[line, our holding, their level]: the value of each line, facing a raise as suits us best.
 
-        They may fold, call or raise, and a raise is then called or folded to, whichever is worth
-        more. `ranges` is [line, our holding or 1, level], and `raises` came before our move.
-        """
-        answers = self.answers(ours, theirs, raises).astype(self.edge.dtype)
-        staying, stakes = answers[:, CALLS:], self.raised(ours, _THEIR_SIZES)
-        # Later rounds are planned against the range that the table sees, not knowing our cards.
-        seen = ranges[:, :1] * staying
-        ends = self.closed(stakes.ravel(), seen.reshape(-1, LEVELS))
-        ends = ends.reshape(*stakes.shape, *self.edge.shape)
+    Their range is `public` [line, level] to the table, which is what later rounds are planned for,
+    and `private` [line, our holding, level] to us. An axis of either may have length 1.
+    """
+    staying = lines.answers[:, CALLS:]
+    ends = ending.values(lines.stakes.ravel(), (public[:, None] * staying).reshape(-1, LEVELS))
+    ends = ends.reshape(*lines.stakes.shape, *ending.edge.shape)
+    reraised, folding = ends[:, 1:], -lines.ours[..., None]
+    calling = weigh(reraised - folding, private[:, None] * lines.answers[:, RAISES:, None])
+    np.copyto(reraised, folding, where=calling[..., None] < 0)
+    values = np.einsum("ncmk,nck->nmk", ends, staying)
+    values += lines.answers[:, FOLDS, None] * lines.theirs
 
-        reraised, folding = ends[:, 1:], -ours.astype(self.edge.dtype)[:, None, None, None]
-        gains = weigh(
-            reraised - folding, ranges[:, None, -len(self.edge) :] * answers[:, RAISES:, None]
-        )
-        np.copyto(reraised, folding, where=gains[..., None] < 0)
-        values = np.einsum("ncmk,nck->nmk", ends, staying)
-        values += (answers[:, FOLDS] * theirs[:, None])[:, None]
-
-        # Allow for the model being wrong: then they stay only when that suits their holding.
-        bets = (ours - theirs) / (2 * theirs)
-        doubt = (self.doubt.of(self.number, bets) * (bets > 0))[:, None, None]
-        worst = np.minimum(ours[:, None, None] * self.edge, theirs[:, None, None])
-        return np.asarray(values + doubt * (worst - values), dtype=self.edge.dtype)
+    # Where the model is wrong, they stay only when that suits their holding.
+    worst = np.minimum(lines.ours * ending.edge, lines.theirs)
+    return np.asarray(values + lines.doubt * (worst - values))
 
 
 def weigh(values: Floats, ranges: Floats) -> Floats:
     """Sum over the opponent's levels."""
-    return np.asarray(np.einsum("...k,...k->...", values, ranges))
+    return np.asarray(np.vecdot(values, ranges))

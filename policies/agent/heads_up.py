@@ -1,17 +1,22 @@
 """The value of each action when one opponent is left in the hand."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from games.rules.actions import CALL, FOLD, Action
+from games.rules.actions import FOLD, Action
+from games.rules.betting import Betting
 from games.support.arrays import Floats, Ints
 from games.view import View
-from policies.agent.exchange import Round, weigh
+from policies.agent.exchange import Ending, Lines, Round, exchange, weigh
 from policies.agent.plan import Shape
 from policies.agent.rival import Rival
 from policies.agent.showdown import against_levels
 from policies.opponents.levels import LEVELS, levels_on
 from policies.opponents.ranges import range_after
 from policies.opponents.spots import Setting, turns_of
+
+_MOST_LIMIT_RAISES = 8  # in a round, for sizing up a game whose cap is no cap
 
 
 def heads_up_values(
@@ -24,31 +29,51 @@ def heads_up_values(
     weights = range_after(profile.model, game, view.board, turns_of(betting, them))
     ranges, equities = against_levels(game, view.board, holdings, weights, levels)
 
-    dead = (betting.pot - betting.put[us] - betting.put[them]) / 2
-    most = min(game.all_in[us], game.all_in[them])
-    if game.limit:
-        raises = zip(game.raise_sizes, game.max_raises, strict=True)
-        most = min(most, max(game.blinds) + sum([size * min(cap, 8) for size, cap in raises]))
-        most = max(most, min(betting.max_raise or betting.top, game.all_in[us], game.all_in[them]))
+    dead, most = (betting.pot - betting.put[us] - betting.put[them]) / 2, _most_put(betting, them)
 
     def stake(put: int) -> float:
-        return (min(put, most) + dead) / game.big_blind
+        return max((min(put, most) + dead) / game.big_blind, 1e-6)
 
-    cap, matched = stake(most), max(stake(betting.top), 1e-6)
+    cap, matched = stake(most), stake(betting.top)
     shape = Shape.of(game, cap, us, them)
+    rules = (number, cap, shape.steps[number], shape.most_raises[number])
+    round_ = Round(profile.model, profile.doubt, Setting.of(betting, them), *rules)
+    ours = tuple([stake(max(action.to, betting.top)) for action in actions])
+    lines = _lines(round_, ours, matched, betting.raises, _has_acted(betting, them))
+
     is_last = number == game.rounds - 1 or matched >= cap
     later = None if is_last else rival.plan(shape).later(number, cap, levels[holdings])
-    rules = (cap, shape.steps[number], shape.most_raises[number])
-    setting, edge = Setting.of(betting, them), 2 * equities - 1
-    round_ = Round(profile.model, profile.doubt, setting, number, *rules, edge, later)
-
-    public = np.bincount(levels, weights / weights.sum(), LEVELS)[None]
-    ours = np.array([max(stake(action.to), matched) for action in actions])
-    both = np.concatenate([public, ranges])[None]
-    values = round_.exchange(ours, np.full(len(ours), matched), both, betting.raises)
-    if betting.after(CALL).round != number or betting.after(CALL).finished:
-        values[actions.index(CALL)] = round_.closed(np.array([matched]), public)[0]
+    public = np.bincount(levels, weights, LEVELS)[None]
+    values = exchange(lines, Ending(2 * equities - 1, later), public, ranges[None])
     chips = (weigh(values, ranges).T + stake(betting.put[us])) * game.big_blind
     if FOLD in actions:
         chips[:, actions.index(FOLD)] = 0
     return chips, weigh(equities, ranges)
+
+
+@lru_cache(maxsize=256)
+def _lines(
+    round_: Round, ours: tuple[float, ...], theirs: float, raises: int, call_closes: bool
+) -> Lines:
+    return round_.lines(np.array(ours), np.full(len(ours), theirs), raises, call_closes)
+
+
+def _most_put(betting: Betting, them: int) -> int:
+    """The most that the two players can each have in the pot by the end."""
+    game = betting.game
+    most = min(game.all_in[betting.actor], game.all_in[them])
+    if not game.limit:
+        return most
+    rounds = zip(game.raise_sizes, game.max_raises, strict=True)
+    capped = max(game.blinds) + sum([size * min(cap, _MOST_LIMIT_RAISES) for size, cap in rounds])
+    return min(most, max(capped, betting.max_raise, betting.top))
+
+
+def _has_acted(betting: Betting, position: int) -> bool:
+    """In this round."""
+    state = betting.previous
+    while state is not None and state.round == betting.round:
+        if state.actor == position:
+            return True
+        state = state.previous
+    return False

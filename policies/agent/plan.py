@@ -6,13 +6,14 @@ of levels, worked out backward from the last round for a grid of stakes and oppo
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from games.rules.game import Game
-from games.support.arrays import Floats
-from policies.agent.exchange import Later, Round, weigh
+from games.support.arrays import Floats, Ints
+from policies.agent.exchange import Ending, Later, Round, exchange, weigh
 from policies.opponents.levels import LEVELS, street_of
 from policies.opponents.profile import Profile
 from policies.opponents.spots import CALLS, RAISE_SIZES, RAISES, Setting
@@ -34,6 +35,7 @@ class Shape(NamedTuple):
     they_act_last: tuple[bool, ...]
 
     @classmethod
+    @lru_cache(maxsize=64)
     def of(cls, game: Game, cap: float, ours: int, theirs: int) -> "Shape":
         """Similar depths share a shape."""
         depth = 2 ** (round(math.log2(max(cap, 2)) * _DEPTHS_PER_DOUBLING) / _DEPTHS_PER_DOUBLING)
@@ -63,11 +65,12 @@ class Plan:
             ranges = common[before] * np.exp(np.outer(_TILTS, ranks))
             ranges /= ranges.sum(axis=1, keepdims=True)
             self._means[before] = ranges @ ranks
-            gains = self._gains_in(self._round(profile, number, edge), ranges @ step)
+            ending = Ending(edge, self.later(number, shape.cap, slice(None)))
+            gains = self._gains_in(self._round(profile, number), ending, ranges @ step)
             self._gains[before] = step @ gains @ step.T
             edge = step @ edge @ step.T
 
-    def later(self, number: int, cap: float, our_levels: Floats | slice) -> Later | None:
+    def later(self, number: int, cap: float, our_levels: Ints | slice) -> Later | None:
         """What follows round `number`, for holdings at these levels and a real all-in of `cap`."""
         if number not in self._gains:
             return None
@@ -83,19 +86,21 @@ class Plan:
 
         return interpolate
 
-    def _round(self, profile: Profile, number: int, edge: Floats) -> Round:
+    def _round(self, profile: Profile, number: int) -> Round:
         shape = self.shape
         setting = Setting(shape.streets[number], in_position=shape.they_act_last[number])
         rules = (shape.cap, shape.steps[number], shape.most_raises[number])
-        later = self.later(number, shape.cap, slice(None))
-        return Round(profile.model, profile.doubt, setting, number, *rules, edge, later)
+        return Round(profile.model, profile.doubt, setting, number, *rules)
 
-    def _gains_in(self, round_: Round, ranges: Floats) -> Floats:
+    def _gains_in(self, round_: Round, ending: Ending, ranges: Floats) -> Floats:
         """[stake and range, our level, their level]: the value of a round, above checking down."""
         stakes = np.repeat(self._stakes[:-1], len(ranges))
-        ranges = np.tile(ranges, (_STAKES - 1, 1)).astype(np.float32)
-        play = _acting_first if round_.setting.in_position else _acting_last
-        return (play(round_, stakes, ranges) - stakes[:, None, None] * round_.edge).astype("f")
+        ranges = np.tile(ranges, (_STAKES - 1, 1)).astype("f")
+        if round_.setting.in_position:
+            values = _best(_betting(round_, ending, stakes, ranges, _BETS, raises=0), ranges)
+        else:
+            values = _acting_last(round_, ending, stakes, ranges)
+        return np.asarray(values - stakes[:, None, None] * ending.edge, dtype="f")
 
 
 def _blend(points: Floats, grid: Floats) -> Floats:
@@ -104,34 +109,37 @@ def _blend(points: Floats, grid: Floats) -> Floats:
     return np.asarray(np.maximum(1 - abs(np.interp(points, grid, steps)[:, None] - steps), 0))
 
 
-def _acting_first(round_: Round, stakes: Floats, ranges: Floats) -> Floats:
-    return _best(_raising(round_, stakes, ranges, _BETS, raises=0), ranges)
-
-
-def _acting_last(round_: Round, stakes: Floats, ranges: Floats) -> Floats:
-    answers = round_.answers(stakes, stakes, 0).astype(np.float32)
-    checking = ranges * answers[:, CALLS]
-    betting = _raising(round_, stakes, checking, _BETS[1:], raises=0)
-    options = np.concatenate([round_.closed(stakes, checking)[:, None], betting], axis=1)
-    values = _best(options, checking) * answers[:, CALLS, None]
+def _acting_last(round_: Round, ending: Ending, stakes: Floats, ranges: Floats) -> Floats:
+    answers = round_.lines(stakes, stakes, raises=0).answers
+    checkers = ranges * answers[:, CALLS]
+    options = _betting(round_, ending, stakes, checkers, _BETS, raises=0, call_closes=True)
+    values = _best(options, checkers) * answers[:, CALLS, None]
 
     bets = round_.raised(stakes, np.array(RAISE_SIZES)).ravel()
     bettors = (ranges[:, None] * answers[:, RAISES:]).reshape(-1, LEVELS)
-    calling = round_.closed(bets, bettors)[:, None]
+    calling = ending.values(bets, bettors)[:, None]
     folding = np.empty_like(calling)
     folding[:] = -np.repeat(stakes, len(RAISE_SIZES))[:, None, None, None]
-    options = np.concatenate(
-        [folding, calling, _raising(round_, bets, bettors, _RAISES, 1)], axis=1
-    )
-    faced = _best(options, bettors).reshape(len(stakes), -1, LEVELS, LEVELS)
+    raising = _betting(round_, ending, bets, bettors, _RAISES, raises=1, call_closes=True)
+    faced = _best(np.concatenate([folding, calling, raising], axis=1), bettors)
+    faced = faced.reshape(len(stakes), -1, LEVELS, LEVELS)
     return np.asarray(values + np.einsum("ncmk,nck->nmk", faced, answers[:, RAISES:]))
 
 
-def _raising(round_: Round, stakes: Floats, ranges: Floats, sizes: Floats, raises: int) -> Floats:
+def _betting(
+    round_: Round,
+    ending: Ending,
+    stakes: Floats,
+    ranges: Floats,
+    sizes: Floats,
+    raises: int,
+    call_closes: bool = False,
+) -> Floats:
     """[line, size, our level, their level]. Where no raise is left, each size is a call."""
     ours = round_.raised(stakes, sizes * (raises < round_.most_raises)).ravel()
-    each = np.repeat(ranges, len(sizes), axis=0)[:, None]
-    values = round_.exchange(ours, np.repeat(stakes, len(sizes)), each, raises)
+    lines = round_.lines(ours, np.repeat(stakes, len(sizes)), raises, call_closes)
+    each = np.repeat(ranges, len(sizes), axis=0)
+    values = exchange(lines, ending, each, each[:, None])
     return values.reshape(len(stakes), len(sizes), LEVELS, LEVELS)
 
 

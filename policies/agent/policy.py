@@ -14,7 +14,7 @@ from games.strength.win_rates import win_rates
 from games.support.arrays import Floats, Ints
 from games.support.errors import BadInput
 from games.view import View
-from policies.agent.advice import Advice, advise, explain
+from policies.agent.advice import Advice, advise, reasons_for
 from policies.agent.earnings import steady_result
 from policies.agent.online import OnlineLearner
 from policies.agent.reader import Reader
@@ -87,11 +87,14 @@ class Agent(ThresholdsPolicy):
         profiles: str | Path | None = None,
         types: str | Path | None = None,
         online: bool = False,
+        explain: bool = True,
     ) -> None:
         super().__init__(profiles, types)
         self.exploit = exploit
-        if online not in (True, False):
-            raise BadInput(f"online must be true or false, not {online!r}")
+        for name, value in (("online", online), ("explain", explain)):
+            if value not in (True, False):
+                raise BadInput(f"{name} must be true or false, not {value!r}")
+        self._explains = explain
         self.blueprint = self.reader.blueprint = BlueprintPolicy(blueprint)
         self._given_a_blueprint = blueprint is not None
         self._learner = OnlineLearner() if online else None
@@ -126,13 +129,21 @@ class Agent(ThresholdsPolicy):
         weight = self._weight(*rivals.values())
         if context.think > 0 and (solved := self._search().decide(view, context, self._read(view))):
             equity = advise(view, rivals, holding).equities[0]
-            reasons = {"source": "search", **explain(view, rivals, equity), "read_weight": weight}
+            reasons = {
+                "source": "search",
+                **reasons_for(view, rivals, equity),
+                "read_weight": weight,
+            }
             return Decision(solved.probabilities, solved.evs, reasons | dict(solved.reasons))
 
         sound = self.blueprint.decide(view, context).probabilities
+        if not (weight or self._explains or self._tilting):
+            return Decision(sound)
         advice = advise(view, rivals, holding, sound)
         anchor = np.array([[sound.get(action, 0.0) for action in advice.actions]])
         chances = self._leave(view, holding, anchor, advice, weight)
+        if not self._explains and chances is not anchor:
+            return Decision(_played(advice, chances))
         source = "read" if abs(chances - anchor).sum() > 1 else "blueprint"
         decision = _decision(view, rivals, advice, chances, source, weight)
         if chances is anchor:
@@ -210,6 +221,11 @@ def _own(view: View) -> Ints:
     return np.array([view.game.holdings.index(view.hole)])
 
 
+def _played(advice: Advice, chances: Floats) -> dict[Action, float]:
+    pairs = zip(advice.actions, chances[0].tolist(), strict=True)
+    return {action: chance for action, chance in pairs if chance}
+
+
 def _decision(
     view: View,
     rivals: dict[int, Rival],
@@ -218,7 +234,10 @@ def _decision(
     source: str,
     weight: float,
 ) -> Decision:
-    played: dict[Action, float] = dict(zip(advice.actions, chances[0].tolist(), strict=True))
     evs = dict(zip(advice.actions, advice.values[0].round(2).tolist(), strict=True))
-    reasons = {"source": source, **explain(view, rivals, advice.equities[0]), "read_weight": weight}
-    return Decision({action: it for action, it in played.items() if it}, evs, reasons)
+    reasons = {
+        "source": source,
+        **reasons_for(view, rivals, advice.equities[0]),
+        "read_weight": weight,
+    }
+    return Decision(_played(advice, chances), evs, reasons)

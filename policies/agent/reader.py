@@ -2,15 +2,17 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from games.policy import Context
 from games.record import HandRecord
+from games.rules.actions import FOLD, Action
 from games.rules.game import Game
-from games.support.arrays import Floats
+from games.support.arrays import Floats, Ints
 from games.tendencies import Tendencies, tendencies_of
+from games.view import View
 from policies.agent.rival import Rival
 from policies.blueprint.policy import BlueprintPolicy
 from policies.opponents.profile import Observation, Profile
@@ -69,37 +71,39 @@ class Reader:
         game, sighting = hand.game, Sighting.of(hand, position)
         if not sighting.turns:
             return Observation(sighting, counts, game.players)
-        if sighting.shown:
-            possible = np.array([game.holdings.index(hand.holes[position])])
+        hole = hand.holes[position] if sighting.shown else ()
+        if hole:
+            possible = np.array([game.holdings.index(hole)])
         else:
             possible = np.flatnonzero(game.holdings.unblocked(sum(hand.holes, hand.board)))
 
-        def score(chances: list[Floats]) -> float:
-            return math.log(np.prod(chances, axis=0).take(possible).mean() + 1e-300)
+        def score(chances: Iterable[Floats | float]) -> float:
+            return math.log(float(np.sum(math.prod(chances))) + 1e-300)
 
         modelled, stranger = (
-            score([chance_of_kind(model, game, hand.board, turn) for turn in sighting.turns])
+            score(chance_of_kind(model, game, hand.board, it)[possible] for it in sighting.turns)
             for model in (profile.model, profile.stranger)
         )
         over_blueprint = 0.0
         if self.anchored(game):
-            sound = score(self._blueprint_chances(hand, position))
-            over_blueprint = modelled - sound - _HANDICAP * len(sighting.turns)
+            acts = [it for it in hand.turns() if it[0].position == position]
+            sound = score(self._chance_if_sound(view, action, possible) for view, action in acts)
+            over_blueprint = modelled - sound - _HANDICAP * len(acts)
         scores = round(over_blueprint, 3), round(modelled - stranger, 3)
         return Observation(sighting, counts, game.players, *scores)
 
-    def _blueprint_chances(self, hand: HandRecord, position: int) -> list[Floats]:
+    def _chance_if_sound(self, view: View, action: Action, possible: Ints) -> Floats | float:
+        """For each possible holding, the chance that a sound player takes this kind of action."""
         assert self.blueprint is not None
-        chances = []
-        for view, action in hand.turns():
-            if view.position == position:
-                actions, table = self.blueprint.strategy(view._replace(hole=()), self._context)
-                alike = np.array(
-                    [other.kind == action.kind for other in actions], dtype=table.dtype
-                )
-                kinds = 1 + (view.to_call > 0) + view.can_raise
-                chances.append((1 - _STRAYING) * (table @ alike) + _STRAYING / kinds)
-        return chances
+        kind = "c" if action == FOLD and not view.to_call else action.kind
+        if len(possible) == 1:
+            view = view._replace(hole=view.game.holdings.all[possible[0]])
+            mix = self.blueprint.decide(view, self._context).probabilities
+            chance: Floats | float = sum([share for it, share in mix.items() if it.kind == kind])
+        else:
+            actions, table = self.blueprint.strategy(view, self._context)
+            chance = (table @ np.array([it.kind == kind for it in actions], table.dtype))[possible]
+        return (1 - _STRAYING) * chance + _STRAYING / (1 + (view.to_call > 0) + view.can_raise)
 
 
 def _kind_of(game: Game) -> str:

@@ -6,31 +6,9 @@ import numpy as np
 
 from games.cards import Cards
 from games.rules.game import Game
-from games.strength.equity import QUICK, equities
-from games.strength.evaluator import strengths_on
-from games.strength.run_outs import run_outs
 from games.support.arrays import Floats, Ints
+from policies.opponents.board import equities_of
 from policies.opponents.levels import LEVELS
-
-
-@lru_cache(maxsize=16)
-def _strengths(game: Game, board: Cards) -> Ints:
-    """[run-out, holding]. Unlike those of `equities`, these run-outs serve every holding."""
-    return strengths_on(game.holdings, run_outs(game, board, most=QUICK))
-
-
-@lru_cache(maxsize=16)
-def equities_of(game: Game, board: Cards, holding: int) -> Floats:
-    """The equity of one holding against each, 0 where the two cannot meet."""
-    hole = game.holdings.all[holding]
-    if game.is_holdem and not board:
-        return equities(game, hole, board)
-    strengths = _strengths(game, board)
-    strengths = strengths[strengths[:, holding] > 0]
-    ours = strengths[:, holding, None]
-    met = (strengths > 0).sum(axis=0, dtype=np.int16)
-    lost = ((strengths > ours).view(np.int8) + (strengths >= ours)).sum(axis=0, dtype=np.int16)
-    return np.asarray((1 - lost / (2 * np.maximum(met, 1))) * game.holdings.unblocked(hole + board))
 
 
 @lru_cache(maxsize=4)
@@ -42,7 +20,7 @@ def _all_equities(game: Game, board: Cards) -> Floats:
 def against_levels(
     game: Game, board: Cards, holdings: Ints, weights: Floats, levels: Ints
 ) -> tuple[Floats, Floats]:
-    """Both [our holding, their level]: the share of their range there, and our equity against it."""
+    """Each [our holding, their level]: the share of their range there, and our equity."""
     masks = game.holdings.masks
     free = (masks[holdings, None] & masks) == 0
     if len(holdings) == 1:
@@ -52,4 +30,4 @@ def against_levels(
     else:
         by_level = weights[:, None] * np.eye(LEVELS)[levels]
         mass, won = free @ by_level, _all_equities(game, board)[holdings] @ by_level
-    return mass / mass.sum(axis=1, keepdims=True).clip(1e-300), won / mass.clip(1e-300)
+    return mass / (mass.sum(axis=1, keepdims=True) + 1e-300), won / (mass + 1e-300)

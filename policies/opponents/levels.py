@@ -9,8 +9,8 @@ import numpy as np
 from games.cards import Cards
 from games.rules.deals import shuffled_deal
 from games.rules.game import Game
-from games.strength.win_rates import win_rates
 from games.support.arrays import Floats, Ints
+from policies.opponents.board import quick_win_rates
 
 STREETS = ("preflop", "flop", "turn", "river")
 
@@ -30,13 +30,17 @@ def win_rate_at(strength: Floats, street: int) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(strength / _STRETCH[street] / 2))
 
 
-_RATE_EDGES = [win_rate_at(_EDGES, street) for street in range(len(STREETS))]
+_RATES = (np.arange(1001) + 0.5) / 1000
+_LEVEL_OF_RATE = [
+    win_rate_at(_EDGES, street).searchsorted(_RATES) for street in range(len(STREETS))
+]
 
 
 @lru_cache(maxsize=64)
 def levels_on(game: Game, board: Cards, round_: int) -> Ints:
     """The level of each holding in a round. `board` is the board of that round."""
-    return np.asarray(_RATE_EDGES[street_of(game, round_)].searchsorted(win_rates(game, board)))
+    thousandths = (quick_win_rates(game, board) * 1000).astype(np.intp)
+    return np.asarray(_LEVEL_OF_RATE[street_of(game, round_)].take(thousandths))
 
 
 def levels_in(game: Game, board: Cards, round_: int) -> Ints:

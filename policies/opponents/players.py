@@ -10,9 +10,9 @@ from games.policy import Context, Decision, Policy, Strategy
 from games.rules.actions import CALL, FOLD, Action
 from games.rules.betting import Betting
 from games.rules.game import Game
-from games.strength.win_rates import win_rates
 from games.support.arrays import Floats
 from games.view import View
+from policies.opponents.board import quick_win_rates
 
 _USUAL_BET = 0.75  # of the pot
 _USUAL_OPENING = 3  # big blinds
@@ -88,7 +88,7 @@ class StylePlayer(Policy):
 @lru_cache(maxsize=16)
 def _strengths(game: Game, board: Cards) -> Floats:
     """Log odds of each holding's win rate, or before the flop of its rank among holdings."""
-    rates = win_rates(game, board)
+    rates = quick_win_rates(game, board)
     if not board:
         ordered = np.sort(rates)
         rates = (

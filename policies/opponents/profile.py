@@ -42,19 +42,16 @@ class Observation(NamedTuple):
     over_stranger: float = 0.0  # and than the model of a player of whom nothing is known
 
 
-class Doubt(NamedTuple):
+class Doubt:
     """The chance that the model is wrong about the answer to a bet, less for familiar sizes."""
 
-    by_class: Floats  # [before or after the flop, class of bet]
-
-    @classmethod
-    def after(cls, sample: Sample | None) -> "Doubt":
-        seen = np.zeros((2, len(_BET_CLASSES) + 1))
+    def __init__(self, sample: Sample | None = None) -> None:
+        seen = np.zeros((2, len(_BET_CLASSES) + 1))  # [before or after the flop, class of bet]
         if sample is not None:
             faced = sample.bets > 0
             classes = _BET_CLASSES.searchsorted(sample.bets[faced])
             np.add.at(seen, (sample.rounds[faced].clip(max=1), classes), 1)
-        return cls(_LEAST_DOUBT + _FIRST_DOUBT / np.sqrt(1 + seen))
+        self.by_class = _LEAST_DOUBT + _FIRST_DOUBT / np.sqrt(1 + seen)
 
     def of(self, round_: int, bets: Floats) -> Floats:
         return np.asarray(self.by_class[min(round_, 1)].take(_BET_CLASSES.searchsorted(bets)))
@@ -65,7 +62,7 @@ class Profile:
         self.clusters, self.drift = clusters, drift
         self.hands = self.style_changes = 0
         self.model = self.stranger = clusters.library.priors[UNKNOWN]
-        self.doubt = Doubt.after(None)
+        self.doubt = Doubt()
         self._log_odds = _AT_FIRST
         self._start_afresh()
         for observation in past:
@@ -141,9 +138,9 @@ class Profile:
                 self._telling -= oldest.counts
 
     def _refit(self, steps: int) -> None:
-        self._until_refit = min(2 + len(self.memory) // 8, WINDOW)
+        self._until_refit = min(2 + len(self.memory) // 5, WINDOW)
         if sightings := [it.sighting for it in self.memory if it.sighting.turns]:
             sample = Sample(sightings, self.drift, _HALF_LIFE)
             prior = self.clusters.library.priors[self.type]
             self.model = Thresholds(fit(sample, prior.weights, self.model.weights, steps))
-            self.doubt = Doubt.after(sample)
+            self.doubt = Doubt(sample)

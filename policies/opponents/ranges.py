@@ -14,12 +14,11 @@ from policies.opponents.thresholds import Thresholds
 
 
 def range_after(model: Thresholds, game: Game, board: Cards, turns: tuple[Turn, ...]) -> Floats:
-    """By holding, the chance of these turns, and 0 where the board rules it out."""
+    """By holding, in proportion to the chance of these turns; 0 where the board rules it out."""
     weights: Floats = game.holdings.unblocked(board).astype(float)
     for round_, spot, choice in turns:
-        weights *= (model.at(spot)[choice] + 1e-6).take(levels_in(game, board, round_))
-        if len(turns) > 20:  # a raising war would underflow
-            weights /= weights.max()
+        chances = model.at(spot)[choice] + 1e-6
+        weights *= (chances / chances.max()).take(levels_in(game, board, round_))
     return weights
 
 

@@ -4,6 +4,7 @@ The edges are soft, and some actions are whims, taken with any holding: that is 
 slow plays and careless folds live. Each quantity is a head, linear in the features of the spot.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -100,6 +101,13 @@ class Thresholds:
 
     def alpha_and_beta(self, street: int) -> tuple[float, float]:
         """As win rates: α against a bet of the usual size, and β when nobody has bet."""
+        return self._alphas_and_betas[street]
+
+    @cached_property
+    def _alphas_and_betas(self) -> list[tuple[float, float]]:
+        return [self._work_out(street) for street in range(len(STREETS))]
+
+    def _work_out(self, street: int) -> tuple[float, float]:
         faced, free = (Spot(Setting(street), bet, bet > 0, 6.0, True) for bet in (USUAL_BET, 0.0))
         edges = [self.weights[ALPHA] @ features_of(faced), self.weights[BETA] @ features_of(free)]
         alpha, beta = win_rate_at(np.array(edges), street).tolist()

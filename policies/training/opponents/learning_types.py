@@ -26,7 +26,7 @@ from policies.training.opponents.split import cleaned, held_out
 
 _LEAST_WINDOWS = 2 * len(TYPES)
 _WINDOWS_KEPT = 1000
-_MOST_HANDS_IN_A_FIT = 20_000
+_MOST_HANDS_IN_A_FIT = 8000
 _DRIFT_BOARDS = 500
 
 
@@ -54,8 +54,8 @@ def train_types(hands: Iterable[HandRecord], seed: int, ignore: str | None = Non
     points = np.array([types.window_of(it.counts, it.seats / it.hands) for it in windows])
     if len(np.unique(points, axis=0)) < _LEAST_WINDOWS:
         raise BadInput(
-            f"four types need at least {_LEAST_WINDOWS} different runs of {WINDOW} hold'em hands by "
-            f"one player, and these logs have {len(np.unique(points, axis=0))}"
+            f"four types need at least {_LEAST_WINDOWS} different runs of {WINDOW} hold'em hands "
+            f"by one player, and these logs have {len(np.unique(points, axis=0))}"
         )
     scale = points.std(axis=0).clip(1)
     centres = _cluster(points, scale, seed)

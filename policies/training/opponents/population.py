@@ -15,14 +15,15 @@ _TYPES = (
     players.TightAggressive,
     players.TightPassive,
 )
-_SHARES = 7  # the first fields of a Style
-_SPREAD = 0.55  # of a share, in log odds
+# In log odds: one draw makes a style looser or tighter all round, and one more moves each habit.
+_LOOSENESS = 0.3 * np.array([1, 1, 1, 1, -1, -1, 1])
+_QUIRKS = np.array([0.2, 0.2, 0.2, 0.2, 0.55, 0.55, 0.7])
 
 
 def random_style(rng: np.random.Generator) -> Style:
     """Somewhere around one of the four types, in every habit."""
-    centre = np.array(_TYPES[rng.integers(len(_TYPES))]().style[:_SHARES])
-    odds = centre / (1 - centre) * np.exp(rng.normal(0, _SPREAD, _SHARES))
+    centre = np.array(_TYPES[rng.integers(len(_TYPES))]().style[: len(_QUIRKS)])
+    odds = centre / (1 - centre) * np.exp(rng.normal() * _LOOSENESS + rng.normal(0, _QUIRKS))
     minds_size, bet, sharpness = rng.uniform((0.1, 0.35, 1.5), (0.7, 1.3, 8))
     return Style(*(odds / (1 + odds)).tolist(), minds_size, bet, sharpness)
 

@@ -9,9 +9,11 @@ import typer
 
 from games.record import HandRecord
 from games.support.errors import BadInput
+from games.support.jit import accelerate
 from games.support.seeds import derive, fresh_seed
 from regretless.cli.lazy import new_app
-from regretless.cli.options import GAME_HELP, JsonOption, SeedOption
+from regretless.cli.log_options import LoggedGameOption, read_with_progress, refuse_to_overwrite
+from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
 
 app = new_app()
@@ -32,8 +34,8 @@ def opponents(
     matches: Annotated[
         int,
         typer.Option(min=8, help=f"With no logs: matches of {_HANDS_IN_A_MATCH} hands to play."),
-    ] = 200,
-    game: Annotated[str | None, typer.Option(help=f"For logs that name none: {GAME_HELP}")] = None,
+    ] = 120,
+    game: LoggedGameOption = None,
     seed: SeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -47,13 +49,15 @@ def opponents(
         raise BadInput("give --out for the types, --profiles to seed profiles, or both")
     if profiles is not None and not logs:
         raise BadInput("--profiles needs at least one log")
+    refuse_to_overwrite(logs or [], out, profiles)
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
     report: dict[str, Any] = {"iterations": 0}
+    accelerate()
     if out is not None:
         from policies.training.opponents.learning_types import train_types
         from policies.training.opponents.population import SPARRING
 
-        hands = _logged(logs, game) if logs else _own_matches(matches, seed)
+        hands = logged_hands(logs, game) if logs else _own_matches(matches, seed)
         artefact = train_types(hands, seed, ignore=None if logs else SPARRING)
         artefact.save(out)
         report = {"iterations": artefact.manifest["hands"], **artefact.manifest, "out": str(out)}
@@ -62,7 +66,7 @@ def opponents(
         from policies.opponents.store import default_path
 
         path = default_path() if str(profiles) == "default" else profiles
-        report |= {"profiles": seed_profiles(_logged(logs, game), path), "store": str(path)}
+        report |= {"profiles": seed_profiles(logged_hands(logs, game), path), "store": str(path)}
     report["seconds"] = round(time.perf_counter() - started, 2)
     if as_json:
         print_json(report)
@@ -70,14 +74,11 @@ def opponents(
         _show(report)
 
 
-def _logged(logs: list[Path], game: str | None) -> Iterator[HandRecord]:
-    from games.notation.gamefile import load_game
-    from replays.reading import read_hands
+def logged_hands(logs: list[Path], game: str | None) -> Iterator[HandRecord]:
+    from replays.reading import ReadReport
 
-    with progress_bar("reading", None) as update:
-        for count, hand in enumerate(read_hands(logs, load_game(game) if game else None), 1):
-            update(count, f"{count:,} hands")
-            yield hand
+    settings: dict[str, Any] = {"stack": None, "strict": False, "jobs": 1, "keep_duplicates": False}
+    return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game, **settings)
 
 
 def _own_matches(matches: int, seed: int) -> Iterator[HandRecord]:

@@ -1,0 +1,49 @@
+"""`regretless train clone`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from games.support.seeds import fresh_seed
+from games.support.text import printable
+from regretless.cli.commands.train.opponents import logged_hands
+from regretless.cli.lazy import new_app
+from regretless.cli.log_options import LoggedGameOption, LogsArgument, refuse_to_overwrite
+from regretless.cli.options import JsonOption, SeedOption
+from regretless.cli.output import print_json, results
+
+app = new_app()
+
+
+@app.command()
+def clone(
+    logs: LogsArgument,
+    player: Annotated[str, typer.Option(help="The name of the player to imitate.")],
+    out: Annotated[Path, typer.Option(help="The artefact to write. It is a POLICY.")],
+    model: Annotated[str, typer.Option(help="trees (boosted) or network.")] = "trees",
+    game: LoggedGameOption = None,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Train a sparring partner that imitates a logged player.
+
+    Example: regretless train clone hands.log --player Alice --out alice.npz
+    """
+    from policies.training.opponents.cloning import train_clone
+
+    refuse_to_overwrite(logs, out)
+    seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
+    artefact = train_clone(logged_hands(logs, game), player, model, seed)
+    artefact.save(out)
+    facts, seconds = artefact.manifest, round(time.perf_counter() - started, 2)
+    if as_json:
+        print_json({"iterations": facts["decisions"], "seconds": seconds, **facts, "out": str(out)})
+        return
+    results.print(
+        f"Learned {printable(player)} from {facts['decisions']:,} decisions in "
+        f"{facts['hands']:,} hands, and wrote {out}.\n"
+        f"Log loss on held-out deals: {facts['test_log_loss']} "
+        f"({facts['frequency_log_loss']} for their overall frequencies)."
+    )

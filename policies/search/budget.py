@@ -1,12 +1,13 @@
 """From seconds to a tree and a number of iterations, at fixed rates, so that a seed repeats."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from games.rules.actions import Action
 from games.rules.betting import Betting
 from policies.blueprint.menu import BetMenu, Sizes
-from policies.search.solver.tree import RoundTree
+from policies.search.solver.tree import Menu, RoundTree
 
 # Seconds on one core of the machine in docs/speed.md, rounded up.
 _SECONDS_TO_START = {"river": 0.008, "turn": 0.05}
@@ -15,6 +16,7 @@ _SECONDS_PER_NODE = 9e-6
 _SECONDS_PER_END_OF_TURN = 1.5e-4
 
 WANTED_ITERATIONS = 120  # a larger tree is worth having only if it can be solved this far
+WANTED_ITERATIONS_WITH_A_READ = 50  # the reply to a fixed strategy is found sooner
 
 
 class Sizing(NamedTuple):
@@ -29,8 +31,8 @@ class Sizing(NamedTuple):
 
 
 class Level(NamedTuple):
-    played: Sizing  # for the round in play
-    ahead: Sizing  # for the river, while the turn is in play
+    played: Menu  # for the round in play
+    ahead: Menu  # for the river, while the turn is in play
 
 
 def _sizing(turn: Sizes, river: Sizes, largest: float) -> Sizing:
@@ -48,6 +50,27 @@ _RICH = _sizing(
 _TWO_SIZES = _sizing(_ONE_SIZE, ((0.5, 1.25), (1,), ()), largest=6)
 
 LEVELS = (Level(_RICH, _TWO_SIZES), Level(_MEDIUM, _LEAN), Level(_LEAN, _LEAN))
+
+
+def _exploiting_levels(position: int) -> tuple[Level, ...]:
+    """Most of what a weak player gives away, it gives to overbets. So the sizes go to our side."""
+
+    def menu(ours: Sizes, theirs: Sizes) -> Menu:
+        own, other = _sizing(ours, ours, largest=math.inf), _sizing(theirs, theirs, largest=3)
+        return lambda state: (own if state.actor == position else other)(state)
+
+    widest = menu(((0.33, 0.6, 1, 1.6, 2.5, 4, 7, 15), (0.6, 1.5, 4), ()), ((0.5, 1), (1,), ()))
+    wide = menu(((0.5, 1, 2.5, 7), (1, 3), ()), ((0.5, 1), (1,), ()))
+    narrow = menu(((0.8, 3), (1.5,), ()), ((0.7,), (1,), ()))
+    narrowest = menu(((0.8, 3), (1.5,), ()), ((0.7,), ()))
+    pairs = (
+        (widest, wide),
+        (widest, narrow),
+        (wide, narrow),
+        (wide, narrowest),
+        (narrow, narrowest),
+    )
+    return tuple(Level(*pair) for pair in pairs)
 
 
 class Plan(NamedTuple):
@@ -69,11 +92,13 @@ def plan(
     return Plan(tree, river, int(left / cost) if left > 0 else 0)
 
 
-def level_for(root: Betting, seconds: float, any_all_in: bool = False) -> Level:
-    """The richest level that the budget can solve well, or else the leanest."""
-    for level in LEVELS:
-        if any_all_in:
-            level = Level(*(sizing._replace(largest=float("inf")) for sizing in level))
-        if plan(root, level, seconds, {}).iterations >= WANTED_ITERATIONS:
-            break
-    return level
+def level_for(root: Betting, seconds: float, exploiter: int | None = None) -> Level:
+    """The richest level that the budget can solve well, or else the leanest.
+
+    `exploiter` is our position, if we have a read that we are sure of.
+    """
+    levels, wanted = LEVELS, WANTED_ITERATIONS
+    if exploiter is not None:
+        levels, wanted = _exploiting_levels(exploiter), WANTED_ITERATIONS_WITH_A_READ
+    affordable = (it for it in levels if plan(root, it, seconds, {}).iterations >= wanted)
+    return next(affordable, levels[-1])

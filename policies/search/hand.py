@@ -34,7 +34,7 @@ OPPONENT_TREMBLE = 0.01  # the chance that they take an action with a holding th
 OPPONENT_FLOOR = 0.02  # the share of their range that is any two cards
 OWN_TREMBLE = 1e-4  # gives a strategy to holdings with which we would not be here
 MOST_CONFIDENCE = 0.995  # some free play must be left, for lines that the model rules out
-CONFIDENCE_TO_OVERBET = 0.25  # from here on, an all-in of any size is worth its place in the tree
+CONFIDENCE_TO_OVERBET = 0.25  # from here on, the tree is built for exploiting
 _MOST_KEPT = 32
 
 Step = tuple[Betting, Action]
@@ -109,7 +109,7 @@ class HandSearch:
             steps = steps[1:]  # a fixed opening only changes the range that we start with
         root = steps[0][0] if steps else betting
         sure = self.read is not None and self.read.confidence >= CONFIDENCE_TO_OVERBET
-        level = budget.level_for(root, self.context.think, any_all_in=sure)
+        level = budget.level_for(root, self.context.think, self.view.position if sure else None)
         fixed = {before: self._held(before, action) for before, action in self._our_turns(steps)}
         offered = {before: _with(level.played(before), action) for before, action in steps}
         offered |= {before: list(strategy.actions) for before, strategy in fixed.items()}
@@ -138,9 +138,7 @@ class HandSearch:
         if self.read is not None:
             confidence = min(self.read.confidence, MOST_CONFIDENCE)
             weights = track_range(self.read.model, start, 1 - player, self.context)
-            modelled = Modelled(
-                confidence * weights, habits_of(self.read.model, self.view, self.context)
-            )
+            modelled = Modelled(confidence * weights, habits_of(self.read, self.view, self.context))
             theirs = (1 - confidence) * theirs
         held = {
             node: fixed[state].probabilities.T

@@ -1,7 +1,7 @@
 """A read on the opponent, and how it is put to the solver."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ class Read(NamedTuple):
     model: Policy
     confidence: float
     own: Policy | None = None  # how we played the rounds without search, if not by the blueprint
+    doubt: Callable[[Betting], float] | None = None  # the chance that they leave the model there
 
 
 def nearest(betting: Betting, action: Action, among: Sequence[Action]) -> Action | None:
@@ -32,7 +33,7 @@ def nearest(betting: Betting, action: Action, among: Sequence[Action]) -> Action
     return min(raises, key=lambda it: abs(math.log((it.to - betting.top) / added)), default=None)
 
 
-def habits_of(model: Policy, view: View, context: Context) -> Habits:
+def habits_of(read: Read, view: View, context: Context) -> Habits:
     """The model's play, moved onto a tree's actions.
 
     A raise that was really made stands for the model's nearest size, so that it is explained.
@@ -41,11 +42,12 @@ def habits_of(model: Policy, view: View, context: Context) -> Habits:
 
     def habits(state: Betting, board: Cards, actions: Sequence[Action]) -> Floats:
         spot = View(state, state.actor, (), board, view.hand, view.names)
-        strategy = model.strategy(spot, context)
+        strategy = read.model.strategy(spot, context)
         moved = {it: nearest(state, it, actions) or CALL for it in strategy.actions}
         if state in taken and (explanation := nearest(state, taken[state], strategy.actions)):
             moved[explanation] = taken[state]
         onto = np.array([[moved[it] == action for it in strategy.actions] for action in actions])
-        return np.asarray(onto @ np.nan_to_num(strategy.probabilities).T)
+        kept = 1 - read.doubt(state) if read.doubt else 1.0
+        return np.asarray(kept * onto @ np.nan_to_num(strategy.probabilities).T)
 
     return habits

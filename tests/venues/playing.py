@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections import Counter
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -19,6 +20,24 @@ from tests.venues.mocks.slumbot import SlumbotMock
 
 MOCKS = {"chipzen": ChipzenMock, "openpoker": OpenPokerMock, "slumbot": SlumbotMock}
 _SILENCE = 60
+
+
+def troubled_mock(venue, seed, faults):
+    """Chipzen's gets antes, more seats and quick levels, so that short stacks come often."""
+    variety = {"seats": (2, 2, 3, 6), "antes": (0, 10), "level_hands": 3}
+    return MOCKS[venue](seed=seed, faults=faults, **(variety if venue == "chipzen" else {}))
+
+
+async def first_event(table):
+    async with aclosing(table.events()) as events:
+        return await anext(events)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + _SILENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
 
 
 def table_at(mock, environment=None, **settings):

@@ -126,9 +126,8 @@ class Seating:
             for seat, start, put in zip(self.seats, game.stacks, betting.put, strict=True)
         )
         mucked = tuple(at for at in betting.unfolded if betting.showdown and not known[at])
-        return HandRecord(
-            number, self.names, betting, known, board, net, mucked=mucked, origin=origin
-        )
+        hand = HandRecord(number, self.names, betting, known, board, net, origin=origin)
+        return replace(hand, mucked=mucked, rake=max(-sum(net), 0))
 
 
 def clockwise(seats: Iterable[int], after: int) -> list[int]:

@@ -63,11 +63,13 @@ class Secrets:
     """The keys in use, so that they can be struck out of anything that is shown or kept."""
 
     def __init__(self, *keys: str) -> None:
-        self._keys = [key for key in keys if len(key) >= SHORTEST_KEY]
+        self._keys = keys
+        self.session = ""  # a token that the venue has issued, and may replace
 
     def strike(self, text: str) -> str:
-        for key in self._keys:
-            text = text.replace(key, HIDDEN)
+        for key in (*self._keys, self.session):
+            if len(key) >= SHORTEST_KEY:
+                text = text.replace(key, HIDDEN)
         return text
 
     def strike_all(self, value: Any, depth: int = 0) -> Any:

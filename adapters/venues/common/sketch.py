@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from adapters.venues.common.hands import Seating, Stakes, clockwise
-from games.rules.actions import CALL, FOLD, Action
+from games.rules.actions import CALL, FOLD
 from games.rules.betting import Betting
 
 
@@ -22,7 +22,7 @@ class Snapshot(NamedTuple):
 
 
 def sketch(table: Snapshot, names: Mapping[int, str]) -> tuple[Seating, Betting]:
-    """The shortest story that leads to this pot, these stacks and this price.
+    """The shortest story that comes close to this pot, these stacks and this price.
 
     Those who are out folded at once, and the rest built the earlier streets' pot with one raise.
     """
@@ -38,26 +38,26 @@ def sketch(table: Snapshot, names: Mapping[int, str]) -> tuple[Seating, Betting]
         for seat, behind in table.behind.items()
     }
     seating = Seating.of(stacks, table.button, stakes, names)
-    ours, top = table.bets.get(table.seat, 0), max(table.bets.values(), default=0)
+    betting = _play_up_to(table, seating, share, table.bets.get(table.seat, 0))
+    if betting.round != table.round or betting.finished:  # it took a raiser who has since folded
+        betting = _play_up_to(table, seating, share, ours=0)
+    return seating, betting
 
-    def next_action(betting: Betting) -> Action | None:
-        seat, level = seating.seats[betting.actor], betting.top - betting.round_base
-        if seat in table.folded:
-            return FOLD
-        if betting.round < table.round:
-            raises = not betting.round and level < share and 2 * stakes.big_blind <= share
-            return betting.nearest_raise(share) if raises else CALL
-        if seat == table.seat:
-            if level >= top:
-                return None
-            return betting.nearest_raise(betting.round_base + ours) if ours > level else CALL
-        our_bet = betting.put[seating.position(table.seat)] - betting.round_base
-        raises = table.bets.get(seat, 0) == top > level and our_bet >= ours
-        return betting.nearest_raise(betting.round_base + top) if raises else CALL
 
+def _play_up_to(table: Snapshot, seating: Seating, share: int, ours: int) -> Betting:
+    """Each player puts in `share` before this street. On it, we bet `ours` and others raise."""
+    position, top = seating.position(table.seat), max(table.bets.values(), default=0)
     betting = Betting(seating.game)
     while not betting.finished and betting.round <= table.round:
-        if (action := next_action(betting)) is None:
+        seat, base = seating.seats[betting.actor], betting.round_base
+        if betting.round < table.round:
+            wanted = share if not betting.round and share >= 2 * table.stakes.big_blind else 0
+        elif seat != table.seat:
+            wanted = base + table.bets.get(seat, 0) if betting.put[position] >= base + ours else 0
+        elif betting.top < min(base + top, seating.game.all_in[position]):
+            wanted = base + ours
+        else:
             break
-        betting = betting.after(action)
-    return seating, betting
+        action = betting.nearest_raise(wanted) if wanted > betting.top else CALL
+        betting = betting.after(FOLD if seat in table.folded else action)
+    return betting

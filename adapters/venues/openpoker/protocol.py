@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 LEAST_BUY_IN, USUAL_BUY_IN, MOST_BUY_IN = 1000, 2000, 5000
 REBUY = 1500
 _LONGEST_COOLDOWN = 3600
+_REBUY_GRACE = 30  # seconds for a scheduled rebuy to land before we ask for one
 
 
 class OpenPokerProtocol(SeatedProtocol):
@@ -23,7 +24,7 @@ class OpenPokerProtocol(SeatedProtocol):
         self._wanted = self._buy_in = buy_in
         self._rebuy = rebuy
         self._backoff = Backoff(2, 300)
-        self._in_lobby = False
+        self._in_lobby = self._rebuy_is_due = False
         self._table_unnamed = False  # we are seated, and any frame from the table will say where
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -46,6 +47,7 @@ class OpenPokerProtocol(SeatedProtocol):
         super().handle(frame)
 
     def wake(self) -> None:
+        self._rebuy_is_due = False
         if self.table_id:
             self._resync()
         elif not self._in_lobby:
@@ -99,6 +101,7 @@ class OpenPokerProtocol(SeatedProtocol):
 
     def _rebuy_confirmed(self, frame: Frame) -> None:
         self.books.counts["rebuys"] += 1
+        self._rebuy_is_due = False
         if not self.table_id and not self._in_lobby:
             self._buy_in = min(self._wanted, max(chips(frame.get("chip_balance")), REBUY))
             self._join()
@@ -106,7 +109,7 @@ class OpenPokerProtocol(SeatedProtocol):
     def _rebuy_scheduled(self, frame: Frame) -> None:
         cooldown = min(chips(frame["cooldown_seconds"]), _LONGEST_COOLDOWN)
         log.info("waiting for a rebuy", extra={"seconds": cooldown})
-        self.alarm = self._backoff.next(cooldown + 1)
+        self._rebuy_is_due, self.alarm = True, cooldown + _REBUY_GRACE
 
     def _error(self, frame: Frame) -> None:
         code = frame.get("code")
@@ -133,6 +136,8 @@ class OpenPokerProtocol(SeatedProtocol):
 
     def _short_of_chips(self) -> None:
         self._in_lobby = False
+        if self._rebuy_is_due:
+            return
         if self._buy_in > LEAST_BUY_IN:
             self._buy_in = max(LEAST_BUY_IN, self._buy_in * 3 // 4)
             self._join()

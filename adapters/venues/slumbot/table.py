@@ -10,7 +10,7 @@ from typing import Any
 from adapters.table import Event, Turn
 from adapters.venues.common.frames import MALFORMED, Frame
 from adapters.venues.common.http import CLIENT_NAME, FateUnknown, HttpClient, NotSent
-from adapters.venues.common.keys import HIDDEN, SLUMBOT_PASSWORD, checked_url
+from adapters.venues.common.keys import SLUMBOT_PASSWORD, checked_url
 from adapters.venues.common.pacing import Backoff
 from adapters.venues.common.table import VenueTable
 from adapters.venues.settings import VenueSettings
@@ -124,6 +124,7 @@ class SlumbotTable(VenueTable):
 
     async def _post(self, endpoint: str, body: Frame) -> Frame:
         """Repeats a request only if it cannot have been carried out."""
+        self._secrets.session = body.get("token") or ""
         while True:
             try:
                 response = await self._http.post(f"{self._path}/{endpoint}", body)
@@ -137,8 +138,7 @@ class SlumbotTable(VenueTable):
         if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise FateUnknown(f"HTTP {response.status}")
         if message := response.body.get("error_msg"):
-            said = self._secrets.strike(str(message)).replace(body.get("token") or HIDDEN, HIDDEN)
-            raise Refused(quoted(said, 200))
+            raise Refused(quoted(self._secrets.strike(str(message)), 200))
         if response.status != HTTPStatus.OK:
             raise Refused(f"HTTP {response.status} from {quoted(self._path)}")
         return response.body

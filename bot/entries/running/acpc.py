@@ -1,9 +1,10 @@
 """What `startme.sh` runs: `python -m bot.entries.running.acpc FOLDER HOST PORT [IGNORED...]`."""
 
+import atexit
 import os
+import shutil
 import sys
 import tempfile
-from contextlib import chdir
 from pathlib import Path
 
 from adapters.acpc.client import AcpcTable
@@ -21,16 +22,21 @@ def play(arguments: list[str]) -> Report:
     if not (host and port.isdecimal() and 0 < int(port) < 2**16):
         raise BadInput("give the dealer's address: ./startme.sh IP PORT")
     entry = Manifest.load(Path(folder))
-    with (
-        tempfile.TemporaryDirectory(prefix="regretless-", ignore_cleanup_errors=True) as scratch,
-        chdir(Path(folder, FILES)),
-    ):
-        os.environ.update(dict.fromkeys(_WRITABLE_PLACES, scratch))
-        table = AcpcTable(host, int(port), entry.game)
-        session = Session(
-            [table], entry.new_policy, name=entry.policy, seed=entry.match_seed(), think=entry.think
-        )
-        return session.run_blocking()
+    _confine_writing()
+    os.chdir(Path(folder, FILES))
+    table, seed = AcpcTable(host, int(port), entry.game), entry.match_seed()
+    session = Session([table], entry.new_policy, name=entry.policy, seed=seed, think=entry.think)
+    return session.run_blocking()
+
+
+def _confine_writing() -> None:
+    """Registered first, the folder's removal comes last, after a compiling child is ended."""
+    try:
+        scratch = tempfile.mkdtemp(prefix="regretless-")
+    except OSError:  # nowhere to write, which only costs numba its cache
+        return
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    os.environ.update(dict.fromkeys(_WRITABLE_PLACES, scratch))
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class Mock:
         self.received = []
         self.reject_next = 0  # refuse this many actions, however legal
         self._arrivals = deque()
-        self._tasks = set()
+        self._tasks, self._seed, self._dice = set(), seed, {}
         self._crash = None
 
     def __enter__(self):
@@ -66,7 +66,10 @@ class Mock:
         return task
 
     def strikes(self, fault, weight=1.0):
-        struck = self.rng.random() < self.faults * weight
+        """Each fault has its own dice, so that the timing of one does not shift the rest."""
+        if fault not in self._dice:
+            self._dice[fault] = random.Random(f"{self._seed}/{fault}")
+        struck = self._dice[fault].random() < self.faults * weight
         self.seen[fault] += struck
         return struck
 

@@ -68,7 +68,7 @@ class SlumbotMock(Mock):
             and endpoint == "act"
             and (self.lose_next_answer or self.strikes("reply lost", 0.5))
         ):
-            self.lose_next_answer = False
+            self.lose_next_answer, self.lost_at = False, len(self.received) - 1
             return self.rng.choice((None, (502, "Bad Gateway")))
         if "winnings" in reply and self.strikes("restarts", 0.3):
             self.visits.clear()

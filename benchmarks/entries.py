@@ -1,0 +1,107 @@
+"""The two kinds of entry, away from this checkout and under their venues' own checks.
+
+ACPC_DEALER=PATH python -m benchmarks.entries acpc [--hands 3000] [--think 0.05]
+python -m benchmarks.entries chipzen     (pip installs the entry's requirements)
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from pathlib import Path
+
+from adapters.acpc.remote import LOOPBACK
+from benchmarks.support import print_markdown
+from bot.entries.building import Order, build_entry
+from bot.entries.trial.process import EntryProcess
+from games.notation.gamefile import format_game
+from games.rules.presets import HUNL
+from tests.support import REGRETLESS
+from tests.venues.mocks.chipzen import KEY, ChipzenMock
+
+
+def moved_entry(order, work):
+    build_entry(order, work / "built")
+    entry = shutil.copytree(work / "built", work / "somewhere else")
+    shutil.rmtree(work / "built")
+    return entry
+
+
+def on_the_reference_dealer(work, options):
+    entry = moved_entry(Order("acpc", "agent", HUNL, think=options.think), work)
+    (work / "hunl.game").write_text(format_game(HUNL))
+    match = ["match", "hunl.game", str(options.hands), str(options.seed), "entry", "random", "-q"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([os.environ["ACPC_DEALER"], *match], cwd=work, **pipes) as dealer:
+        ours, theirs = dealer.stdout.readline().split()
+        opponent = [*REGRETLESS, "play", f"acpc://{LOOPBACK}:{theirs}", "--policy", "random"]
+        with (
+            subprocess.Popen(opponent, stdout=subprocess.DEVNULL),
+            EntryProcess(["./startme.sh", LOOPBACK, ours, "0"], entry, work, {}) as process,
+        ):
+            score, said = dealer.communicate()
+            status = process.wait(10)
+    report = process.report()
+    warnings = [line for line in said.splitlines() if line.startswith(("WARNING", "ERROR"))]
+    return {
+        "Hands": report["hands"],
+        "The dealer's warnings": len(warnings),
+        "The entry's warnings": len(process.logs().splitlines()),
+        "Fallbacks": report["fallbacks"],
+        "Exit status": status,
+        "The dealer's score": score.strip(),
+        "The entry's net": report["net"],
+        "Peak memory, MB": round(process.peak_bytes / 1e6),
+        "Size, MB": round(sum(file.stat().st_size for file in entry.rglob("*")) / 1e6),
+    }
+
+
+def with_only_its_requirements(work, options):
+    entry, tools = moved_entry(Order("chipzen", "agent", HUNL), work), work / "fresh" / "bin"
+    venv.create(tools.parent)
+    install = ["install", "-q", "-r", entry / "requirements.txt"]
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", tools / "python", *install], check=True
+    )
+    validator = [tools / "chipzen-sdk", "validate", entry, "--check-connectivity"]
+    validation = subprocess.run(validator, cwd=work, env={}, capture_output=True, text=True)
+    with ChipzenMock(seed=options.seed, faults=0.01, level_hands=10) as mock:
+        variables = {"CHIPZEN_WS_URL": mock.hosted_url(), "CHIPZEN_TOKEN": KEY}
+        command = [str(tools / "python"), "-B", "-u", "main.py"]
+        with EntryProcess(command, entry, work, variables) as process:
+            while process.running and not mock.sent("hello"):
+                time.sleep(0.01)
+            ready, status = time.monotonic() - process.started, process.wait(600)
+    report = process.report()
+    return {
+        "The validator's exit status": validation.returncode,
+        "Hands": report["hands"],
+        "Rejected actions": len(mock.complaints),
+        "Fallbacks": report["fallbacks"],
+        "Exit status": status,
+        "The entry's net, and the mock's": f"{report['net']:+,}, {mock.net:+,}",
+        "Peak memory, MB": round(process.peak_bytes / 1e6),
+        "Ready after, s": round(ready, 2),
+        "Slowest decision, ms": round(report["slowest_decision_ms"]),
+    }
+
+
+def main():
+    runs = {"acpc": on_the_reference_dealer, "chipzen": with_only_its_requirements}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=runs)
+    parser.add_argument("--hands", type=int, default=3000)
+    parser.add_argument("--think", type=float, default=0.05)
+    parser.add_argument("--seed", type=int, default=7)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        findings = runs[options.kind](Path(work), options)
+    print_markdown(("Check", "Result"), findings.items())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""A session's result with its luck taken out, for a table that shows all cards after each hand."""
+
+from adapters.table import HandEnded
+from bot.arena.variance.one_seat import SeatEstimate
+from bot.session.listener import Listener
+from bot.session.report import Report
+
+
+class ReducedScore(Listener):
+    """At the end, the report's result becomes the reduced one, and the raw one stands beside it."""
+
+    def __init__(self, seed: int) -> None:
+        self._estimate = SeatEstimate(seed)
+        self._all_shown = True
+
+    def hand_ended(self, ended: HandEnded, report: Report) -> None:
+        self._all_shown &= all(ended.hand.holes)
+        self._estimate.add(ended.hand, ended.position)
+
+    async def stop(self, report: Report) -> None:
+        # Correcting only the hands that were shown would bias the result.
+        if self._all_shown:
+            report.mbb = self._estimate.reduced
+        raw = self._estimate.raw
+        own = {"raw_mbb_per_hand": raw.mean, "raw_ci95": raw.ci95 if raw.count > 1 else None}
+        report.tables = [{**summary, **own} for summary in report.tables]

@@ -24,7 +24,7 @@ _KINDS = {
     dict: "an object",
 }
 
-encode = json.JSONEncoder(separators=(",", ":")).encode
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Refusal(BadInput):

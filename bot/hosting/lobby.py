@@ -14,8 +14,8 @@ from adapters.websocket.messages import DEFAULT_TABLE, Message, Refusal
 from adapters.websocket.requests import Hello
 from adapters.websocket.server import Visit
 from bot.hosting.decks import Deals, shuffled_deals
-from bot.hosting.guest import Guest
-from bot.hosting.reviews import Reviews
+from bot.hosting.display.reviews import Reviews
+from bot.hosting.players.guest import Guest
 from bot.hosting.settings import TableSettings
 from bot.hosting.table import HostedTable
 from bot.hosting.visits import Sitting, Watching

@@ -18,7 +18,8 @@ def with_players(game: Game, players: int) -> Game:
     if min(game.blinds) == max(game.blinds):  # everyone posts alike, as in Kuhn and Leduc
         blinds, first = game.blinds[:1] * players, (0,) * game.rounds
     else:
-        usual = holdem(stacks, *sorted(game.blinds)[-2:])
+        *_, small, big = sorted(game.blinds)
+        usual = holdem(stacks, small, big)
         blinds, first = usual.blinds, usual.first_player[: game.rounds]
     return replace(game, stacks=stacks, blinds=blinds, first_player=first, antes=(ante,) * players)
 

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from adapters.websocket.messages import Message, Refusal
 from adapters.websocket.requests import Hello
 from bot.hosting.decks import Deals
-from bot.hosting.guest import Guest
-from bot.hosting.house_bot import HouseBot, bot_name, new_seat
-from bot.hosting.insight import reads_message, shown_to
-from bot.hosting.pacing import Pacing
-from bot.hosting.player import Player
-from bot.hosting.scenes import Ending, Interval, LiveHand
-from bot.hosting.screen import Screen
-from bot.hosting.seating import Seating, unused_name
+from bot.hosting.display.insight import reads_message, shown_to
+from bot.hosting.display.pacing import Pacing
+from bot.hosting.display.scenes import Ending, Interval, LiveHand
+from bot.hosting.display.screen import Screen
+from bot.hosting.players.guest import Guest
+from bot.hosting.players.house_bot import HouseBot, bot_name, new_seat
+from bot.hosting.players.player import Player
+from bot.hosting.players.seating import Seating, unused_name
 from bot.hosting.settings import Stacks, TableSettings
 from bot.hosting.stakes import game_for_hand
 from games.record import DecisionNote, HandRecord, HandSink, Origin, view_of
@@ -183,7 +183,7 @@ class HostedTable:
             if self.settings.stacks is not Stacks.RESET:
                 player.stack += int(hand.net[position])
             if isinstance(player, HouseBot):
-                player.thinker.observe(hand, position)
+                player.observe(hand, position)
             elif isinstance(player, Guest):
                 player.hear(shown_to(position, hand, studied), position)
                 if player.hands == player.hands_wanted:
@@ -197,7 +197,7 @@ class HostedTable:
     async def _share_reads(self) -> None:
         """Between hands only, and to each person only what is thought of them."""
         if people := self.seating.people():
-            profiles = {bot.name: await bot.thinker.opponents() for bot in self.bots}
+            profiles = {bot.name: await bot.thinker.opponents() or {} for bot in self.bots}
             for person in people:
                 person.reads = reads_message(person.name, profiles)
                 person.send(person.reads)

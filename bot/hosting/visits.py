@@ -3,8 +3,8 @@
 from adapters.websocket.link import Link
 from adapters.websocket.messages import VERSION, Refusal
 from adapters.websocket.requests import Act, Hello, Request, Signal
-from bot.hosting.guest import Guest
-from bot.hosting.reviews import Reviews
+from bot.hosting.display.reviews import Reviews
+from bot.hosting.players.guest import Guest
 from bot.hosting.table import HostedTable
 
 MOST_SPECTATORS = 100

@@ -1,10 +1,12 @@
 """What `serve` does once its options are read: start, print the addresses, and wait."""
 
+import gc
 import socket
+import sys
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import psutil
 
@@ -33,18 +35,21 @@ async def serve_until_stopped(
     broker: "Broker | None",
 ) -> Lobby:
     host = "127.0.0.1" if host == "localhost" else host  # one socket, so that there is one port
+    out = sys.stdout
     async with AsyncExitStack() as stack:
+        stack.enter_context(redirect_stdout(sys.stderr))  # a user's policy may print
         sink = None if broker is None else await _publisher(broker, stack)
         lobby = Lobby(settings, names, log, sink)
         port = await stack.enter_async_context(hosting(lobby, access, host, port))
-        await until_stopped(lobby, ready=lambda: announce(lobby, access, host, port))
+        gc.freeze()  # or each full collection stalls every table to walk all that was imported
+        await until_stopped(lobby, ready=lambda: announce(lobby, access, host, port, out))
     return lobby
 
 
-def announce(lobby: Lobby, access: Access, host: str, port: int) -> None:
+def announce(lobby: Lobby, access: Access, host: str, port: int, out: TextIO) -> None:
     """The page's address comes first and alone on standard output, for scripts to read."""
     own = Address(http_base(_EVERY_INTERFACE.get(host, host), port), access.join_token)
-    print(own.page(), flush=True)
+    print(own.page(), file=out, flush=True)
     settings, free = lobby.settings, lobby.settings.seats - len(lobby.settings.bots)
     status.print(
         f"{settings.game.describe()}; {free} of {settings.seats} seats open. "

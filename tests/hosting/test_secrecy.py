@@ -6,7 +6,7 @@ import random
 import re
 
 from bot.hosting import decks
-from bot.hosting.insight import public_read, reads_message
+from bot.hosting.display.insight import public_read, reads_message
 from games.cards import format_cards, parse_cards
 from games.record import HandRecord
 from games.rules.actions import CALL, FOLD, raise_to

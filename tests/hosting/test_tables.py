@@ -9,9 +9,10 @@ from itertools import pairwise
 import pytest
 
 from bot.hosting import lobby
+from bot.hosting.players import house_bot
+from bot.hosting.players.winnings import Winnings
 from bot.hosting.settings import Stacks, TableSettings, parse_bots
 from bot.hosting.stakes import blind_multiple, game_for_hand, with_players
-from bot.hosting.winnings import Winnings
 from games.notation.json_hands import hand_from_json
 from games.policy import Decision
 from games.rules.actions import CALL, FOLD
@@ -101,13 +102,14 @@ async def test_a_late_answer_is_not_taken_for_the_next_turn():
 async def test_a_thinking_bot_holds_up_no_other_table(monkeypatch):
     thinking, release = threading.Event(), threading.Event()
 
-    def decide(self, view, context):
-        if "ada" in view.names:
-            thinking.set()
-            release.wait(60)
-        return Decision.always(CALL)
+    class Slow(AlwaysCall):
+        def decide(self, view, context):
+            if "ada" in view.names:
+                thinking.set()
+                release.wait(60)
+            return Decision.always(CALL)
 
-    monkeypatch.setattr(AlwaysCall, "decide", decide)
+    monkeypatch.setattr(house_bot, "load_policy", lambda _: Slow())
     async with serving(bots=("call",), think=30) as server:
         stuck = asyncio.create_task((await Wire.join(server.url(), name="ada", hands=1)).play())
         await eventually(thinking.is_set)

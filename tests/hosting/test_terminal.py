@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from bot.hosting.prompt import parse_move
 from bot.hosting.terminal import play_terminal
+from bot.hosting.terminal.prompt import parse_move
 from games.cards import format_cards
 from games.notation.betting import parse_betting
 from games.rules.actions import CALL, FOLD, raise_to

@@ -39,7 +39,8 @@ export function drawStudy(hand, decisions) {
       element("p.quiet", it.fallback ? "a fallback: no answer in time" : reasonsInWords(it.reasons)),
     );
   const none = !decisions.length && ": no bot had a decision to make";
-  byId("study-body").replaceChildren(element("p.quiet", `Hand ${hand}`, none), ...decisions.map(decision));
+  const heading = element("p.quiet", `Hand ${hand}`, none);
+  byId("study-body").replaceChildren(heading, ...decisions.map(decision));
   byId("study").hidden = false;
 }
 
@@ -71,12 +72,13 @@ export function drawReview(review) {
 function spot(it) {
   const loss = it.ev_loss_bb > 0 && element("span.lost", `${signed(-it.ev_loss_bb)} bb`);
   const where = `Hand ${it.hand} · ${it.street} · ${it.position} · pot ${figure(it.pot_bb)} bb`;
+  const [played, preferred] = [it.played, it.preferred].map((words) => element("strong", words));
   return element(
     "article",
     element("h3", where, loss),
     element("p", cards(it.hole), it.board.length > 0 && " on ", cards(it.board)),
     element("p.quiet", it.line),
-    element("p", "You chose ", element("strong", it.played), "; it prefers ", element("strong", it.preferred), "."),
+    element("p", "You chose ", played, "; it prefers ", preferred, "."),
     options(it.options),
   );
 }

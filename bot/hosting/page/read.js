@@ -9,7 +9,9 @@ const STATISTICS = [
 ];
 
 export function drawReads(reads) {
-  if (!reads.length) return;
+  if (!reads.length) {
+    return byId("read-body").replaceChildren(element("p.quiet", "It keeps no notes on you."));
+  }
   const read = reads.reduce((best, it) => (it.hands > best.hands ? it : best));
   const known = read.type !== "unknown";
   const type = element("strong.type", known ? read.type : "Too soon to say");

@@ -17,7 +17,7 @@ export class Sizing {
   /** Each [label, total], with null for a size that is too small or too large to be legal. */
   get presets() {
     const legal = (total) => (total >= this.min && total <= this.max ? total : null);
-    const fractions = FRACTIONS.map(([label, share]) => [label, legal(this.#exactly(share))]);
+    const fractions = FRACTIONS.map(([label, share]) => [label, legal(this.#byPot(share))]);
     return [["Min", this.min], ...fractions, ["All-in", this.max]];
   }
 
@@ -26,7 +26,7 @@ export class Sizing {
   }
 
   ofPot(share) {
-    return this.nearest(this.#exactly(share));
+    return this.nearest(this.#byPot(share));
   }
 
   /** What the table calls a total: the chips in front of the player on this street. */
@@ -45,12 +45,16 @@ export class Sizing {
   fromSlider(step) {
     if (step <= 0 || step >= SLIDER_STEPS) return step > 0 ? this.max : this.min;
     const total = this.min + (this.max - this.min) * (step / SLIDER_STEPS) ** SLIDER_CURVE;
-    return this.nearest(this.fromStreet(Math.round(this.onStreet(total) / this.grain) * this.grain));
+    return this.nearest(this.#rounded(total));
   }
 
   /** The pot is counted after calling. */
-  #exactly(share) {
+  #byPot(share) {
     const { pot, to_call: toCall, put, position } = this.view;
-    return Math.round(put[position] + toCall + share * (pot + toCall));
+    return this.#rounded(put[position] + toCall + share * (pot + toCall));
+  }
+
+  #rounded(total) {
+    return this.fromStreet(Math.round(this.onStreet(total) / this.grain) * this.grain);
   }
 }

@@ -7,14 +7,14 @@ from typing import Any, TextIO
 
 from adapters.websocket.requests import player_name
 from bot.dealing import by_position
-from bot.hosting import prose
 from bot.hosting.decks import shuffled_deals
-from bot.hosting.house_bot import bot_name, new_seat
-from bot.hosting.insight import explain_decisions, public_read, shown_to
-from bot.hosting.prompt import HELP, menu_of, parse_move
-from bot.hosting.reviews import review_hands
-from bot.hosting.seating import unused_name
+from bot.hosting.display.insight import explain_decisions, public_read, shown_to
+from bot.hosting.display.reviews import review_hands
+from bot.hosting.players.house_bot import bot_name, new_seat
+from bot.hosting.players.seating import unused_name
 from bot.hosting.settings import TableSettings
+from bot.hosting.terminal import prose
+from bot.hosting.terminal.prompt import HELP, menu_of, parse_move
 from bot.seat import Seat
 from games.notation.pictures import describe_action, picture_of_view, story_of_hand
 from games.record import DecisionNote, HandRecord, HandSink, view_of

@@ -11,8 +11,8 @@ from adapters.websocket.link import Link
 from adapters.websocket.messages import Message, Refusal
 from adapters.websocket.requests import Act, Hello
 from adapters.websocket.turns import turn_message
-from bot.hosting.player import Player
-from bot.hosting.winnings import Winnings
+from bot.hosting.players.player import Player
+from bot.hosting.players.winnings import Winnings
 from games.notation.json_hands import hand_to_json
 from games.record import HandRecord
 from games.rules.actions import Action

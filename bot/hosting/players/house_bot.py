@@ -3,14 +3,15 @@
 import re
 from pathlib import PurePath
 
-from bot.hosting.player import Player
+from bot.hosting.players.player import Player
 from bot.hosting.settings import TableSettings
 from bot.seat import Seat
 from bot.session.thinker import Thinker
-from games.record import DecisionNote
+from games.record import DecisionNote, HandRecord
 from games.rules.actions import Action
 from games.support.seeds import derive, fresh_seed
 from games.view import View
+from policies import baselines
 from policies.registry import load_policy, split_options
 
 
@@ -18,10 +19,19 @@ class HouseBot(Player):
     def __init__(self, seat: Seat, chair: int, stack: int) -> None:
         super().__init__(seat.name, chair, stack)
         self.thinker = Thinker(seat)
+        # Our baselines answer sooner than a thread could be woken. Any other policy might hang.
+        self._instant = type(seat.policy).__module__ == baselines.__name__
 
     async def decide(self, view: View, step: int, deadline: float) -> tuple[Action, DecisionNote]:
-        choice = await self.thinker.choose(view, deadline)
+        thinker = self.thinker
+        choice = (
+            thinker.seat.choose(view) if self._instant else await thinker.choose(view, deadline)
+        )
         return choice.action, choice.note(step)
+
+    def observe(self, hand: HandRecord, position: int) -> None:
+        if not self._instant:
+            self.thinker.observe(hand, position)
 
 
 def bot_name(spec: str) -> str:

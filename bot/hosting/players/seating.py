@@ -7,8 +7,8 @@ from itertools import count
 
 from adapters.websocket.messages import Refusal
 from adapters.websocket.requests import Hello
-from bot.hosting.guest import Guest
-from bot.hosting.player import Player
+from bot.hosting.players.guest import Guest
+from bot.hosting.players.player import Player
 from bot.hosting.settings import TableSettings
 
 _DEPARTED_KEPT = 32  # so that one who was cut off at the end can still fetch the last hand

@@ -4,11 +4,11 @@ from typing import Any
 
 from adapters.websocket.link import Link
 from adapters.websocket.messages import Message
-from bot.hosting.guest import Guest
-from bot.hosting.insight import shown_to
-from bot.hosting.player import Player
-from bot.hosting.scenes import Interval, Scene, stakes_of
-from bot.hosting.seating import Seating
+from bot.hosting.display.insight import shown_to
+from bot.hosting.display.scenes import Interval, Scene, stakes_of
+from bot.hosting.players.guest import Guest
+from bot.hosting.players.player import Player
+from bot.hosting.players.seating import Seating
 from bot.hosting.settings import TableSettings
 from games.notation.json_hands import hand_to_json
 from games.record import HandRecord
@@ -63,7 +63,7 @@ class Screen:
 
     def _by_chair(self, by_position: list[dict[str, Any]]) -> list[dict[str, Any] | None]:
         """Players keep their chairs while their positions move round with the button."""
-        chairs = [player and _waiting(player) for player in self._seating.chairs]
+        chairs = [None if player is None else _waiting(player) for player in self._seating.chairs]
         for player, seat in zip(self.scene.players, by_position, strict=True):
             chairs[player.chair] = seat | {"away": not player.present}
         return chairs

@@ -4,10 +4,10 @@ import asyncio
 import time
 from contextlib import suppress
 
-from bot.hosting.guest import Guest
-from bot.hosting.player import Player
-from bot.hosting.screen import Screen
-from bot.hosting.seating import Seating
+from bot.hosting.display.screen import Screen
+from bot.hosting.players.guest import Guest
+from bot.hosting.players.player import Player
+from bot.hosting.players.seating import Seating
 from bot.hosting.settings import TableSettings
 from games.record import HandRecord
 

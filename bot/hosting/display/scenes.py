@@ -8,15 +8,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.hosting.insight import explain_decisions, shown_to
-from bot.hosting.player import Player
+from bot.hosting.display.insight import explain_decisions, shown_to
+from bot.hosting.players.player import Player
 from games.cards import CARD_NAMES
-from games.notation.pictures import format_money, made_hand, move_of
+from games.notation.pictures import format_money, move_of
 from games.positions import street_name
 from games.record import HandRecord, view_of
 from games.rules.betting import Betting
 from games.rules.deals import Deal
 from games.rules.game import Game
+from games.strength.evaluator import category_of, evaluate
 from replays.viewer.frames import final_frame, hand_frames, live_frame
 
 _SAID = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
@@ -55,8 +56,8 @@ class LiveHand:
         frame = live_frame(view)
         left = round(max(self.asked + self.clock - time.monotonic(), 0), 2)
         frame["seats"][self.betting.actor]["clock"] = {"left": left, "total": self.clock}
-        if view.board and view.position in self.betting.unfolded:
-            frame["seats"][view.position]["badge"] = made_hand(view.hole, view.board)
+        if view.hole and view.board and view.position in self.betting.unfolded:
+            frame["seats"][view.position]["badge"] = category_of(evaluate(view.hole + view.board))
         history = _history(self.betting, names, [CARD_NAMES[card] for card in view.board])
         return {"hand": self.number, "finished": False, "frame": frame, "history": history}
 

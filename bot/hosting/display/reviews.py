@@ -5,7 +5,7 @@ import logging
 from typing import Any
 
 from adapters.websocket.messages import Refusal
-from bot.hosting.guest import Guest
+from bot.hosting.players.guest import Guest
 from bot.review.reviewer import review
 from bot.session.worker import Worker
 from games.record import HandRecord
@@ -21,9 +21,14 @@ def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
     """A fresh policy is given only what the player saw, so a review can reveal nothing more."""
     policy = load_policy(REVIEWER)
     try:
-        return review(hands, player, policy, top=_SPOTS_SHOWN).to_json()
+        report = review(hands, player, policy, top=_SPOTS_SHOWN).to_json()
     finally:
         policy.close()
+    for spot in report["spots"]:  # leave out the many sizes that it weighed and would never play
+        spot["options"] = [
+            it for it in spot["options"] if it["played"] or it["probability"] > 0.005
+        ]
+    return report
 
 
 class Reviews:

@@ -1,0 +1,1 @@
+"""What people and spectators are shown, and when."""

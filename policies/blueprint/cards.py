@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cache, cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import comb, prod
 from typing import TYPE_CHECKING
 
@@ -73,8 +73,7 @@ class ExactCards(CardAbstraction):
         self._rows = {board: row for boards in self.boards for row, board in enumerate(boards)}
 
     def _first(self, board: Cards) -> int:
-        sizes = self.game.board_size
-        streets = [sorted(board[start:end]) for start, end in zip(sizes, sizes[1:], strict=False)]
+        streets = [sorted(board[start:end]) for start, end in pairwise(self.game.board_size)]
         ordered = tuple(card for street in streets for card in street)
         return self._rows[ordered] * len(self.game.holdings)
 

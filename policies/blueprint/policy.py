@@ -85,6 +85,7 @@ class BlueprintPolicy(Policy):
 
     def strategy(self, view: View, context: Context) -> Strategy:
         follower, node = self.locate(view, context)
+        chances: Floats
         if node == JUST_CALL:
             actions, chances = [CALL], np.ones((len(view.game.holdings), 1))
         else:
@@ -99,7 +100,7 @@ class BlueprintPolicy(Policy):
         if (follower := _shipped_follower(game, push_fold)) is None:
             raise BadInput(
                 f"no shipped blueprint fits this game ({game.describe()}): they cover heads-up "
-                "hold'em with the usual blinds, Kuhn and Leduc. Use the policy 'agent', or train one"
+                "hold'em with the usual blinds, Kuhn and Leduc. Play 'agent', or train one"
             )
         return follower
 

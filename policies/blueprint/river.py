@@ -29,8 +29,8 @@ def features_of_all(model: RiverModel, strengths: Ints) -> Ints:
     # Tally by [card, level, class]. One more "card" stands for all holdings.
     groups = np.vstack([HOLDEM.cards.T, np.full(len(HOLDEM), DECK_SIZE)])
     rows = groups * depth + levels
-    tied = np.bincount((rows * count + model.classes).ravel(), None, 53 * depth * count)
-    tied = tied.astype(np.int32).reshape(DECK_SIZE + 1, depth, count)
+    cells, size = rows * count + model.classes, (DECK_SIZE + 1) * depth * count
+    tied = np.bincount(cells.ravel(), minlength=size).astype(np.int32).reshape(-1, depth, count)
     tied[:, 0] = 0
     at_most = np.cumsum(tied, axis=1, dtype=np.int32)
     itself = model.classes[:, None] == np.arange(count)  # taken away twice, once for each card
@@ -49,7 +49,7 @@ def features_of_one(model: RiverModel, strengths: Ints, holding: int) -> Ints:
     outcome = (theirs < ours).view(np.uint8) + (theirs <= ours).view(np.uint8)
     tally = np.bincount(3 * classes + outcome, None, 3 * len(model.centres)).reshape(-1, 3)
     points, met = tally[:, 1] + 2 * tally[:, 2], np.maximum(tally.sum(axis=1), 1)
-    return model.stretch.take(EQUITY_STEPS // 2 * points // met)
+    return np.asarray(model.stretch.take(EQUITY_STEPS // 2 * points // met))
 
 
 def nearest_centres(model: RiverModel, features: Ints) -> Ints:

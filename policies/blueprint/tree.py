@@ -62,7 +62,8 @@ def check_tree(tree: Tree, rounds: int) -> None:
     nodes = len(tree.actor)
     shapes = [(nodes, 2) if array is tree.put else (nodes,) for array in tree]
     if not (
-        [(array.shape, array.dtype) for array in tree] == list(zip(shapes, _DTYPES, strict=True))
+        [array.shape for array in tree] == shapes
+        and all(array.dtype == dtype for array, dtype in zip(tree, _DTYPES, strict=True))
         and tree.children.min() >= 0
         and tree.children.sum() == nodes - 1
         and np.array_equal(tree.first_child, 1 + np.cumsum(tree.children) - tree.children)

@@ -87,7 +87,7 @@ class CounterTrainer(SampledTrainer):
         if not self.hands:
             common = ", ".join(name for name, _ in names.most_common(10))
             raise BadInput(
-                f"the logs have no hand of {self.plan.game.describe()} with {quoted(player)} in it; "
+                f"the logs have no hand of {self.plan.game.describe()} with {quoted(player)}; "
                 f"their players include {common}"
             )
         return counts

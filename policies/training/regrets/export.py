@@ -31,7 +31,7 @@ def _average(layout: Layout, table: Array, number: int, exact: bool) -> tuple[Fl
 
 def export(layout: Layout, tables: tuple[Array, Array], exact: bool) -> tuple[Array, Ints]:
     """The weights and the rarity of each node. Each position's strategy has its own table."""
-    tree, rarity, parts = layout.tree, np.zeros(len(layout.nodes)), []
+    tree, rarity, parts = layout.tree, np.zeros(len(layout.nodes)), list[Array]()
     for number in layout.decisions():
         strategy, shares = _average(layout, tables[tree.actor[number]], number, exact)
         first = tree.first_child[number]

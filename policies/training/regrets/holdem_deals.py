@@ -132,7 +132,7 @@ def deal_cards(count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
 def bucket_hands(cards: HoldemBuckets, decks: Ints, holes: Ints) -> Ints:
     """[board, hand, round]."""
     holdings = holding_of_cards()[holes[..., 0], holes[..., 1]]
-    by_round = [CLASS_OF_HOLDING[holdings]]
+    by_round: list[Ints] = [CLASS_OF_HOLDING[holdings]]
     for shown, table in ((3, cards.flop), (4, cards.turn)):
         rows, suit_orders = _place(decks[:, :shown])
         by_round.append(table[rows[:, None], renamed_holdings()[suit_orders[:, None], holdings]])

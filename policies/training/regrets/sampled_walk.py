@@ -20,6 +20,9 @@ from policies.training.regrets.updates import add_regret, matching
 NOBODY = -1
 _PRUNED = -1.0
 _UNPRUNED_SHARE = 0.05  # of deals, so that a pruned action can come back
+# Noise in a regret grows with the visits, and so do the positive regrets beside it. A fixed
+# threshold alone would prune good actions in the busiest nodes.
+_PRUNING_MARGIN = 10.0
 _PRUNING_DRAW = 1 << 12
 
 
@@ -152,8 +155,13 @@ def _descend(
         for action in range(node.children):
             entry, child = table[row + action], node.first_child + action
             chance = entry.weight * scale + even
-            hopeless = chance == 0 and entry.total < turn.prune_below
-            if hopeless and node.round < last_round and nodes[child].ending == DECISION:
+            hopeless = entry.total < turn.prune_below and entry.total * scale < -_PRUNING_MARGIN
+            if (
+                hopeless
+                and chance == 0
+                and node.round < last_round
+                and nodes[child].ending == DECISION
+            ):
                 chance = _PRUNED
             else:
                 end = _enter(nodes, table, deals, work, turn.deal, child, free, end)

@@ -52,7 +52,7 @@ class Layout:
             nodes[name] = getattr(tree, name)
         nodes["ending"] = np.where(tree.kind == FOLDED, AFTER_FOLD, SHOWDOWN) * (tree.actor < 0)
         self.blocks: list[Block] = []
-        self.entries = 0
+        self.entries: int = 0
         for actor in (0, 1):
             for street, buckets in enumerate(counts):
                 members = np.flatnonzero((tree.actor == actor) & (tree.round == street))

@@ -118,7 +118,7 @@ class RangeTrainer(RegretTrainer):
         self._owners = np.array([0, second, layout.entries])
 
     def _work_bytes(self) -> int:
-        return 8 * (4 * len(self.layout.nodes) * self._holdings + self.layout.entries)
+        return 8 * (4 * len(self.layout.nodes) * int(self._holdings) + self.layout.entries)
 
     def _iterations_worth_a_start(self) -> int:
         return 30

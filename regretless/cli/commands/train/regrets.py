@@ -3,9 +3,8 @@
 import math
 import os
 from contextlib import AbstractContextManager, nullcontext
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -32,11 +31,7 @@ if TYPE_CHECKING:
 app = new_app()
 
 
-class Traversal(StrEnum):
-    ranges = "ranges"
-    sampled = "sampled"
-
-
+Traversal = Literal["ranges", "sampled"]
 Share = Annotated[float | None, typer.Option(min=0, max=1, help="A setting of ICFR's TD term.")]
 
 
@@ -100,7 +95,7 @@ def regrets(
         seed if seed is not None else runs.saved_seed(saved, fresh_seed()),
         menu=load_menu(menu),
         cards=_buckets(cards, rules),
-        traversal="sampled" if against or cluster else traversal and traversal.value,
+        traversal="sampled" if against or cluster else traversal,
         prune=prune,
         start=_starting_point(start, rules, shipped=bool(against)),
         **{name: value for name, value in td_term.items() if value is not None},

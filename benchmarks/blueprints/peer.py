@@ -1,0 +1,101 @@
+"""Our trainer against donksolver's `hu` preset (extra `peers`), after equal processor time.
+
+In the peer's game the small blind acts first on every street, so ours trains on that game too.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+from donksolver import Abstraction, Bundle, Solve, Solver, preset
+from donksolver.policy import KINDS, ST_NO_NODE, write_manifest
+
+from benchmarks.blueprints import result_row, trained
+from benchmarks.support import print_markdown
+from bot.arena.entrants import Entrant
+from bot.arena.plan import Match
+from games.notation.gamefile import format_game
+from games.policy import Decision, Policy
+from games.rules.actions import CALL
+from games.rules.game import Game
+
+GAME = Game(stacks=(40_000, 40_000), blinds=(100, 200), first_player=(0, 0, 0, 0))
+
+
+class Peer(Policy):
+    """Where the peer has no action, it checks or calls."""
+
+    def __init__(self, bundle):
+        self.bundle, self.spots, self.unanswered = Bundle(str(bundle)), 0, 0
+
+    def _ask(self, view, draws):
+        history = []
+        for before, action in view.betting.steps():
+            added = before.after(action).put[before.actor] - before.put[before.actor]
+            history.append((before.actor, int(action.kind == "f"), added))
+        row = (GAME.stacks, GAME.blinds, view.hole, view.board, history)
+        return self.bundle.act(*([item] * len(draws) for item in row), draws)
+
+    def decide(self, view, context):
+        self.spots += 1
+        found = self._ask(view, [0.5])
+        if found["status"][0] >= ST_NO_NODE:
+            self.unanswered += 1
+            return Decision.always(CALL)
+        # Ask once inside each action's share, to give the arena the whole mix.
+        chances = np.array(
+            self.bundle.strategy(*(found[it][0] for it in ("cls", "node", "bucket")))[0]
+        )
+        chances = chances[chances > 0] / chances.sum()
+        answers, mix = self._ask(view, np.cumsum(chances) - chances / 2), {}
+        for kind, chips, chance in zip(answers["kind"], answers["chips"], chances, strict=True):
+            action = self._action(view.betting, KINDS[kind], int(chips))
+            mix[action] = mix.get(action, 0.0) + float(chance)
+        return Decision(mix)
+
+    @staticmethod
+    def _action(betting, kind, chips):
+        if kind == "fold":
+            return betting.check_or_fold()
+        total = betting.put[betting.actor] + chips
+        return betting.nearest_raise(total) if total > betting.top else CALL
+
+
+def trained_peer(folder, core_minutes):
+    cards, policy = folder / "peer.dab", folder / f"peer-{core_minutes:g}.dpol"
+    if not cards.exists():
+        Abstraction.build((50, 50, 50), threads=2).save(str(cards))
+    if not policy.exists():
+        game = preset("hu", stack_bb=200)
+        game.rake_pct = 0
+        solver, started = Solver.nlhe(game, str(cards), Solve()), time.process_time()
+        while time.process_time() - started < 60 * core_minutes:
+            solver.run(100_000, threads=1)
+        solver.save_policy(str(policy))
+    write_manifest(str(folder / "peer.json"), str(cards), [str(policy)])
+    return Peer(folder / "peer.json")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="keeps both trained blueprints")
+    parser.add_argument("--core-minutes", type=float, default=20)
+    parser.add_argument("--hands", type=int, default=100_000)
+    parser.add_argument("--seed", type=int, default=47)
+    args = parser.parse_args()
+
+    args.folder.mkdir(parents=True, exist_ok=True)
+    (game_file := args.folder / "peer.game").write_text(format_game(GAME))
+    options = ("--game", game_file, "--core-minutes", args.core_minutes, "--jobs", 1)
+    ours = trained(args.folder / f"ours-{args.core_minutes:g}.npz", "icfr", *options)
+    peer = trained_peer(args.folder, args.core_minutes)
+    row = result_row(Match(GAME, [ours, Entrant("peer", lambda: peer)], args.hands, args.seed), 1)
+    print_markdown(
+        ("Core-minutes each", "Our mbb/hand", "Hands", "Fallbacks", "Spots without a peer action"),
+        [(f"{args.core_minutes:g}", *row, f"{peer.unanswered:,} of {peer.spots:,}")],
+    )
+
+
+if __name__ == "__main__":
+    main()

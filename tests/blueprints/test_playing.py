@@ -1,0 +1,141 @@
+"""Blueprints at real tables: odd bets, odd stacks and other chip scales."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bot.dealing import play_hand
+from bot.seat import Seat
+from games.policy import Context, Decision, Policy
+from games.rules.actions import CALL, FOLD
+from games.rules.deals import shuffled_deal
+from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from games.support.errors import BadInput
+from policies.artefact import SHIPPED
+from policies.blueprint.library import shipped_name
+from policies.blueprint.menu import load_menu
+from policies.blueprint.policy import BlueprintPolicy
+from policies.blueprint.translation import chance_of_smaller, map_size
+from tests.support import view_from
+
+
+class OddSizes(Policy):
+    def decide(self, view, context):
+        size = float(np.exp(context.rng.uniform(-4, 2)))
+        return Decision({CALL: 1.0} | {view.pot_raise(size): 1.0})
+
+
+def mix(state, game=HUNL, seeds=40):
+    """The blueprint's play over many mappings of the off-tree bets."""
+    view, policy, total = view_from(state, game), BlueprintPolicy(), {}
+    for seed in range(seeds):
+        for action, chance in policy.decide(view, Context.seeded(seed)).probabilities.items():
+            total[action] = total.get(action, 0) + chance / seeds
+    return total
+
+
+def test_the_pseudo_harmonic_mapping():
+    assert chance_of_smaller(0.25, 0, 1) == pytest.approx(0.6)
+    assert [map_size(0.25, [0, 1], draw) for draw in (0.59, 0.61)] == [0, 1]
+    assert [map_size(size, [0.5, 1], 0.0) for size in (0.1, 0.5, 1, 9)] == [0, 0, 1, 1]
+
+
+def test_an_off_tree_bet_is_mapped_by_the_seed_with_the_right_frequency():
+    view, policy = view_from("0:0:r230:AsKd|"), BlueprintPolicy()
+    nodes = [policy.locate(view, Context.seeded(seed))[1] for seed in range(1000)]
+    assert nodes[7] == policy.locate(view, Context.seeded(7))[1]
+    follower, _ = policy.locate(view, Context.seeded(0))
+    root = follower.node(0)
+    smaller, larger = (root.sizes[node - root.first_child] for node in (min(nodes), max(nodes)))
+    share = nodes.count(min(nodes)) / len(nodes)
+    assert share == pytest.approx(chance_of_smaller(0.65, smaller, larger), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "betting",
+    [
+        "r210c/r420c/r900c/r1900",
+        "r251r777c/r1001r1777r3001c/r3111r3333r4444c/r4555r4666r4777r4888r4999",
+        "r900r4000c/r9900c/cc/r10000",
+        "r300c/cc/r9000c/r9100",
+    ],
+)
+def test_the_nuts_can_still_raise_after_odd_bets(betting):
+    chances = mix(f"1:0:{betting}:|AsKs/QsJsTs/2d/7h")
+    assert not chances.get(FOLD)
+    assert sum(chance for action, chance in chances.items() if action.kind == "r") > 0.5
+
+
+def test_a_tiny_bet_does_not_fold_a_pair_and_a_huge_one_folds_air():
+    assert mix("0:0:r300r900c/r1800c/cc/cr1900:7c7d|/Ks9h4d/2c/Qs").get(FOLD, 0) < 0.2
+    assert mix("0:0:r300c/cr19000:7c2d|/Ks9h4s")[FOLD] > 0.95
+
+
+def test_it_plays_legally_at_any_stacks_and_answers_alike_for_a_whole_range():
+    rng, policy = random.Random(1), BlueprintPolicy()
+    seats = [Seat("blueprint", policy, 1), Seat("odd", OddSizes(), 2)]
+    for number in range(500):
+        stacks = [int(np.exp(rng.uniform(2, 10))) for _ in range(2)]
+        game = holdem(stacks, 10, 20, rng.choice([0, 0, 2]), rng.choice(["acpc", "casino"]))
+        order = rng.sample(seats, 2)
+        for view, _ in play_hand(game, order, shuffled_deal(game, rng), number).turns():
+            actions, chances = policy.strategy(view, seats[0].context)
+            row = dict(zip(actions, chances[game.holdings.index(view.hole)], strict=True))
+            decided = policy.decide(view, seats[0].context).probabilities
+            assert row == pytest.approx(dict.fromkeys(actions, 0) | decided)
+    assert seats[0].fallbacks == 0
+
+
+def test_the_chip_scale_and_the_numbering_of_positions_do_not_matter():
+    usual = mix("0:0:r300c/:AsJd|/Jh7c2d")
+    tenfold = mix("0:0:r3000c/:AsJd|/Jh7c2d", holdem([200_000] * 2, 500, 1000))
+    assert {it._replace(to=it.to * 10): chance for it, chance in usual.items()} == tenfold
+    mirrored = replace(HUNL, blinds=(50, 100), first_player=(0, 1, 1, 1))
+    assert mix("1:0:r300c/:|AsJd/Jh7c2d", mirrored) == usual
+
+
+@pytest.mark.parametrize(
+    ("stacks", "name"),
+    [
+        ([99_000, 25_000], "hunl-200"),
+        ([9000, 50_000], "hunl-100"),
+        ([3000, 3000], "hunl-40"),
+        ([1300, 9000], "hunl-15"),
+        ([9000, 830], "push-fold-8"),
+        ([70, 9000], "push-fold-2"),
+    ],
+)
+def test_the_effective_stack_picks_the_blueprint(stacks, name):
+    assert shipped_name(holdem(stacks, 50, 100)) == name
+
+
+def test_short_stacks_push_or_fold_but_can_answer_a_limp():
+    short = HUNL.with_depth(8)
+    assert set(map(str, mix("1:0::|Kd9c", short))) == {"f", "r800"}
+    assert mix("0:0:c:AdAc|", short).get(CALL, 0) < 1
+    assert mix("0:0:r800:7d2c|", short)[FOLD] > 0.95
+
+
+def test_a_blueprint_says_which_game_it_is_for():
+    with pytest.raises(BadInput, match=r"limit\.npz is for 2-player limit hold'em, not"):
+        BlueprintPolicy(SHIPPED / "limit.npz").prepare(HUNL)
+    with pytest.raises(BadInput, match="no shipped blueprint fits"):
+        BlueprintPolicy().prepare(SIX_MAX)
+    assert all(BlueprintPolicy().fits(game) for game in (KUHN, LEDUC, LIMIT))
+
+
+def test_shipped_artefacts_stay_within_their_budget():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 38_000_000
+
+
+def test_a_menu_from_a_file(tmp_path):
+    path = tmp_path / "menu.toml"
+    streets = "".join(f"{street} = [[0.25, 2], []]\n" for street in ("flop", "turn", "river"))
+    path.write_text(f"preflop = [[1]]\n{streets}", encoding="utf-16")
+    actions = load_menu(str(path)).actions(view_from("0:0:r300c/:AsKd|/2c3c4c").betting)
+    assert list(map(str, actions)) == ["c", "r450", "r1500", "r20000"]
+    path.write_text(f"preflop = [1]\n{streets}")
+    with pytest.raises(BadInput, match="preflop needs lists"):
+        load_menu(str(path))

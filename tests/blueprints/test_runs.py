@@ -1,0 +1,102 @@
+"""Training as a user runs it: stopping, being killed, resuming, and on a cluster."""
+
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+from games.rules.presets import LEDUC
+from policies.artefact import peek_manifest
+from policies.blueprint.model import Blueprint
+from policies.blueprint.policy import BlueprintPolicy
+from policies.exact.values import exploitability
+from policies.training.regrets.cluster import on_cluster
+from policies.training.regrets.settings import Settings
+from policies.training.regrets.trainers import new_trainer, train_blueprint
+from policies.training.runs import Budget, train
+from tests.support import REGRETLESS, run, run_json
+
+LEDUC_ICFR = ("train", "icfr", "--game", "leduc")
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def start(folder, *arguments):
+    command = [*REGRETLESS, *map(str, arguments), "--checkpoint-seconds", "0", "--out", "out.npz"]
+    return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True)
+
+
+def test_ctrl_c_saves_and_the_same_command_goes_on_as_if_never_stopped(tmp_path):
+    checkpoint = tmp_path / "out.npz.checkpoint"
+    with start(tmp_path, *LEDUC_ICFR, "--iterations", 10**9) as process:
+        wait_for(checkpoint.exists)
+        process.send_signal(signal.SIGINT)
+        assert "run the same command to go on" in process.communicate()[1]
+    total = peek_manifest(checkpoint)["cost"]["iterations"] + 100
+    changed = run(*LEDUC_ICFR, "--discount", 0.5, "--out", "out.npz", cwd=tmp_path, status=2)
+    assert "rule discount was 0.9, is 0.5" in changed.stderr
+    result = run_json(*LEDUC_ICFR, "--iterations", total, "--out", "out.npz", cwd=tmp_path)
+    assert result["iterations"] == total and result["exploitability"] < 1e-4
+    unbroken = train_blueprint("icfr", LEDUC, total)
+    assert np.array_equal(Blueprint.load(tmp_path / "out.npz").weights, unbroken.weights)
+    assert not checkpoint.exists()
+
+
+def test_a_run_killed_in_mid_checkpoint_resumes(tmp_path):
+    command = ("train", "icfr", "--menu", "fcpa", "--stack", 20, "--jobs", 1, "--shared-cards")
+    checkpoint = tmp_path / "out.npz.checkpoint"
+
+    def drafts():
+        return list(tmp_path.glob(".*checkpoint.*.part"))
+
+    def frozen_in_mid_write():
+        if not drafts():
+            return False
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(0.05)
+        return drafts() or process.send_signal(signal.SIGCONT)
+
+    with start(tmp_path, *command) as process:
+        wait_for(checkpoint.exists)
+        wait_for(frozen_in_mid_write)
+        process.kill()
+    assert drafts()
+    total = peek_manifest(checkpoint)["cost"]["iterations"] + 10
+    done = run(*command, "--iterations", total, "--out", "out.npz", cwd=tmp_path)
+    assert "Resuming" in done.stderr and "MB and about" in done.stderr
+    assert Blueprint.load(tmp_path / "out.npz").training["cost"]["iterations"] == total
+    assert not drafts()
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_training(tmp_path):
+    (tmp_path / "file").touch()
+    done = run(*LEDUC_ICFR, "--out", tmp_path / "file" / "out.npz", status=2)
+    assert "cannot write" in done.stderr and "Training" not in done.stderr
+
+
+def test_options_come_from_a_toml_file(tmp_path):
+    config = tmp_path / "options.toml"
+    config.write_text('[train.cfr]\ngame = "kuhn"\niterations = 7\n')
+    assert run_json("--config", config, "train", "cfr", cwd=tmp_path)["iterations"] == 7
+    config.write_text("[train.cfr]\niteratons = 7\n")
+    assert "no option 'iteratons'" in run("--config", config, "train", "cfr", status=2).stderr
+
+
+def test_training_on_a_real_dask_cluster():
+    distributed = pytest.importorskip("distributed")
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    trainer = new_trainer(Settings.of("icfr", LEDUC, traversal="sampled"))
+    with (
+        distributed.LocalCluster(n_workers=2, **settings) as cluster,
+        on_cluster(trainer, cluster.scheduler_address) as spread,
+    ):
+        train(spread, Budget(400_000))
+    assert trainer.iterations == 400_000
+    assert exploitability(BlueprintPolicy(trainer.blueprint()), LEDUC) < 0.15

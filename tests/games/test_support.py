@@ -1,0 +1,35 @@
+import gzip
+
+import numpy as np
+import pytest
+
+from games.support.errors import BadInput, RegretlessError
+from games.support.files import MAX_LINE_CHARACTERS, atomic_write, read_lines
+from games.support.intervals import RunningMean, student_95
+
+
+def test_intervals_match_scipy():
+    stats = pytest.importorskip("scipy.stats")
+    for degrees in (1, 4, 10, 11, 30, 1000):
+        assert student_95(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), rel=1e-3)
+    samples = np.random.default_rng(0).normal(size=50)
+    running = RunningMean.of(samples[:20])
+    running.merge(RunningMean.of(samples[20:]))
+    low, high = stats.t.interval(0.95, 49, samples.mean(), stats.sem(samples))
+    assert (running.mean, running.ci95) == pytest.approx((samples.mean(), (high - low) / 2), 1e-4)
+
+
+def test_a_failed_write_keeps_the_old_file_and_leaves_no_draft(tmp_path):
+    path = tmp_path / "kept"
+    path.write_text("old")
+    with pytest.raises(RegretlessError, match="No space left"), atomic_write(path) as file:
+        file.write(b"new")
+        raise OSError(28, "No space left on device")
+    assert [it.read_text() for it in tmp_path.iterdir()] == ["old"]
+
+
+def test_an_endless_line_is_refused(tmp_path):
+    path = tmp_path / "bomb.gz"
+    path.write_bytes(gzip.compress(b"x" * 20 * MAX_LINE_CHARACTERS))
+    with pytest.raises(BadInput, match="a line is over"):
+        list(read_lines(path))

@@ -16,7 +16,7 @@ class TimeLimits:
 
     @classmethod
     def from_milliseconds(cls, response: int, hand: int, per_hand: int) -> "TimeLimits":
-        return cls(response / 1000, hand / 1000, per_hand / 1000)
+        return cls(*[min(limit, 2**63) / 1000 for limit in (response, hand, per_hand)])
 
 
 @dataclass(slots=True)

@@ -104,7 +104,8 @@ class Dealer:
                 raise SeatFailed(f"timed out waiting for {seat.label} to connect") from error
 
     def _begin_hand(self, number: int) -> None:
-        self._number, self._betting, self._deal = number, Betting(self._game), next(self._deals)
+        self._number, self._deal = number, next(self._deals)
+        self._betting: Betting = Betting(self._game)
         self._shift = 0 if self._fixed_button else number % self._game.players
         for account in self._accounts:
             account.new_hand()

@@ -1,5 +1,6 @@
 """The dealer's `.log` and `.tlog` on disk."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -25,7 +26,10 @@ class MatchFile:
     def __init__(self, path: Path, append: bool) -> None:
         self._path = path
         try:
-            self._file = path.open("ab" if append else "wb", buffering=0)
+            self._file = path.open("a+b" if append else "wb", buffering=0)
+            if append and path.is_file() and self._file.tell():
+                self._file.seek(-1, os.SEEK_END)
+                self._file.write(b"" if self._file.read(1) == b"\n" else b"\n")
         except OSError as error:
             raise self._failure(error) from error
 

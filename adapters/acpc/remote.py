@@ -52,7 +52,7 @@ class RemoteSeat:
         try:
             self._socket = socket.create_server((host, port), family=family, backlog=1)
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
             raise RegretlessError(f"cannot listen on {host}:{port}: {cause}") from error
         self.port: int = self._socket.getsockname()[1]
         self._connected = False

@@ -57,6 +57,10 @@ class Player:
             if playing.cancel():
                 await asyncio.wait([playing], timeout=_GOODBYE)
 
+    def _reason_to_leave(self) -> str | None:
+        played_enough = self.hands == self._limits.hands
+        return self._controls.leaving or ("the hand limit" if played_enough else None)
+
     def _reason_to_break_off(self) -> str | None:
         now, controls, table = time.monotonic(), self._controls, self.table
         if controls.paused and not controls.leaving and self._waiting_since is not None:
@@ -82,8 +86,9 @@ class Player:
                     await self._answer(event)
                 else:
                     self._close_hand(event)
-                    if self._controls.leaving or self.hands == self._limits.hands:
-                        return self._controls.leaving or "the hand limit"
+                    between_hands = isinstance(event, HandEnded) or not self.table.in_hand
+                    if between_hands and (reason := self._reason_to_leave()):
+                        return reason
                 self._waiting_since = time.monotonic()
         return "the end of the match"
 

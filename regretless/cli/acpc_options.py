@@ -6,9 +6,7 @@ import typer
 
 
 def _limit(flag: str, meaning: str) -> Any:
-    return typer.Option(
-        flag, metavar="MS", min=1, max=10**15, help=meaning, rich_help_panel="The ACPC clock"
-    )
+    return typer.Option(flag, metavar="MS", min=1, help=meaning, rich_help_panel="The ACPC clock")
 
 
 ResponseLimitOption = Annotated[int, _limit("--t_response", "The limit for one reply.")]

@@ -56,9 +56,12 @@ def test_an_aborted_match_resumes_in_mid_hand_and_ends_as_an_unbroken_one(tmp_pa
     aborted = deal_by_command(tmp_path, "-T", "-q", choose=quits)
     assert (aborted.returncode, aborted.stdout) == (1, "")
     assert aborted.stderr.splitlines()[-1].startswith("ERROR: could not get action from seat")
+    journal = tmp_path / "m.tlog"
+    journal.write_text(journal.read_text().rstrip(), newline="\r\n")  # as an editor may save it
     assert deal_by_command(tmp_path, "-qTa").stdout == whole.stdout
     again = (tmp_path / "m.log").read_text().splitlines()
     assert [line for line in again if line[0] != "#"] == lines[4:]
+    assert {len(line.split()) for line in journal.read_text().splitlines()} == {4}
 
 
 @pytest.mark.parametrize("options", [("-T",), ("-T", "-f", "--t_per_hand", "900", "-p", "0,0")])

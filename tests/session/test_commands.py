@@ -50,8 +50,8 @@ def test_the_agent_plays_a_match_and_remembers_only_a_named_opponent(tmp_path):
     note = hands_in(log)[-1].notes[0]
     assert note.probabilities and note.evs and note.seconds and note.reasons["type"]
     assert not (tmp_path / "home").exists()
-    for seen in (30, 60):
-        address, _ = dealer_with_a_caller(30)
+    for seen in (5, 10):
+        address, _ = dealer_with_a_caller(5)
         report = run_json("play", address, "--think", 0, "--opponent", "Ann", **home)
         assert report["opponents"]["Ann"]["hands"] == seen
 
@@ -87,6 +87,7 @@ def test_a_hung_policy_does_not_keep_the_process_alive(tmp_path):
         "class Spins(Policy):\n"
         "    def decide(self, view, context):\n"
         "        while view.hand == 1 and not view.round: pass\n"
+        "        print('this must not spoil the JSON')\n"
         "        return Decision.always(CALL)\n"
     )
     address, _ = dealer_with_a_caller(2)
@@ -120,13 +121,13 @@ def test_durations():
 
 
 def test_the_demo_repeats_from_its_seed_and_shows_its_hands_on_a_terminal(tmp_path):
-    report = run_json("demo", "--hands", 60, "--seed", 4, "--log", tmp_path / "demo.jsonl")
+    report = run_json("demo", "--hands", 25, "--seed", 4, "--log", tmp_path / "demo.jsonl")
     assert (report["hands"], report["fallbacks"], list(report["opponents"])) == (
-        60,
+        25,
         0,
         ["opponent"],
     )
     assert report["net"] == our_net(hands_in(tmp_path / "demo.jsonl"))
-    done = run("demo", "--hands", 60, "--seed", 4, env=os.environ | {"FORCE_COLOR": "1"})
+    done = run("demo", "--hands", 25, "--seed", 4, env=os.environ | {"FORCE_COLOR": "1"})
     assert f"{report['net']:+,} chips" in done.stdout
     assert "holding" in done.stderr and "█" in done.stderr

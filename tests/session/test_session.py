@@ -72,6 +72,19 @@ def test_chips_lost_in_unseen_hands_count_towards_the_stop_loss():
     assert (report.hands, report.net, report.stopped) == (0, -700, "the stop-loss")
 
 
+def test_news_of_unseen_hands_does_not_cut_short_the_hand_in_progress():
+    class Reconnects(MemoryTable):
+        in_hand = True
+
+        async def events(self):
+            yield HandsMissed(-700)
+            async for event in super().events():
+                yield event
+
+    report, _ = play(Reconnects(), AlwaysCall, limits=Limits(stop_loss=500))
+    assert (report.hands, report.stopped) == (1, "the stop-loss")
+
+
 def test_leaving_finishes_the_hand():
     class Leaves(AlwaysCall):
         def decide(self, view, context):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from bot.session.controls import Limits
 from bot.session.listener import Listener, Recorder
 from bot.session.local_match import LOCAL_PATIENCE, local_match
 from bot.session.session import Session
@@ -21,13 +22,15 @@ from replays.hand_log import open_log
 
 app = new_app()
 
-_HANDS = 2000
-_SECONDS = 30.0  # for that many hands, when someone is watching
+_SECONDS = 30.0
+_HANDS = 2000  # at most in that time, so that the eye can follow
 
 
 @app.command()
 def demo(
-    hands: options.HandsOption = _HANDS,
+    hands: Annotated[
+        int | None, typer.Option("--hands", min=1, help="Play so many, not for half a minute.")
+    ] = None,
     opponent: Annotated[
         str, typer.Option("--opponent", help="The policy in the other seats.")
     ] = "loose-aggressive",
@@ -49,6 +52,7 @@ def demo(
     seats = [""] if rules.players == 2 else [f"-{at}" for at in range(1, rules.players)]
     others = {f"opponent{seat}": load_policy(opponent) for seat in seats}
     watched = status.is_terminal and not as_json
+    hands, seconds = (_HANDS, _SECONDS) if hands is None else (hands, None)
     pace = _SECONDS / max(hands, _HANDS) if watched else 0.0
     with (
         open_log(log) as sink,
@@ -56,8 +60,8 @@ def demo(
     ):
         listeners: list[Listener] = [Recorder(sink)] if sink else []
         if not as_json:
-            listeners.append(Commentary(hands))
-            status.print(f"{hands:,} hands of {rules.describe()}, over TCP.", style="bold")
+            listeners.append(Commentary(hands, seconds))
+            status.print(f"Dealing {rules.describe()}, over TCP.", style="bold")
             status.print(
                 f"The opponent is {printable(opponent)}, which regretless is not told.\n"
                 "Some of the longest hands follow, with the odds that it gave each choice.\n"
@@ -69,6 +73,7 @@ def demo(
             seed=seed,
             think=think,
             patience=LOCAL_PATIENCE,
+            limits=Limits(seconds=seconds),
             listeners=listeners,
         )
         report = session.run_blocking()

@@ -1,6 +1,7 @@
 """`regretless play TABLE`."""
 
 import sys
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -115,7 +116,7 @@ def play(
     tables = [table_at(address, chosen) for address in addresses]
     keep_profiles = profiles and all(table.knows_names for table in tables)
     telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
-    with open_log(log) as sink:
+    with open_log(log) as sink, redirect_stdout(sys.stderr):  # a user's policy may print
         session = Session(
             tables,
             partial(_new_policy, policy, keep_profiles),

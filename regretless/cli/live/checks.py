@@ -5,20 +5,19 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from adapters.venues.registry import VENUES
 from games.support.errors import BadInput
 from games.support.text import quoted
-from regretless.cli.live.tables import ACPC, TERMINAL, WEBSOCKET
+from regretless.cli.live.tables import ACPC, TERMINAL, VENUE, WEBSOCKET
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _AMOUNT = r"(\d{1,9}(?:\.\d+)?)"
 _DURATION = re.compile(rf"{_AMOUNT}|(?:{_AMOUNT}[smhd])+")
 
-_BOT_SEATS = (ACPC, WEBSOCKET, *VENUES)
+_BOT_SEATS = (ACPC, WEBSOCKET, VENUE)
 # The options that only some kinds of table have a use for.
 _MEANT_FOR: dict[str, Collection[str]] = {
     **dict.fromkeys(("opponent", "t_response", "t_hand", "t_per_hand"), (ACPC,)),
-    **dict.fromkeys(("url", "trace", "trace_mb", "buy_in", "rebuy", "queue", "matches"), VENUES),
+    **dict.fromkeys(("url", "trace", "trace_mb", "buy_in", "rebuy", "queue", "matches"), (VENUE,)),
     **dict.fromkeys(("stop_loss", "duration", "idle", "patience", "profiles", "mqtt"), _BOT_SEATS),
     "join_token": (WEBSOCKET,),
     "study": (TERMINAL,),

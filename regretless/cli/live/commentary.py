@@ -1,5 +1,6 @@
 """What the demo shows: a hand now and then, the read on the opponent, and the winnings."""
 
+import math
 import time
 from collections.abc import Sequence
 
@@ -25,8 +26,9 @@ _STATISTICS = {
 
 
 class Commentary(LiveLine):
-    def __init__(self, hands: int) -> None:
-        self._hands = hands
+    def __init__(self, hands: int, seconds: float | None) -> None:
+        """The demo ends after so many hands or seconds, whichever come first."""
+        self._hands, self._seconds = hands, seconds or math.inf
         self._winnings: list[float] = []  # by column of the graph
         self._best: HandEnded | None = None
         self._next_spotlight: float | None = None
@@ -34,26 +36,35 @@ class Commentary(LiveLine):
         self._unicode = status.encoding.startswith("utf")
 
     def hand_ended(self, ended: HandEnded, report: Report) -> None:
-        column = (report.hands - 1) * _COLUMNS // self._hands
+        column = math.ceil(self._progress(report) * _COLUMNS) - 1
         self._winnings[column:] = [report.net] * max(column + 1 - len(self._winnings), 1)
         self._announce_reads(report)
         if self._best is None or _interest(ended) > _interest(self._best):
             self._best = ended
         now = time.monotonic()
         self._next_spotlight = self._next_spotlight or now + _FIRST_SPOTLIGHT
-        if now >= self._next_spotlight or report.hands == self._hands:
-            status.print(tell_hand(self._best.hand, self._best.position, self._unicode))
-            self._best, self._next_spotlight = None, now + _SPOTLIGHT_PERIOD
+        if now >= self._next_spotlight:
+            self._next_spotlight = now + _SPOTLIGHT_PERIOD
+            self._tell_best_hand()
 
     async def stop(self, report: Report) -> None:
         await super().stop(report)
+        self._tell_best_hand()
         if status.is_terminal and report.hands:
             status.print(self._graph(), end="\n\n")
 
     def render(self) -> RenderableType:
-        report = self.session.report
-        bar = ProgressBar(self._hands, report.hands, width=_COLUMNS)
+        bar = ProgressBar(1, self._progress(self.session.report), width=_COLUMNS)
         return Group(self._graph(), bar, Text(), super().render())
+
+    def _progress(self, report: Report) -> float:
+        elapsed = time.monotonic() - report.started
+        return min(max(report.hands / self._hands, elapsed / self._seconds), 1)
+
+    def _tell_best_hand(self) -> None:
+        if self._best is not None:
+            status.print(tell_hand(self._best.hand, self._best.position, self._unicode))
+        self._best = None
 
     def _announce_reads(self, report: Report) -> None:
         for name, profile in report.opponents.items():
@@ -67,13 +78,13 @@ class Commentary(LiveLine):
                 ]
                 news = Text(f"After {report.hands:,} hands, {printable(name)} looks ")
                 news.append(printable(kind), "bold magenta")
-                status.print(news.append(f": {', '.join(facts)}.\n" if facts else ".\n"))
+                status.print(news.append(f":\n  it {', '.join(facts)}.\n" if facts else ".\n"))
 
     def _graph(self) -> Text:
         winnings = list(self._winnings)  # the display's own thread calls this
         rows = _bars(winnings, _EIGHTHS if self._unicode else "  ....###")
         low, high = min([0, *winnings]), max([0, *winnings])
-        labels = [f"{high:+,.0f} chips", *[""] * (_ROWS - 2), f"{low:+,.0f}"]
+        labels = [f"{high:+,.0f} chips", *[""] * (_ROWS - 2), f"{low:,.0f}"]
         graph = Text(no_wrap=True, overflow="crop")
         for row, label in zip(rows, labels, strict=True):
             graph.append("\n" if graph else "")

@@ -49,7 +49,7 @@ def _turn(name: str, before: Betting, action: Action, note: DecisionNote | None)
         return Text(said)
     likeliest = sorted(note.probabilities.items(), key=lambda option: -option[1])[:_OPTIONS_SHOWN]
     mix = [f"{_label(before, it)} {chance:.0%}" for it, chance in likeliest if chance >= 0.005]
-    return Text.assemble((f"{said:33} ", "cyan"), (", ".join(mix), "dim"))
+    return Text.assemble((f"{said:36} ", "cyan"), (", ".join(mix), "dim"))
 
 
 def _label(before: Betting, action: Action) -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from adapters.acpc.client import AcpcTable, parse_address
 from adapters.acpc.clock import TimeLimits
 from adapters.table import Table
-from adapters.venues.registry import VENUES, venue_table
 from adapters.venues.settings import VenueSettings
 from games.rules.game import Game
 from games.support.errors import BadInput
 from games.support.text import quoted
 
 ACPC, WEBSOCKET, TERMINAL = "acpc://", "ws://", "terminal"
+VENUE = "chipzen, openpoker or slumbot"
 _SCHEMES = {"acpc": ACPC, "ws": WEBSOCKET, "wss": WEBSOCKET}
 
 
@@ -33,13 +33,14 @@ def kind_of(address: str) -> str:
     scheme, has_scheme, _ = address.partition("://")
     if has_scheme and scheme.lower() in _SCHEMES:
         return _SCHEMES[scheme.lower()]
-    if address in (TERMINAL, *VENUES):
-        return address
+    if address == TERMINAL:
+        return TERMINAL
+    from adapters.venues.registry import VENUES
+
+    if address in VENUES:
+        return VENUE
     shown = quoted(address.partition("?")[0], 200)  # a query may hold a token
-    raise BadInput(
-        f"unknown table {shown}: give acpc://HOST:PORT, ws://..., wss://..., "
-        f"{TERMINAL}, {', '.join(VENUES)}"
-    )
+    raise BadInput(f"unknown table {shown}: give acpc://HOST:PORT, ws://..., {TERMINAL}, {VENUE}")
 
 
 def table_at(address: str, options: TableOptions) -> Table:
@@ -52,4 +53,6 @@ def table_at(address: str, options: TableOptions) -> Table:
         from adapters.websocket.client import WebSocketTable
 
         return WebSocketTable(address, options.name, options.join_token, options.hands)
-    return venue_table(kind, options.venue)
+    from adapters.venues.registry import venue_table
+
+    return venue_table(address, options.venue)

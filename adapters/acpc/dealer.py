@@ -27,6 +27,8 @@ class Dealer:
     dealer writes to standard error: warnings always, and with `trace` every message too.
     """
 
+    _betting: Betting  # of the hand in progress
+
     def __init__(
         self,
         game: Game,
@@ -104,8 +106,7 @@ class Dealer:
                 raise SeatFailed(f"timed out waiting for {seat.label} to connect") from error
 
     def _begin_hand(self, number: int) -> None:
-        self._number, self._deal = number, next(self._deals)
-        self._betting: Betting = Betting(self._game)
+        self._number, self._betting, self._deal = number, Betting(self._game), next(self._deals)
         self._shift = 0 if self._fixed_button else number % self._game.players
         for account in self._accounts:
             account.new_hand()

@@ -14,7 +14,8 @@ from games.support.text import printable
 
 _SUITS = {"c": ("♣", "green"), "d": ("♦", "bright_blue"), "h": ("♥", "red"), "s": ("♠", "default")}
 _MARGIN = " " * 11
-_OPTIONS_SHOWN = 3
+_RARE = 0.005
+_MIX_WIDTH = 32  # what is left of 80 columns
 
 
 def tell_hand(hand: HandRecord, position: int, symbols: bool) -> Text:
@@ -47,8 +48,14 @@ def _turn(name: str, before: Betting, action: Action, note: DecisionNote | None)
     said = f"{printable(name)} {describe_action(before, action)}"
     if note is None:
         return Text(said)
-    likeliest = sorted(note.probabilities.items(), key=lambda option: -option[1])[:_OPTIONS_SHOWN]
-    mix = [f"{_label(before, it)} {chance:.0%}" for it, chance in likeliest if chance >= 0.005]
+    chances = {action: 0.0, **note.probabilities}
+    others = [it for it in chances if it != action and chances[it] >= _RARE]
+    mix = [
+        f"{_label(before, it)} {f'{chances[it]:.0%}' if chances[it] >= _RARE else '<1%'}"
+        for it in (action, *sorted(others, key=lambda it: -chances[it]))
+    ]
+    while len(mix) > 1 and len(", ".join(mix)) > _MIX_WIDTH:
+        mix.pop()
     return Text.assemble((f"{said:36} ", "cyan"), (", ".join(mix), "dim"))
 
 

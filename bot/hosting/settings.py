@@ -69,10 +69,10 @@ def parse_bots(given: list[str], seats: int) -> tuple[str, ...]:
         return (DEFAULT_BOT,) * (seats - 1)
     bots: list[str] = []
     for text in given:
-        for part in map(str.strip, [text] if text.startswith("exec:") else text.split(",")):
+        for part in map(str.strip, text.split(",")):
             if part.isdecimal() and len(part) < 3:
                 bots += [DEFAULT_BOT] * int(part)
-            elif "=" in part and bots and not part.startswith("exec:"):
+            elif "=" in part and bots:
                 bots[-1] += f",{part}"
             elif part not in ("", "none"):
                 bots.append(part)

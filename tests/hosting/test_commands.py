@@ -1,5 +1,6 @@
 """`serve`, `play ws://` and the client in the docs, run as a user runs them."""
 
+import asyncio
 import json
 import re
 import socket
@@ -15,7 +16,8 @@ from bot.hosting.settings import TableSettings
 from bot.hosting.stakes import with_players
 from games.rules.presets import HUNL, KUHN
 from games.support.errors import BadInput
-from tests.hosting.support import serve_command
+from tests.hosting.support import eventually, in_loop, serve_command
+from tests.mqtt.support import Mosquitto, watching
 from tests.support import ROOT, run, run_json
 
 PROTOCOL = (ROOT / "docs" / "table-protocol.md").read_text("utf-8")
@@ -54,9 +56,17 @@ def test_the_turn_in_the_docs_is_what_the_server_sends():
     assert sent | {"deadline": shown["deadline"]} == shown
 
 
-def test_a_server_of_bots_plays_its_hands_and_exits():
-    done = run("serve", "--port", 0, "--seats", 3, "--bots", "call,fold,raise", "--hands", 6)
+@in_loop
+async def test_a_server_of_bots_plays_its_hands_publishes_them_and_exits(tmp_path):
+    options = ["--port", 0, "--seats", 3, "--bots", "call,fold,raise", "--hands", 6]
+    with Mosquitto(tmp_path).start() as broker:
+        async with watching(broker) as watcher:
+            done = await asyncio.to_thread(run, "serve", *options, "--mqtt", broker.url)
+            await eventually(lambda: len(watcher.on("hands")) == 6 and watcher.state() == "offline")
     assert re.search(r"main +fold +6 +-300", done.stdout)
+    for hand in watcher.on("hands"):
+        assert [name != "fold" for name in hand["names"]] == [*map(bool, hand["holes"])]
+        assert "notes" not in hand
 
 
 def test_a_port_in_use_is_said_plainly():

@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+import ssl
+import subprocess
 from contextlib import asynccontextmanager, suppress
 
 import pytest
@@ -17,6 +19,7 @@ from games.rules.presets import HUNL
 from games.support.errors import RegretlessError
 from policies.baselines import RandomPlayer
 from tests.hosting.support import Wire, eventually, in_loop, play_through, serving
+from tests.support import system_program
 
 
 class Scissors:
@@ -28,9 +31,9 @@ class Scissors:
         self._rng, self._open = random.Random(5), set()
 
     @asynccontextmanager
-    async def listening(self):
-        async with await asyncio.start_server(self._relay, "127.0.0.1", 0) as proxy:
-            yield f"ws://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+    async def listening(self, tls=None):
+        async with await asyncio.start_server(self._relay, "127.0.0.1", 0, ssl=tls) as proxy:
+            yield f"{'wss' if tls else 'ws'}://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
 
     def go_silent(self):
         """Swallow everything on the present connections, as a dead network does."""
@@ -184,3 +187,25 @@ async def test_the_client_says_why_it_gives_up():
         scissors = Scissors(server.port, chance=1)
         async with scissors.listening() as url:
             assert "cannot reach" in await failure(url)
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """For 127.0.0.1, with its key in the same file."""
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=table"
+    options = "-addext subjectAltName=IP:127.0.0.1 -keyout -"
+    command = [system_program("openssl"), *request.split(), *options.split()]
+    path = tmp_path / "table.pem"
+    path.write_bytes(subprocess.run(command, capture_output=True, check=True).stdout)
+    return path
+
+
+@in_loop
+async def test_the_client_plays_through_a_tls_proxy_that_it_trusts(certificate, monkeypatch):
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(certificate)
+    async with serving(bots=("call",)) as server, Scissors(server.port, 0).listening(tls) as url:
+        with pytest.raises(RegretlessError, match="certificate"):
+            await play_through(WebSocketTable(url), None)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert len(await play_through(WebSocketTable(url, hands=2), lambda _: CALL)) == 2

@@ -146,6 +146,17 @@ async def test_bots_alone_play_only_while_watched():
 
 
 @in_loop
+async def test_bots_wait_for_a_person_to_see_but_a_spectator_slows_no_program():
+    async with serving(bots=("call",), pace=60) as server:
+        await Wire.join(server.url(), watch=True)
+        hero = await Wire.join(server.url("side"), person=True)
+        await hero.send("act", id=(await hero.until("turn"))["id"], action="call")
+        await (await Wire.join(server.url(), hands=3)).play()
+        assert server.table.hands == 3
+        assert server.lobby["side"].screen.scene.betting.actions() == [CALL]
+
+
+@in_loop
 async def test_each_table_has_its_own_log_and_may_deal_from_a_list(tmp_path):
     deals = [shuffled_deal(HUNL, random.Random(seed)) for seed in range(3)]
     options = {"logs": tmp_path, "deals_for": lambda _: lambda _, at: [*deals, None][at]}

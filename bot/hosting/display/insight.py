@@ -12,7 +12,7 @@ from games.positions import street_name
 from games.record import DecisionNote, HandRecord
 
 _STATISTICS = ("hands", "vpip", "pfr", "three_bet")
-_RAREST_OPTION = 0.005
+RAREST_OPTION = 0.005
 
 
 def shown_to(position: int | None, hand: HandRecord, studied: Sequence[int] = ()) -> HandRecord:
@@ -69,7 +69,7 @@ def _explain(hand: HandRecord, note: DecisionNote) -> dict[str, Any]:
             "played": action == played,
         }
         for action, weight in sorted(note.probabilities.items(), key=lambda pair: -pair[1])
-        if weight / total >= _RAREST_OPTION or action == played
+        if weight / total >= RAREST_OPTION or action == played
     ]
     return {
         "name": hand.names[before.actor],

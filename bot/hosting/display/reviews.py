@@ -5,6 +5,7 @@ import logging
 from typing import Any
 
 from adapters.websocket.messages import Refusal
+from bot.hosting.display.insight import RAREST_OPTION
 from bot.hosting.players.guest import Guest
 from bot.review.reviewer import review
 from bot.session.worker import Worker
@@ -26,7 +27,7 @@ def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
         policy.close()
     for spot in report["spots"]:  # leave out the many sizes that it weighed and would never play
         spot["options"] = [
-            it for it in spot["options"] if it["played"] or it["probability"] > 0.005
+            it for it in spot["options"] if it["played"] or it["probability"] >= RAREST_OPTION
         ]
     return report
 

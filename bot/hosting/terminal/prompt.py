@@ -28,7 +28,8 @@ def menu_of(betting: Betting) -> str:
         ["[f]old", f"[c]all {format_money(betting.to_call)}"] if betting.to_call else ["[c]heck"]
     )
     if betting.max_raise:
-        choices.append(f"[r]aise to {_span(betting)}")
+        verb = "[r]aise to" if betting.top > betting.round_base else "[b]et"
+        choices.append(f"{verb} {_span(betting)}")
     return ", ".join(choices)
 
 

@@ -22,7 +22,7 @@ def ending(hand: HandRecord, result: str, decisions: Sequence[Mapping[str, Any]]
 
 def total(hands: int, net: float, big_blind: int) -> str:
     chips = format_money(net, signed=True)
-    return f"You are {chips} ({net / big_blind:+,.1f} bb) after {hands:,} hand{'s' * (hands != 1)}."
+    return f"You are {chips} ({net / big_blind:+,.1f} bb) after {_hands(hands)}."
 
 
 def read(profile: Mapping[str, Any]) -> str:
@@ -30,7 +30,7 @@ def read(profile: Mapping[str, Any]) -> str:
         return "The bot has no read on you."
     labels = {"vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet"}
     figures = [f"{label} {_percent(profile[key], 1)}" for key, label in labels.items()]
-    lines = [f"{printable(profile['type'])} after {profile['hands'] or 0:,.0f} hands"]
+    lines = [f"{printable(profile['type'])} after {_hands(profile['hands'] or 0)}"]
     lines[0] += f": {', '.join(figures)}"
     for street, pair in profile["thresholds"].items():
         below, above = _percent(pair["alpha"]), _percent(pair["beta"])
@@ -57,6 +57,10 @@ def _option(option: Mapping[str, Any]) -> str:
     value = "" if option["ev_bb"] is None else f"{option['ev_bb']:+8.1f} bb"
     mark = ">" if option["played"] else " "
     return f"  {mark} {option['action']:24}{option['probability']:5.0%}{value}"
+
+
+def _hands(count: float) -> str:
+    return "1 hand" if count == 1 else f"{count:,.0f} hands"
 
 
 def _percent(value: float | None, scale: float = 100) -> str:

@@ -27,10 +27,10 @@ class Tendencies(NamedTuple):
     showdowns: int = 0
 
     def __add__(self, other: "Tendencies") -> "Tendencies":  # type: ignore[override]
-        return self._make(map(operator.add, self, other))
+        return Tendencies(*map(operator.add, self, other))
 
     def __sub__(self, other: "Tendencies") -> "Tendencies":
-        return self._make(map(operator.sub, self, other))
+        return Tendencies(*map(operator.sub, self, other))
 
     @property
     def vpip(self) -> float | None:

@@ -6,8 +6,9 @@ readers skip: the game holds until the next one, and the rest is about the next 
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
@@ -25,11 +26,12 @@ from games.notation.json_hands import (
 )
 from games.notation.states import format_state_line, parse_card_field
 from games.record import HandRecord
+from games.rules.betting import Betting
 from games.rules.game import Game
 from games.support.errors import BadInput
 from games.support.text import quoted
-from replays.formats.acpc_games import SAMPLE_HANDS, work_out_game
-from replays.formats.entries import Entry, Lines, attempt
+from replays.formats.acpc_games import CALLED_ALL_IN, SAMPLE_HANDS, work_out_game
+from replays.formats.entries import Broken, Entry, Lines, attempt
 from replays.formats.jsonl import parse_json
 from replays.payouts import check_payout
 
@@ -37,9 +39,11 @@ SIGNATURE = re.compile(r"\s*STATE:[0-9]+:")
 _OUR_COMMENT = "# regretless-1 "
 _MATCH_HEADER = "# name/game/hands/seed"
 _STATE = re.compile(r"STATE:([0-9]{1,18}):([^:]*):([^:]*):([-+.|0-9]{1,250}):(.+)")
-_NOT_A_HAND = re.compile(r"#|//|SCORE:|STARTED |FINISHED |FROM |TO |WARNING|ERROR|$")
+_NOT_A_HAND = re.compile(r"#|//|```|SCORE:|STARTED |FINISHED |FROM |TO |WARNING|ERROR|$")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//)")
 _UNWRITABLE = re.compile(r"[:|#/\s\x00-\x1f\x7f-\x9f]")
+_BETTINGS_KEPT = 1_024
+_SHORT_BETTING = 60
 
 
 class _State(NamedTuple):
@@ -55,10 +59,13 @@ def read(lines: Lines, game: Game | None = None) -> Iterator[Entry]:
     for match in _matches(_states(lines)):
         sample = list(islice(match, SAMPLE_HANDS))
         reader = _MatchReader(game)
-        if game is None and not sample[0].comment:
+        if guessed := game is None and '"game"' not in sample[0].comment:
             reader.game = work_out_game([state.text for state in sample], parse_state)
         for state in chain(sample, match):
-            yield attempt(state.line, reader.parse, state)
+            entry = attempt(state.line, reader.parse, state)
+            if isinstance(entry, Broken) and guessed and CALLED_ALL_IN.search(state.text):
+                entry = Broken(entry.line, f"{entry.reason} (for other stacks, give --stack)")
+            yield entry
 
 
 def _states(lines: Lines) -> Iterator[_State]:
@@ -89,6 +96,7 @@ class _MatchReader:
     def __init__(self, game: Game | None) -> None:
         self.game = game
         self._names: tuple[str, ...] = ()
+        self._recall = lru_cache(maxsize=_BETTINGS_KEPT)(parse_betting)
 
     def parse(self, state: _State) -> HandRecord:
         stated = parse_json(state.comment) if state.comment else {}
@@ -99,23 +107,32 @@ class _MatchReader:
             self.game = game_from_json(stated["game"])
         if self.game is None:
             raise BadInput("the log does not say which game this is: give --game")
-        hand = parse_state(state.text, self.game, stated)
+        hand = parse_state(state.text, self.game, stated, self._betting)
         if not state.whole and self._ends_in_half_a_name(hand.names):
             raise BadInput("the line is cut off")
         self._names = hand.names
         return hand
 
+    def _betting(self, game: Game, text: str) -> Betting:
+        """Players repeat themselves, and the same betting needs playing only once."""
+        return self._recall(game, text) if len(text) < _SHORT_BETTING else parse_betting(game, text)
+
     def _ends_in_half_a_name(self, names: tuple[str, ...]) -> bool:
         return any(name.startswith(names[-1]) for name in {*self._names} - {*names})
 
 
-def parse_state(text: str, game: Game, stated: dict[str, Any] | None = None) -> HandRecord:
+def parse_state(
+    text: str,
+    game: Game,
+    stated: dict[str, Any] | None = None,
+    play: Callable[[Game, str], Betting] = parse_betting,
+) -> HandRecord:
     """Play one `STATE` line through the rules, and check its payout."""
     fields = _STATE.fullmatch(_TRAILING_COMMENT.split(text, 1)[0].rstrip())
     if fields is None:
         raise BadInput(f"{quoted(text)} is not STATE:number:betting:cards:results:names")
     number, actions, cards, results, players = fields.groups()
-    betting = parse_betting(game, actions)
+    betting = play(game, actions)
     if not betting.finished:
         raise BadInput("the hand stops before its betting is over")
     if stated and stated.get("short_board"):  # checked below, with the rest of our comment

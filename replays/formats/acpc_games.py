@@ -21,46 +21,49 @@ _STANDARD_GAMES = (
     KUHN,
     replace(KUHN, stacks=_THREE_DEEP, blinds=(1, 1, 1), antes=(), ranks=4),
 )
-_CALLED_ALL_IN = re.compile(r"r([0-9]{1,15})f*c[cf]*//+:")
-# So few misfits are taken for damage, not for a sign of another game.
-_MISFITS_EXCUSED = 4
+CALLED_ALL_IN = re.compile(r"r([0-9]{1,15})f*c[cf]*//+:")
+_ONLY_BLINDS_LOST = re.compile(r"STATE:[0-9]+:f*(?:r[0-9]*)?f+:")
+_WELL_FORMED = re.compile(r"STATE(?::[^:]*){5}")
 
 Parse = Callable[[str, Game], object]
 
 
 def work_out_game(lines: Sequence[str], parse: Parse) -> Game:
-    """The standard game that `lines` fit. Where there is doubt, ask."""
+    """The standard game that `lines` fit, but for some damaged ones. Where in doubt, ask."""
+    lines = list(filter(_WELL_FORMED.match, lines))
     best, misfits = HUNL, _misfits(lines, HUNL, parse)
     for game in _STANDARD_GAMES[1:]:
         if misfits and len(others := _misfits(lines, game, parse)) < len(misfits):
             best, misfits = game, others
+    # Most hands fit any blinds and stacks, so skipping just those that do not would bias totals.
+    show_blinds = {*filter(_ONLY_BLINDS_LOST.match, lines)}
+    other_blinds = len(show_blinds) > 1 and show_blinds <= misfits.keys()
+    if other_blinds or 2 * len(misfits) > len(lines):
+        first = next(iter(misfits.values()))
+        raise BadInput(
+            f"its hands fit no standard game, so give --game (as {best.describe()}: {first})"
+        )
     if depth := _other_depth(lines, best):
         raise BadInput(
             f"its all-ins show stacks of {depth:g} big blinds, which is not standard: "
             f"give --game and --stack {depth:g}"
         )
-    excused = max(min(_MISFITS_EXCUSED, len(lines) - 1), len(lines) // 10)
-    if len(misfits) > excused:
-        raise BadInput(
-            f"its hands fit no standard game, so give --game (as {best.describe()}: {misfits[0]})"
-        )
     return best
 
 
-def _misfits(lines: Sequence[str], game: Game, parse: Parse) -> list[str]:
-    reasons = []
+def _misfits(lines: Sequence[str], game: Game, parse: Parse) -> dict[str, str]:
+    reasons = {}
     for line in lines:
         try:
             parse(line, game)
         except BadInput as error:
-            reasons.append(str(error))
+            reasons[line] = str(error)
     return reasons
 
 
 def _other_depth(lines: Sequence[str], game: Game) -> float | None:
-    """Most hands fit any stack, so skipping just the all-ins would bias every total."""
-    all_ins = Counter(int(found[1]) for line in lines if (found := _CALLED_ALL_IN.search(line)))
+    all_ins = Counter(int(found[1]) for line in lines if (found := CALLED_ALL_IN.search(line)))
     if game.limit or not all_ins or game.stacks[0] in all_ins:
         return None
-    [(stack, _)] = all_ins.most_common(1)
-    return stack / game.big_blind
+    [(stack, times)] = all_ins.most_common(1)
+    return stack / game.big_blind if times > 1 else None

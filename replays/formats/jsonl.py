@@ -12,7 +12,8 @@ from replays.formats.entries import Entry, Lines, attempt
 from replays.payouts import check_payout
 
 SIGNATURE = re.compile(rf'\s*\{{.*"{VERSION_KEY}"\s*:')
-_DECODER = json.JSONDecoder()
+# A tool that has passed the log through floats writes whole numbers with a point.
+_DECODER = json.JSONDecoder(parse_float=lambda it: int(it[:-2]) if it[-2:] == ".0" else float(it))
 
 
 def read(lines: Lines) -> Iterator[Entry]:
@@ -20,7 +21,7 @@ def read(lines: Lines) -> Iterator[Entry]:
     for number, line in lines:
         text = line.strip()
         begun = begun or text.startswith("{")  # anything above is a title
-        if begun and text and not text.startswith(("#", "//")):
+        if begun and text and not text.startswith(("#", "//", "```")):
             yield attempt(number, _parse, text)
 
 

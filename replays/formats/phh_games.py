@@ -34,7 +34,7 @@ def numbers_of(table: Mapping[str, Any], key: str) -> list[Number]:
     """A number or a list of them, as a list."""
     values = table.get(key, [])
     numbers: list[Number] = values if isinstance(values, list) else [values]
-    if {*map(type, numbers)} == {int} and max(map(abs, numbers)) <= MAX_CHIPS:
+    if {*map(type, numbers)} == {int} and -MAX_CHIPS <= min(numbers) <= max(numbers) <= MAX_CHIPS:
         return numbers
     for value in numbers:
         if type(value) is Decimal and not value.is_nan():

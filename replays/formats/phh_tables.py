@@ -23,7 +23,7 @@ def blocks(lines: Lines) -> Iterator[Block | Broken]:
     block, has_variant = None, False
     for number, line in lines:
         text = line.strip()
-        if not text or text[0] == "#":
+        if not text or text.startswith(("#", "```")):
             continue
         is_variant = text[0] == "v" and _VARIANT.match(text) is not None
         is_heading = text[0] == "[" and (_HEADING.match(text) is not None or line[-1] != "\n")

@@ -25,7 +25,7 @@ _MAX_LINE = 1_000
 
 
 def read(lines: Lines) -> Iterator[Entry]:
-    block = None
+    block, has_table = None, False
     for number, line in lines:
         text = line[:_MAX_LINE].strip()
         # Files joined without a newline put a hand's first line at the end of another line.
@@ -33,7 +33,12 @@ def read(lines: Lines) -> Iterator[Entry]:
             if block is not None:
                 block.add(text[: start.start()])
                 yield attempt(block.start, _parse, block)
-            block, text = Block(number), text[start.start() :]
+            block, text, has_table = Block(number), text[start.start() :], False
+        elif text.startswith("Table '") and "is the button" in text:
+            if block is not None and has_table:  # a hand that has lost its first line
+                yield attempt(block.start, _parse, block)
+                block = Block(number)
+            has_table = True
         if text and block is not None:
             block.add(text)
     if block is not None:
@@ -50,7 +55,8 @@ def _parse(block: Block) -> HandRecord:
 
 def _read_heading(line: str) -> tuple[Stakes, Origin]:
     start = _START.match(line)
-    assert start is not None
+    if start is None:
+        raise BadInput("the hand has no first line, with its number and stakes")
     line = line.rpartition("} ")[2]  # a home game's club may be called anything
     if other := _OTHER_VARIANT.search(line):
         raise BadInput(f"the hand is of {other[0]}, and only hold'em is read")

@@ -82,6 +82,8 @@ class HandText:
         elif line.startswith("*** "):
             self._read_street(line)
         elif seat := _SEAT.match(line):
+            if seat[2] in self._players:
+                raise BadInput(f"{quoted(seat[2])} is seated twice")
             if len(self._players) == MAX_SEATS:
                 raise BadInput(f"the table has over {MAX_SEATS} seats")
             self._players[seat[2]] = _Player(seat[2], int(seat[1]), self._chips(seat[3]))
@@ -154,7 +156,9 @@ class HandText:
             raise BadInput("the hand is cut off before its summary")
         players = self._by_position()
         names = tuple([player.name for player in players])
-        moves = [Move(street, names.index(who.name), *act) for street, who, *act in self._moves]
+        moves = [
+            Move(street, names.index(who.name), kind, to) for street, who, kind, to in self._moves
+        ]
         betting = play_moves(self._game(players), moves, names)
         shown = betting.unfolded if betting.showdown else ()
         board, *other_boards = self._boards.values() or [()]

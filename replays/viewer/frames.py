@@ -102,7 +102,9 @@ class _Table:
             for before, move in moves
             if before.round == street or move.verb == "fold"
         }
-        seats = [self._seat(betting, at) | {"action": latest.get(at)} for at in range(game.players)]
+        seats: list[dict[str, Any]] = [
+            self._seat(betting, at) | {"action": latest.get(at)} for at in range(game.players)
+        ]
         for at, seat in enumerate(seats):
             seat["acting"] = at == betting.actor and street == betting.round
             if on_street:

@@ -6,7 +6,7 @@ import heapq
 import html
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from string import Template
 from typing import Any
@@ -46,8 +46,15 @@ class Page:
 
     def html(self, summary: Mapping[str, Any], reviewed: Sequence[HandRecord] = ()) -> str:
         """`summary` is the command's JSON, and `reviewed` the hand of each spot in its review."""
-        curves = sorted(self._curves.items(), key=lambda item: -item[1].hands)[:_PLAYERS_GRAPHED]
-        hero = curves[0][0]
+        # The page takes the side of the player whose log this seems to be.
+        cards_seen = Counter(
+            name
+            for *_, hand in self._largest
+            for name, hole in zip(hand.names, hand.holes, strict=True)
+            if hole
+        )
+        curves = sorted(self._curves.items(), key=lambda it: (-it[1].hands, -cards_seen[it[0]]))
+        curves, hero = curves[:_PLAYERS_GRAPHED], curves[0][0]
         in_order = [hand for *_, hand in sorted(self._largest, key=lambda item: -item[1])]
         hands = list({id(hand): hand for hand in [*in_order, *reviewed]}.values())
         index_of = {id(hand): index for index, hand in enumerate(hands)}

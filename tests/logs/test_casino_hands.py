@@ -86,6 +86,11 @@ def test_acting_out_of_turn_is_named(read):
         read(TABLE + "Di: folds\nCy: folds\n" + summary(3))
 
 
+def test_a_player_is_seated_once(read):
+    with pytest.raises(BadInput, match="'Ann' is seated twice"):
+        read(TABLE + "Seat 1: Ann ($100 in chips)\n" + ALL_IN + summary(3))
+
+
 STRADDLE = """variant = "NT"
 antes = [0, 0, 0, 0]
 blinds_or_straddles = [0.5, 1, 2, 0]

@@ -37,6 +37,7 @@ SAVED_AS = {
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n")).encode(),
     "title": lambda text: f"Friday's game\nHand #1:\n{text}".encode(),
     "comments": lambda text: (text.replace("\n", "  # seen: twice\n") + "# the end\n").encode(),
+    "fenced": lambda text: f"```\n{text}```\n".encode(),
     "no last newline": lambda text: text.rstrip().encode(),
 }
 every_format = pytest.mark.parametrize("kind", WRITERS)
@@ -132,13 +133,23 @@ def test_each_match_in_a_file_has_its_own_game(read):
 
 @pytest.mark.parametrize(
     ("game", "advice"),
-    [(holdem([400, 400], 1, 2, rules="acpc"), "give --game"), (HUNL.with_depth(50), "--stack 50")],
+    [
+        (holdem([400, 400], 1, 2, rules="acpc"), "give --game"),
+        (holdem([20_000] * 2, 100, 200, rules="acpc"), "give --game"),
+        (HUNL.with_depth(50), "--stack 50"),
+    ],
 )
 def test_another_game_is_asked_for(read, game, advice):
     hands = random_hands(100, game=game)
     with pytest.raises(BadInput, match=advice):
         read(text_of(hands))
     assert read(text_of(hands), game)[0] == hands
+
+
+def test_a_pokerstars_hand_without_its_first_line_is_counted(read):
+    text = text_of(HANDS, "pokerstars").replace("PokerStars Hand #2", "kerStars Hand #2")
+    hands, report = read(text)
+    assert (len(hands), report.skipped) == (5, 1)
 
 
 @pytest.mark.parametrize("kinds", [("acpc", "phh"), ("jsonl", "acpc"), ("pokerstars",) * 2])

@@ -20,6 +20,11 @@ LIBRARIES = "lib"  # our packages, and for ACPC their dependencies
 FILES = "files"  # the user's own, and the working folder while the entry plays
 
 
+def working_folder(entry: Path) -> Path:
+    """FILES may be empty, and then an archive may have dropped it."""
+    return entry / FILES if (entry / FILES).is_dir() else entry
+
+
 @dataclass(frozen=True, slots=True)
 class Manifest:
     kind: Kind

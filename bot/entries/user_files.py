@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adapters.venues.common.keys import KEY_VARIABLES, SHORTEST_KEY
+from bot.entries.imports import neighbours
 from bot.entries.manifest import MANIFEST
 from games.support.errors import BadInput
 from policies.registry import NAMED, split_options
@@ -27,7 +28,7 @@ class UserFiles:
 
     @classmethod
     def gather(cls, policy: str, includes: Sequence[Path]) -> "UserFiles":
-        """The files that `policy` names, and `includes`, keeping their places among themselves."""
+        """What `policy` names or imports, and `includes`, keeping their places among themselves."""
         name, options = split_options(policy)
         script, colon, class_name = name.rpartition(":")
         if not script.endswith(".py"):
@@ -35,6 +36,7 @@ class UserFiles:
         named = [it for it in options.values() if isinstance(it, str) and _is_file(it)]
         named += [] if name in NAMED else [script]
         given = [_absolute(path) for path in named] + [_absolute(path) for path in includes]
+        given += neighbours(_absolute(script)) if class_name else []
         root = Path.cwd()
         if not all(path.is_relative_to(root) for path in given):
             root = Path(os.path.commonpath([it if it.is_dir() else it.parent for it in given]))

@@ -20,7 +20,4 @@ class ReducedScore(Listener):
     async def stop(self, report: Report) -> None:
         # Correcting only the hands that were shown would bias the result.
         if self._all_shown:
-            report.mbb = self._estimate.reduced
-        raw = self._estimate.raw
-        own = {"raw_mbb_per_hand": raw.mean, "raw_ci95": raw.ci95 if raw.count > 1 else None}
-        report.tables = [{**summary, **own} for summary in report.tables]
+            report.mbb, report.raw_mbb = self._estimate.reduced, self._estimate.raw

@@ -19,6 +19,7 @@ class Report:
     seed: int
     net: float = 0  # chips
     mbb: RunningMean = field(default_factory=RunningMean)  # each hand in its own big blind
+    raw_mbb: RunningMean | None = None  # only where `mbb` has had its luck taken out
     decisions: int = 0
     thinking: float = 0.0  # seconds, in all
     slowest: float = 0.0
@@ -62,5 +63,8 @@ class Report:
             "stopped": self.stopped,
             "error": self.error and str(self.error),
         }
+        if raw := self.raw_mbb:
+            totals["raw_mbb_per_hand"] = raw.mean
+            totals["raw_ci95"] = raw.ci95 if raw.count > 1 else None
         own = self.tables[0] if len(self.tables) == 1 else {"tables": list(map(dict, self.tables))}
         return {**totals, **(own if self.tables else {})}

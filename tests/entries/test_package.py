@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from bot.entries.building import Order, build_entry
+from bot.entries.imports import imported_by
 from bot.entries.manifest import Manifest
-from bot.entries.trial.imports import imported_by
 from bot.entries.trial.verdict import try_entry
 from bot.entries.user_files import UserFiles
 from games.rules.presets import HUNL, LIMIT
@@ -107,8 +107,8 @@ def test_the_trial_names_what_an_entry_cannot_import(project):
     flags = ("--policy", SPEC, "--include", "data")
     done = run("package", "chipzen", *flags, "--json", status=1)
     trial = json.loads(done.stdout)
-    assert (trial["passed"], trial["forbidden_imports"]) == (False, ["psutil", "sizes", "pickle"])
-    assert "--include" in done.stderr
+    assert (trial["passed"], trial["forbidden_imports"]) == (False, ["psutil", "pickle"])
+    assert "--with" in done.stderr
 
 
 def test_the_trial_catches_a_policy_that_fails_or_writes(project):
@@ -130,6 +130,7 @@ def test_optional_imports_are_not_counted(tmp_path):
 def test_files_from_elsewhere_keep_their_places(project, tmp_path, monkeypatch):
     monkeypatch.chdir(project / "data")
     files = UserFiles.gather(f"../bot.py:Mine,table={project}/data/table,n=2", [])
+    assert {file.name for file in files.files} == {"bot.py", "sizes.py", "table"}
     assert files.policy.split(",")[0] == "bot.py:Mine"
     assert set(files.policy.split(",")[1:]) == {"table=data/table", "n=2"}
 

@@ -70,11 +70,12 @@ class Visit:
 
 
 def _outline(hand, position):
-    """Less the run-out of an all-in, whose frames can be lost for good."""
+    """Less what a lost frame takes for good: an all-in's run-out, and cards that never acted."""
     last_street = (hand.betting.previous or hand.betting).round
     board = hand.board[: hand.game.board_size[last_street]] if hand.betting.previous else ()
-    seen = hand.seen_by(position)
-    return hand.game, tuple(hand.betting.actions()), hand.net, seen.holes, board, position
+    acted = any(before.actor == position for before, _ in hand.betting.steps())
+    holes = hand.seen_by(position if acted else None).holes
+    return hand.game, tuple(hand.betting.actions()), hand.net, holes, board, position
 
 
 def play(mock, hands, policy="random", restart_every=None, **settings):

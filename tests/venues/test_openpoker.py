@@ -91,6 +91,14 @@ def test_a_seat_that_was_lost_while_away_is_sought_again():
     assert said(protocol) == ["resync_request", "join_lobby", "set_auto_rebuy"]
 
 
+def test_a_table_that_is_gone_is_given_up():
+    protocol = seated()
+    protocol.feed({"type": "connected"}, 0)
+    protocol.feed({"type": "error", "code": "table_not_found"}, 0)
+    protocol.wake()
+    assert said(protocol) == ["resync_request", "join_lobby", "set_auto_rebuy"]
+
+
 def test_a_table_that_the_error_does_not_name_is_learned_from_its_next_frame():
     protocol = OpenPokerProtocol(Books())
     protocol.feed({"type": "error", "code": "already_seated"}, 0)

@@ -85,6 +85,8 @@ class MatchProtocol(PlayingProtocol):
         details = frame.get("details") or {}
         if details.get("seat", frame.get("seat")) != self._hands.seat:
             return
+        if self.request is not None and self.request.sent:
+            self.request = None
         if details.get("is_timeout") or frame.get("is_timeout"):
             self.books.mishap("timeouts", "Chipzen's clock ran out, and it acted for us")
 

@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 LEAST_BUY_IN, USUAL_BUY_IN, MOST_BUY_IN = 1000, 2000, 5000
 REBUY = 1500
+_THROTTLED = ("rate_limited", "flood_warning")
+_LONGEST_PAUSE_IN_PLAY = 8  # seconds: the clock runs meanwhile
 _LONGEST_COOLDOWN = 3600
 _REBUY_GRACE = 30  # seconds for a scheduled rebuy to land before we ask for one
 
@@ -35,7 +37,7 @@ class OpenPokerProtocol(SeatedProtocol):
             "table_joined": self._table_joined,
             "busted": lambda _: self._seat_lost(busted=True),
             "table_closed": lambda _: self._seat_lost(),
-            "season_ended": lambda _: self._seat_lost(),
+            "season_ended": self._season_ended,
             "rebuy_confirmed": self._rebuy_confirmed,
             "auto_rebuy_scheduled": self._rebuy_scheduled,
             "error": self._error,
@@ -99,6 +101,10 @@ class OpenPokerProtocol(SeatedProtocol):
         elif not self._in_lobby:
             self._join()
 
+    def _season_ended(self, frame: Frame) -> None:
+        self._in_lobby = False  # the lobby ends with it
+        self._seat_lost()
+
     def _rebuy_confirmed(self, frame: Frame) -> None:
         self.books.counts["rebuys"] += 1
         self._rebuy_is_due = False
@@ -124,9 +130,16 @@ class OpenPokerProtocol(SeatedProtocol):
         elif code == "not_at_table":
             self._seat_lost()
         elif code != "already_in_lobby":
-            # Our last frame may have been dropped, so pause and then find out where we stand.
-            self.books.mishap("errors", "Open Poker reports an error", code=code)
-            self._in_lobby, self.alarm = False, self._backoff.next()
+            self._start_over(code)
+
+    def _start_over(self, code: object) -> None:
+        """Our last frame may have been dropped, so pause and then find out where we stand."""
+        self.books.mishap("errors", "Open Poker reports an error", code=code)
+        if self._resyncing and code not in _THROTTLED:  # the table is gone, as after a restart
+            self._sit_at("")
+        self._in_lobby, self.alarm = False, self._backoff.next()
+        if self.table_id:
+            self.alarm = min(self.alarm, _LONGEST_PAUSE_IN_PLAY)
 
     def _already_seated(self, table_id: object) -> None:
         if not self.table_id and table_id:

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from adapters.acpc.client import AcpcTable
-from bot.entries.manifest import FILES, Manifest
+from bot.entries.manifest import Manifest, working_folder
 from bot.entries.running.output import run_and_report
 from bot.session.report import Report
 from bot.session.session import Session
@@ -23,7 +23,7 @@ def play(arguments: list[str]) -> Report:
         raise BadInput("give the dealer's address: ./startme.sh IP PORT")
     entry = Manifest.load(Path(folder))
     _confine_writing()
-    os.chdir(Path(folder, FILES))
+    os.chdir(working_folder(Path(folder)))
     table, seed = AcpcTable(host, int(port), entry.game), entry.match_seed()
     session = Session([table], entry.new_policy, name=entry.policy, seed=seed, think=entry.think)
     return session.run_blocking()

@@ -22,7 +22,7 @@ from adapters.venues.common.link import KEY_REFUSED
 from adapters.venues.common.offers import Reply
 from adapters.venues.common.pacing import Backoff
 from adapters.venues.common.protocol import thinking_time
-from bot.entries.manifest import FILES, Manifest
+from bot.entries.manifest import Manifest, working_folder
 from bot.entries.running.output import run_and_report
 from bot.seat import Seat
 from bot.session.report import Report
@@ -43,7 +43,7 @@ class HostedPlayer:
         self.report = Report(entry.policy, entry.match_seed())
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        with chdir(folder / FILES):
+        with chdir(working_folder(folder)):
             self._thinker = Thinker(Seat(entry.policy, entry.new_policy(), self.report.seed))
             self._wait_for(self._thinker.prepare(entry.game))
 
@@ -113,7 +113,7 @@ def serve(bot_class: type[chipzen.Bot], folder: Path) -> int:
         if not (url := os.environ.get("CHIPZEN_WS_URL")):
             raise BadInput("set CHIPZEN_WS_URL, as the platform does, to the address of a match")
         keys = {name: os.environ.get(f"CHIPZEN_{name.upper()}") for name in ("token", "ticket")}
-        os.chdir(folder / FILES)
+        os.chdir(working_folder(folder))
         bot = bot_class()
         failure = asyncio.run(_play_match(url, bot, {k: key or None for k, key in keys.items()}))
         report: Report = bot.player.close()

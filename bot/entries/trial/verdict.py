@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 from bot.entries.building import Order
+from bot.entries.imports import imported_by, unavailable
 from bot.entries.libraries import modules_of
 from bot.entries.manifest import FILES
 from bot.entries.trial.acpc import play_acpc
 from bot.entries.trial.chipzen import play_chipzen
-from bot.entries.trial.imports import imported_by, unavailable
 from bot.entries.trial.outcome import Trial
 from games.support.errors import RegretlessError
 

@@ -116,16 +116,18 @@ def play(
     tables = [table_at(address, chosen) for address in addresses]
     keep_profiles = profiles and all(table.knows_names for table in tables)
     telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
+    seed = fresh_seed() if seed is None else seed
+    scoring = _scoring(addresses, seed)
     with open_log(log) as sink, redirect_stdout(sys.stderr):  # a user's policy may print
         session = Session(
             tables,
             partial(_new_policy, policy, keep_profiles),
             name=policy,
-            seed=fresh_seed() if seed is None else seed,
+            seed=seed,
             think=think,
             patience=patience,
             limits=limits,
-            listeners=[*([Recorder(sink)] if sink else []), *telemetry, LiveLine()],
+            listeners=[*([Recorder(sink)] if sink else []), *telemetry, LiveLine(), *scoring],
         )
         report = session.run_blocking()
     close_with(report, as_json)
@@ -136,6 +138,15 @@ def _new_policy(spec: str, keep_profiles: bool) -> Policy:
     if keep_profiles and not chosen_already and hasattr(policy, "remember_opponents"):
         policy.remember_opponents()
     return policy
+
+
+def _scoring(addresses: list[str], seed: int) -> list[Listener]:
+    """Slumbot shows its cards after every hand, so luck can be taken out of the result."""
+    if set(addresses) != {"slumbot"}:
+        return []
+    from bot.session.reduced_score import ReducedScore
+
+    return [ReducedScore(seed)]
 
 
 def _telemetry(

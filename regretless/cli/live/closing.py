@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.session.report import Report
+from games.support.intervals import RunningMean
 from games.support.text import printable
 from regretless.cli.output import plus_minus, print_json, print_table, results
 
@@ -33,6 +34,7 @@ def _print_totals(report: Report) -> None:
         ("Hands", f"{report.hands:,} in {totals['seconds']:,.0f} s"),
         ("Net", f"{totals['net']:+,} chips"),
         ("Result", f"{result_of(report)} (95% interval)"),
+        *([("Raw result", _raw_result(report.raw_mbb))] if report.raw_mbb else []),
         ("Decisions", f"{report.decisions:,}: {mean:,.1f} ms on average, {slowest:,.0f} at most"),
         ("Fallbacks", f"{report.fallbacks:,}"),
         ("Stopped by", report.stopped),
@@ -42,6 +44,10 @@ def _print_totals(report: Report) -> None:
     width = max(len(label) for label, _ in rows)
     for label, value in rows:
         results.print(printable(f"{label:{width}}  {value}"))
+
+
+def _raw_result(raw: RunningMean) -> str:
+    return f"{plus_minus(raw.mean, raw.ci95)} mbb/hand (before variance reduction)"
 
 
 def _print_opponents(opponents: Mapping[str, Mapping[str, Any]]) -> None:

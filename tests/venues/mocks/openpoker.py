@@ -20,7 +20,7 @@ class OpenPokerMock(Mock):
         super().__init__(**options)
         self.balance, self.auto_rebuy, self.last_rebuy = balance, False, -COOLDOWN
         self.socket = self.table = self.dealing = None
-        self.in_lobby, self.seats_players = False, True
+        self.in_lobby, self.in_step, self.seats_players = False, False, True
         self.replay_limit, self.rejection, self.throttle_next = None, "invalid_action", 0
         self.action_ids, self.tables, self.buy_ins = {}, {}, []
 
@@ -62,6 +62,14 @@ class OpenPokerMock(Mock):
                     )
                 self.spawn(self._rebuy_after(wait))
 
+    async def restart(self):
+        """The service goes down between hands, and comes back with stacks paid out and no table."""
+        self.seen["restarts"] += 1
+        self.balance += self.table.stacks[self.table.seat]
+        self.table, self.tables = None, {}
+        self.socket.transport.close()
+        self.socket = None
+
     async def remove_player(self):
         self.dealing.cancel()
         await self.unseat("player_left")
@@ -84,7 +92,7 @@ class OpenPokerMock(Mock):
             return await socket.close(4001)
         if self.socket is not None:
             self.socket.transport.abort()
-        self.socket = socket
+        self.socket, self.in_step = socket, False
         await tell(socket, {"type": "connected", "agent_id": "a", "name": "us", "echo": given})
         with suppress(ConnectionClosed):
             async for text in socket:
@@ -147,10 +155,13 @@ class OpenPokerMock(Mock):
         else:
             self.action_ids[frame["client_action_id"]] = frame
             self.table.inbox.put_nowait(frame)
+            self.in_step = True  # the client has all that we have sent
             await tell(self.socket, {"type": "action_ack", "status": "accepted"})
 
     async def on_resync_request(self, frame):
-        table = self.tables[frame["table_id"]]
+        if (table := self.tables.get(frame["table_id"])) is None:
+            await self.error("table_not_found")
+            return
         missed = [event for event in table.log if event["table_seq"] > frame["last_table_seq"]]
         seated = table is self.table
         response = {"type": "resync_response", "role": "player" if seated else "spectator"}

@@ -91,6 +91,8 @@ class Table:
             for ending in ("table_closed", "season_ended"):
                 if self.mock.strikes(ending, 0.3):
                     return await self.mock.unseat(ending)
+            if self.mock.strikes("outage", 0.3) and self.mock.socket and self.mock.in_step:
+                return await self.mock.restart()
             await self.change_players()
 
     async def change_players(self):

@@ -3,7 +3,6 @@
 import ast
 import sys
 from collections.abc import Iterator, Set
-from contextlib import suppress
 from pathlib import Path
 
 from bot.entries.libraries import OUR_PACKAGES
@@ -11,16 +10,32 @@ from bot.entries.libraries import OUR_PACKAGES
 
 def imported_by(folder: Path) -> set[str]:
     """The top-level modules that the code in `folder` cannot do without, its own left out."""
-    scripts, found = list(folder.rglob("*.py")), set[str]()
-    for script in scripts:
-        with suppress(SyntaxError, ValueError, RecursionError):  # if it is used, playing will tell
-            found.update(_imports(ast.parse(script.read_bytes())))
+    scripts = list(folder.rglob("*.py"))
+    found = {name for script in scripts for name in _imports_of(script)}
     own = {part for it in scripts for part in it.relative_to(folder).with_suffix("").parts}
     return found - own
 
 
+def neighbours(script: Path) -> list[Path]:
+    """The modules and packages beside `script` that it imports, directly or through them."""
+    found = [script]
+    for path in found:
+        for file in path.rglob("*.py") if path.is_dir() else [path]:
+            for name in sorted(unavailable(_imports_of(file), libraries=set())):
+                places = (script.with_name(f"{name}.py"), script.with_name(name))
+                found += [it for it in places if it.exists() and it not in found]
+    return found[1:]
+
+
 def unavailable(imported: Set[str], libraries: Set[str]) -> set[str]:
     return set(imported) - sys.stdlib_module_names - set(OUR_PACKAGES) - set(libraries)
+
+
+def _imports_of(script: Path) -> set[str]:
+    try:
+        return set(_imports(ast.parse(script.read_bytes())))
+    except (SyntaxError, ValueError, RecursionError):  # if the file is used, playing will tell
+        return set()
 
 
 def _imports(node: ast.AST) -> Iterator[str]:

@@ -20,6 +20,7 @@ from bot.hosting.settings import TableSettings
 from bot.hosting.table import HostedTable
 from bot.hosting.visits import Sitting, Watching
 from games.record import HandRecord, HandSink
+from games.strength.tables import tables as evaluator_tables
 from games.support.errors import RegretlessError
 from replays.hand_log import HandLog
 
@@ -64,6 +65,7 @@ class Lobby:
         return [it.table.describe() for it in self._open.values()]
 
     async def open(self) -> None:
+        await asyncio.to_thread(evaluator_tables)  # or the first showdown would stall every table
         for name in self.names:
             await self._open_table(name)
 

@@ -9,6 +9,7 @@ from games.support.errors import BadInput
 
 MOST_SEATS = 9
 DEFAULT_BOT = "agent"
+DEFAULT_THINK = 1.0  # about the pause that a person gets anyway
 
 
 class Stacks(StrEnum):
@@ -21,7 +22,7 @@ class Stacks(StrEnum):
 class TableSettings:
     game: Game  # with every seat taken, at the first level of blinds
     bots: tuple[str, ...] = ()  # a POLICY for each seat that we play ourselves
-    think: float | None = None  # None leaves it to each policy
+    think: float = DEFAULT_THINK
     clock: float = 60.0  # seconds for one action
     pace: float = 0.8  # seconds for people to take in one action
     stacks: Stacks = Stacks.RESET
@@ -43,7 +44,7 @@ class TableSettings:
             raise BadInput(f"--clock must be above 0 and at most 86,400 seconds, not {self.clock}")
         if not 0 <= self.pace <= 60:
             raise BadInput(f"--pace must be from 0 to 60 seconds, not {self.pace}")
-        if not 0 <= (self.think or 0) < math.inf:
+        if not 0 <= self.think < math.inf:
             raise BadInput(f"--think must be a number of seconds, not {self.think}")
 
     @property

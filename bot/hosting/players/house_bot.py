@@ -47,6 +47,4 @@ def bot_name(spec: str) -> str:
 def new_seat(spec: str, name: str, settings: TableSettings, *labels: str | int) -> Seat:
     """A fresh policy with a random stream of its own."""
     seed = fresh_seed() if settings.seed is None else derive(settings.seed, "bot", *labels)
-    policy = load_policy(spec)
-    think = getattr(policy, "default_think", 0.0) if settings.think is None else settings.think
-    return Seat(name, policy, seed, think)
+    return Seat(name, load_policy(spec), seed, settings.think)

@@ -1,7 +1,9 @@
 """`play terminal`: the hosted game, at a prompt."""
 
 import sys
+import time
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,7 +14,7 @@ from bot.hosting.display.insight import explain_decisions, public_read, shown_to
 from bot.hosting.display.reviews import review_hands
 from bot.hosting.players.house_bot import bot_name, new_seat
 from bot.hosting.players.seating import unused_name
-from bot.hosting.settings import TableSettings
+from bot.hosting.settings import DEFAULT_THINK, TableSettings
 from bot.hosting.terminal import prose
 from bot.hosting.terminal.prompt import HELP, menu_of, parse_move
 from bot.seat import Seat
@@ -49,6 +51,7 @@ def play_terminal(
 ) -> dict[str, Any]:
     """The person at standard input plays the policy, which takes every other seat."""
     bots = (policy_spec,) * (game.players - 1)
+    think = DEFAULT_THINK if think is None else think
     settings = TableSettings(game, bots, think, hands=hands, study=study, seed=seed)
     with ExitStack() as stack:
         sinks = [] if log is None else [stack.enter_context(HandLog(log)).append]
@@ -105,7 +108,9 @@ class TerminalTable:
     def _action(self, seat: Seat | None, view: View, notes: list[DecisionNote]) -> Action:
         if seat is None:
             return self._ask(view)
-        choice = seat.choose(view)
+        # With a deadline, search compiles in the background and does not keep the person waiting.
+        deadline = time.monotonic() + self._settings.clock
+        choice = seat.choose(view, replace(seat.context, deadline=deadline))
         notes.append(choice.note(len(view.betting.steps())))
         self._say(f"{seat.name} {describe_action(view.betting, choice.action)}")
         return choice.action

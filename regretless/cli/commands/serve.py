@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.hosting.settings import Stacks
+from bot.hosting.settings import DEFAULT_THINK, Stacks
 from games.support.errors import RegretlessError
 from regretless.cli.lazy import new_app
 from regretless.cli.mqtt_options import MqttCaOption, MqttCertOption, MqttOption
@@ -83,7 +83,7 @@ def serve(
     settings = TableSettings(
         chosen,
         parse_bots(bots or [], chosen.players),
-        think=think,
+        think=DEFAULT_THINK if think is None else think,
         clock=clock,
         pace=pace,
         stacks=stacks,

@@ -1,6 +1,6 @@
 """Each venue's adapter on its mock, through dropped connections, busts and restarts.
 
-python -m benchmarks.venues [--hands 2000] [--policy agent] [--seed 7]
+python -m benchmarks.venues [--hands 2000] [--policy POLICY] [--seed 7]
 """
 
 import argparse
@@ -33,7 +33,7 @@ def measure(venue, hands, policy, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=2000)
-    parser.add_argument("--policy", default="agent")
+    parser.add_argument("--policy", default="agent,explain=false")
     parser.add_argument("--seed", type=int, default=7)
     options = parser.parse_args()
     logging.getLogger("adapters.venues").setLevel(logging.ERROR)  # the faults are meant

@@ -158,6 +158,23 @@ def test_a_refused_key_is_not_tried_again():
     assert mock.seen["lobby connections"] == 1
 
 
+@pytest.mark.parametrize(
+    ("socket", "code", "error"), [("lobby", 4002, "refused the key"), ("match", 4013, "version")]
+)
+def test_close_codes_that_end_the_session(socket, code, error):
+    with ChipzenMock() as mock, pytest.raises(RegretlessError, match=error):
+        mock.close_with[socket] = code
+        play(mock, hands=1)
+
+
+def test_a_rate_limited_lobby_is_redialled_and_a_match_joined_too_late_is_let_go():
+    with ChipzenMock() as mock:
+        mock.close_with = {"lobby": 1008, "match": 4010}
+        visit = play(mock, hands=1)
+    assert (mock.seen["lobby connections"], visit.counts["matches_abandoned"]) == (2, 1)
+    assert visit.hands[0].hand.origin.table == "m1"
+
+
 def test_leaving_gives_up_the_place_in_the_rated_queue():
     async def queue_and_leave(mock):
         waiting = asyncio.create_task(first_event(table_at(mock, queue="rated")))

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import aclosing
 
 import pytest
 
@@ -71,6 +72,19 @@ def test_a_throttled_action_is_sent_again_unchanged():
         play(mock, hands=3, policy="call")
     first, second, *_ = mock.sent("action")
     assert (first, mock.complaints) == (second, [])
+
+
+def test_a_seat_lost_to_the_clock_is_sought_again():
+    async def never_answer(mock):
+        async with aclosing(table_at(mock).events()) as events:
+            async for _ in events:
+                if len(mock.buy_ins) == 2:
+                    return
+
+    with OpenPokerMock() as mock:
+        mock.clock = 0.05
+        asyncio.run(never_answer(mock))
+    assert mock.seen["busts"] == len(mock.sent("action")) == 0
 
 
 def test_with_too_short_a_replay_it_plays_from_the_snapshot():

@@ -63,6 +63,7 @@ def test_sigterm_leaves_after_the_hand(venue, tmp_path):
     assert report["net"] == [net for _, _, net in mock.hands.values()][report["hands"] - 1]
     assert report["hands"] == len(log.read_text().splitlines())
     assert trace.stat().st_size
+    assert "bad_frames" not in report
 
 
 def test_a_missing_key_exits_with_advice():

@@ -1,11 +1,11 @@
 """Keys: where they come from, where they may be sent, and keeping them out of sight."""
 
-import ipaddress
 import os
 import re
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+from adapters.websocket.access import is_loopback
 from games.support.errors import BadInput
 from games.support.text import quoted
 
@@ -47,16 +47,9 @@ def checked_url(url: str, plain: str, secure: str) -> SplitResult:
         raise BadInput("--url takes no user name or query: keys come from the environment")
     if parts.scheme not in (plain, secure) or not host or not re.fullmatch(r"[!-~]+", url):
         raise BadInput(f"--url must look like {secure}://HOST/PATH, not {quoted(url)}")
-    if parts.scheme == plain and not _is_loopback(host):
+    if parts.scheme == plain and not is_loopback(host):
         raise BadInput(f"{plain}:// would send keys unencrypted to {quoted(host)}: use {secure}://")
     return parts
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class Secrets:

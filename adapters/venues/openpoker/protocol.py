@@ -78,7 +78,7 @@ class OpenPokerProtocol(SeatedProtocol):
         if table_id != self.table_id or seat != self._seat:
             self._sit_at(table_id, seat, chips(frame.get("table_seq")))
             [self.books.stack] = [chips(p["stack"]) for p in frame["players"] if p["seat"] == seat]
-            log.info("seated", extra={"seat": seat, "stack": self.books.stack})
+            log.info("seated", extra={"seat": seat, "chips": self.books.stack})
         self._buy_in = self._wanted
         self._backoff.reset()
 

@@ -27,7 +27,7 @@ class ChipzenMock(Mock):
         super().__init__(**options)
         self.seats, self.antes, self.stack, self.level_hands = seats, antes, stack, level_hands
         self.most_hands, self.clock = 1000, None
-        self.gateway = ""  # an origin to put before each match's path
+        self.close_with = {}  # a close code for the next "lobby" or "match" socket
         self.deals_matches, self.refuse_requests = True, 0
         self.lobby, self.matches, self.requests = None, {}, []
 
@@ -56,7 +56,7 @@ class ChipzenMock(Mock):
         return match
 
     async def _announce(self, match, **extra):
-        path = f"{self.gateway}/ws/external/match/{match.id}/p"
+        path = f"/ws/external/match/{match.id}/p"
         matched = {"type": "matched", "match_id": match.id, "gateway_ws_url": path}
         await tell(self.lobby, matched | extra)
 
@@ -105,8 +105,8 @@ class ChipzenMock(Mock):
         self.seen["lobby connections"] += 1
         if json.loads(await socket.recv()) != {"type": "authenticate", "token": KEY}:
             return await socket.close(4001)
-        if bot_id != BOT_ID:
-            return await socket.close(4001)
+        if code := 4001 if bot_id != BOT_ID else self.close_with.pop("lobby", None):
+            return await socket.close(code)
         await tell(self.lobby, {"type": "evict"})
         self.lobby = socket
         try:
@@ -126,6 +126,9 @@ class ChipzenMock(Mock):
         if remote and offered != f"chipzen-bot-token, {KEY}":
             return await socket.close(4001)
         match = self.matches[match_id]
+        if code := self.close_with.pop("match", None):
+            match.ending = {"type": "match_end", "results": []}
+            return await socket.close(code)
         self._check(await socket.recv(), match, "authenticate")
         versions = {"supported_versions": ["1.0"], "selected_version": "1.0"}
         await tell(

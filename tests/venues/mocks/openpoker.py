@@ -19,7 +19,7 @@ class OpenPokerMock(Mock):
     def __init__(self, balance=5000, **options):
         super().__init__(**options)
         self.balance, self.auto_rebuy, self.last_rebuy = balance, False, -COOLDOWN
-        self.socket = self.table = self.dealing = None
+        self.socket = self.table = self.dealing = self.clock = None
         self.in_lobby, self.in_step, self.seats_players = False, False, True
         self.replay_limit, self.rejection, self.throttle_next = None, "invalid_action", 0
         self.action_ids, self.tables, self.buy_ins = {}, {}, []

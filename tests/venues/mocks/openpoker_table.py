@@ -25,7 +25,7 @@ class Table:
         self.sequence, self.log = rng.randrange(10**6), []
         self.button, self.hand_id, self.board = 0, str(uuid.uuid4()), ()
         self.betting = self.token = None
-        self.inbox = asyncio.Queue()
+        self.inbox, self.missed = asyncio.Queue(), 0
 
     def name(self, seat):
         return "us" if seat == self.seat else f"player {seat}"
@@ -88,6 +88,8 @@ class Table:
             await self.play_hand()
             if not self.stacks[self.seat]:
                 return await self.mock.unseat("busted")
+            if self.missed >= 3:
+                return await self.mock.unseat("player_left")
             for ending in ("table_closed", "season_ended"):
                 if self.mock.strikes(ending, 0.3):
                     return await self.mock.unseat(ending)
@@ -178,6 +180,16 @@ class Table:
         turn |= {"pot": self.amount(self.betting.pot), "community_cards": card_names(self.board)}
         for _ in range(1 + mock.strikes("repeated turn")):
             await self.say("your_turn", replayed=False, **turn)
+        try:
+            action = await asyncio.wait_for(self.legal_answer(), mock.clock)
+            self.missed = 0
+        except TimeoutError:
+            action, self.missed = self.betting.check_or_fold(), self.missed + 1
+        self.token = None
+        return action
+
+    async def legal_answer(self):
+        mock = self.mock
         while True:
             frame = await self.inbox.get()
             if (frame["hand_id"], frame["turn_token"]) != (self.hand_id, self.token):

@@ -112,11 +112,14 @@ class LocalBestResponse(Inspector):
 
     def _ev_of_raise(self, view: View, action: Action, equity: Floats, guesses: range) -> float:
         spot = view.public_at(view.betting.after(action))
-        weights = np.concatenate([self._ranges[guess % len(self._ranges)] for guess in guesses])
-        answers = [self._target.strategy(spot, self._contexts[guess]) for guess in guesses]
-        folds = np.where(weights > 0, np.concatenate([it.chance_of(FOLD) for it in answers]), 0)
-        odds = chances(weights, np.tile(equity, len(guesses)), folds)
-        return expected_value(odds, stakes(view.betting, action))
+        amounts, total, mass = stakes(view.betting, action), 0.0, 0.0
+        for guess in guesses:
+            weights = self._ranges[guess % len(self._ranges)]
+            folds = self._target.strategy(spot, self._contexts[guess]).chance_of(FOLD)
+            odds = chances(weights, equity, np.where(weights, folds, 0))
+            share = float(weights.sum())
+            total, mass = total + share * expected_value(odds, amounts), mass + share
+        return total / mass
 
 
 def _among(weights: Floats, possible: Bools) -> Floats:

@@ -55,7 +55,7 @@ class Watcher:
             self.counted.add(-math.log(counted))
             advantage += math.log(modelled / counted)
         self.advantage.add(advantage)
-        self.evidence.add(profile.evidence)
+        self.evidence.add(profile.leaky)
         self.reader.watch(hand, [them])
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +63,13 @@ class Lobby:
 
     def tables(self) -> list[Message]:
         return [it.table.describe() for it in self._open.values()]
+
+    def new_table(self, name: str, sink: HandSink) -> HostedTable:
+        return HostedTable(name, self.settings, self._deals_for(name), sink)
+
+    def personal_tables(self) -> Mapping[str, str]:
+        """Where a table is one person's alone: their name, and the secret that finds it."""
+        return {}
 
     async def open(self) -> None:
         await asyncio.to_thread(evaluator_tables)  # or the first showdown would stall every table
@@ -126,7 +133,7 @@ class Lobby:
             for sink in sinks:
                 sink(hand)
 
-        table = HostedTable(name, self.settings, self._deals_for(name), record)
+        table = self.new_table(name, record)
         files = ExitStack()
         try:
             await table.seat_bots()

@@ -42,8 +42,7 @@ def advise(
     if len(rivals) == 1:
         values, equities = heads_up_values(view, *rivals.values(), holdings, actions)
     else:
-        profiles = {position: rival.profile for position, rival in rivals.items()}
-        values, equities = multiway_values(view, profiles, holdings, actions)
+        values, equities = multiway_values(view, rivals, holdings, actions)
     if by_group:
         best = np.array([actions.index(it) for it in by_group])[GROUP_OF_HOLDING[holdings] - 1]
         return Advice(actions, values, best, equities, "guide")

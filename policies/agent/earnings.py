@@ -13,7 +13,8 @@ from policies.opponents.thresholds import Thresholds
 _KEPT_EACH_HAND = 0.998
 _PRIOR_SQUARES = 30.0**2  # big blinds: a few small losses prove nothing
 _PRIOR_HANDS = 300  # at break-even, for what the blueprint earns
-_WARY, _BEATEN = -1.5, -2.5  # standard errors behind the blueprint
+# In standard errors from the blueprint: each pair is where a ramp from 0 to 1 starts and ends.
+_TRUST, _PROOF = (-2.5, -1.5), (2.0, 3.0)
 
 
 def steady_result(hand: HandRecord, position: int, model: Thresholds) -> float:
@@ -65,5 +66,13 @@ class Earnings:
     @property
     def trust(self) -> float:
         """1 until the read is clearly behind, then down to 0. Losses fade, so it tries again."""
+        return self._ramp(*_TRUST)
+
+    @property
+    def proof(self) -> float:
+        """0 until the read is clearly ahead, then up to 1."""
+        return self._ramp(*_PROOF)
+
+    def _ramp(self, start: float, end: float) -> float:
         errors = self._gain / math.sqrt(self._squares + _PRIOR_SQUARES)
-        return min(max((errors - _BEATEN) / (_WARY - _BEATEN), 0.0), 1.0)
+        return min(max((errors - start) / (end - start), 0.0), 1.0)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from games.support.arrays import Floats
+from policies.opponents.doubt import Doubt
 from policies.opponents.levels import LEVELS
-from policies.opponents.profile import Doubt
 from policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Setting, features
 from policies.opponents.thresholds import Thresholds
 

@@ -37,7 +37,7 @@ def heads_up_values(
     cap, matched = stake(most), stake(betting.top)
     shape = Shape.of(game, cap, us, them)
     rules = (number, cap, shape.steps[number], shape.most_raises[number])
-    round_ = Round(profile.model, profile.doubt, Setting.of(betting, them), *rules)
+    round_ = Round(profile.model, rival.doubt, Setting.of(betting, them), *rules)
     ours = tuple([stake(max(action.to, betting.top)) for action in actions])
     lines = _lines(round_, ours, matched, betting.raises, _has_acted(betting, them))
 

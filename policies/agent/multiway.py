@@ -11,9 +11,9 @@ import numpy as np
 from games.rules.actions import FOLD, Action
 from games.support.arrays import Floats, Ints
 from games.view import View
+from policies.agent.rival import Rival
 from policies.agent.showdown import against_levels
 from policies.opponents.levels import levels_on
-from policies.opponents.profile import Profile
 from policies.opponents.ranges import range_after
 from policies.opponents.spots import FOLDS, Setting, acts_last, features, turns_of
 
@@ -33,17 +33,17 @@ class _Answer(NamedTuple):
 
 
 def multiway_values(
-    view: View, profiles: Mapping[int, Profile], holdings: Ints, actions: list[Action]
+    view: View, rivals: Mapping[int, Rival], holdings: Ints, actions: list[Action]
 ) -> tuple[Floats, Floats]:
     """[holding, action] -> chips above folding now, and each holding's equity against them all."""
     betting, game, us = view.betting, view.game, view.position
-    deepest = max(game.all_in[at] for at in profiles)
+    deepest = max(game.all_in[at] for at in rivals)
     called = betting.put[us] + betting.to_call
     ours = np.array([max(min(action.to, deepest), called) for action in actions], dtype=float)
-    answers = {at: _answer(view, at, each, holdings, ours) for at, each in profiles.items()}
+    answers = {at: _answer(view, at, each, holdings, ours) for at, each in rivals.items()}
 
     # Each all-in closes a pot, which only those who have put in more can go on to contest.
-    tops = sorted({game.all_in[at] for at in profiles if game.all_in[at] < ours.max()})
+    tops = sorted({game.all_in[at] for at in rivals if game.all_in[at] < ours.max()})
     won, floor = np.zeros((len(holdings), len(actions))), np.zeros(len(actions))
     antes = float(betting.pot - sum(betting.put))
     for index, top in enumerate([*tops, np.inf]):
@@ -74,9 +74,9 @@ def multiway_values(
     return values, np.prod([answer.equity for answer in answers.values()], axis=0).mean(axis=1)
 
 
-def _answer(view: View, position: int, profile: Profile, holdings: Ints, ours: Floats) -> _Answer:
+def _answer(view: View, position: int, rival: Rival, holdings: Ints, ours: Floats) -> _Answer:
     betting, game = view.betting, view.game
-    weights = range_after(profile.model, game, view.board, turns_of(betting, position))
+    weights = range_after(rival.profile.model, game, view.board, turns_of(betting, position))
     levels = levels_on(game, view.board, view.round)
     ranges, equities = against_levels(game, view.board, holdings, weights, levels)
 
@@ -85,11 +85,11 @@ def _answer(view: View, position: int, profile: Profile, holdings: Ints, ours: F
     pot = np.maximum(betting.pot + np.minimum(ours, put) - betting.put[view.position] - owed, 1)
     setting, bets = Setting.of(betting, position), owed / pot
     spots = features(setting, bets, betting.raises + 1, pot / game.big_blind)
-    staying = 1 - profile.model.choices(spots, owed > 0, owed * 0)[:, FOLDS].T
+    staying = 1 - rival.profile.model.choices(spots, owed > 0, owed * 0)[:, FOLDS].T
     stays = ranges @ staying
     beaten = (ranges * equities) @ staying / stays.clip(1e-12)
     equity = (ranges * equities).sum(axis=1)
-    doubt = profile.doubt.of(view.round, bets)
+    doubt = rival.doubt.of(view.round, bets)
     return _Answer(put, stays, _by_luck(beaten, setting), _by_luck(equity, setting), doubt)
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from games.rules.game import Game
 from games.support.arrays import Floats, Ints
 from policies.agent.exchange import Ending, Later, Round, exchange, weigh
+from policies.opponents.doubt import Doubt
 from policies.opponents.levels import LEVELS, street_of
 from policies.opponents.profile import Profile
 from policies.opponents.spots import CALLS, RAISE_SIZES, RAISES, Setting
@@ -47,8 +48,8 @@ class Shape(NamedTuple):
 
 
 class Plan:
-    def __init__(self, profile: Profile, shape: Shape) -> None:
-        self.model, self.shape, self.hands = profile.model, shape, profile.hands
+    def __init__(self, profile: Profile, doubt: Doubt, shape: Shape) -> None:
+        self.model, self.doubt, self.shape, self.hands = profile.model, doubt, shape, profile.hands
         self._stakes = np.geomspace(1, shape.cap, _STAKES)
         # By round. [stake and range, our level, their level]: the gain once that round is over.
         self._gains: dict[int, Floats] = {}
@@ -66,7 +67,7 @@ class Plan:
             ranges /= ranges.sum(axis=1, keepdims=True)
             self._means[before] = ranges @ ranks
             ending = Ending(edge, self.later(number, shape.cap, slice(None)))
-            gains = self._gains_in(self._round(profile, number), ending, ranges @ step)
+            gains = self._gains_in(self._round(number), ending, ranges @ step)
             self._gains[before] = step @ gains @ step.T
             edge = step @ edge @ step.T
 
@@ -86,11 +87,11 @@ class Plan:
 
         return interpolate
 
-    def _round(self, profile: Profile, number: int) -> Round:
+    def _round(self, number: int) -> Round:
         shape = self.shape
         setting = Setting(shape.streets[number], in_position=shape.they_act_last[number])
         rules = (shape.cap, shape.steps[number], shape.most_raises[number])
-        return Round(profile.model, profile.doubt, setting, number, *rules)
+        return Round(self.model, self.doubt, setting, number, *rules)
 
     def _gains_in(self, round_: Round, ending: Ending, ranges: Floats) -> Floats:
         """[stake and range, our level, their level]: the value of a round, above checking down."""

@@ -1,5 +1,6 @@
 """The agent, and its thresholds playing alone."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from games.support.arrays import Floats, Ints
 from games.support.errors import BadInput
 from games.view import View
 from policies.agent.advice import Advice, advise, reasons_for
+from policies.agent.departure import Stance, depart
 from policies.agent.earnings import steady_result
 from policies.agent.online import OnlineLearner
 from policies.agent.reader import Reader
@@ -27,7 +29,7 @@ from policies.opponents.types import load_types, shipped_types
 if TYPE_CHECKING:
     from policies.search.resolver import Read, Resolver
 
-_CLEAR_GAIN = 0.04  # of the pot: the blueprint is left in full only for this much
+_ALL_READ = Stance(lean=0.0, weight=1.0)
 
 
 class ThresholdsPolicy(Policy):
@@ -53,24 +55,32 @@ class ThresholdsPolicy(Policy):
     def decide(self, view: View, context: Context) -> Decision:
         rivals = self._rivals(view)
         advice = advise(view, rivals, _own(view))
-        chances = np.eye(len(advice.actions))[advice.best]
-        return _decision(view, rivals, advice, chances, advice.source, 1.0)
+        played = {advice.actions[advice.best[0]]: 1.0}
+        return _explained(played, view, rivals, advice, advice.source, _ALL_READ)
 
     def strategy(self, view: View, context: Context) -> Strategy:
         advice = advise(view, self._rivals(view), np.arange(len(view.game.holdings)))
         return Strategy(tuple(advice.actions), np.eye(len(advice.actions))[advice.best])
 
     def observe(self, hand: HandRecord, position: int) -> None:
+        if hand.game.players == 2 and hand.holes[position]:
+            rival = self.reader.rival(hand.game, hand.names, 1 - position, position)
+            result = steady_result(hand, position, rival.profile.model)
+            rival.earnings.add(result, self._stance(rival, hand.game).weight)
         self.reader.watch(hand, [at for at in range(hand.game.players) if at != position], position)
         if self.reader.store:
             self.reader.store.save()
 
     def opponents(self) -> dict[str, dict[str, Any]]:
-        return {it.name: it.summary() | {"weight": 1.0} for it in list(self.reader.rivals.values())}
+        rivals = list(self.reader.rivals.values())
+        return {it.name: it.summary() | self._stance(it, it.game)._asdict() for it in rivals}
 
     def close(self) -> None:
         if self.reader.store:
             self.reader.store.close()
+
+    def _stance(self, rival: Rival, game: Game) -> Stance:
+        return _ALL_READ
 
     def _rivals(self, view: View) -> dict[int, Rival]:
         others = [at for at in view.betting.unfolded if at != view.position]
@@ -99,7 +109,6 @@ class Agent(ThresholdsPolicy):
         self._given_a_blueprint = blueprint is not None
         self._learner = OnlineLearner() if online else None
         self._resolver: Resolver | None = None
-        self._anchored = True
 
     @property
     def exploit(self) -> float:
@@ -120,35 +129,30 @@ class Agent(ThresholdsPolicy):
     def read(self, view: View) -> tuple[Policy, float]:
         """Heads-up: the model of the opponent, and the weight that it has earned."""
         [rival] = self._rivals(view).values()
-        return ModelledPlayer(rival.profile.model), self._weight(rival)
+        return ModelledPlayer(rival.profile.model), self._stance(rival, view.game).weight
 
     def decide(self, view: View, context: Context) -> Decision:
         if not self.blueprint.fits(view.game):
             return super().decide(view, context)
         rivals, holding = self._rivals(view), _own(view)
-        weight = self._weight(*rivals.values())
+        stance = self._stance(rivals[1 - view.position], view.game)
         if context.think > 0 and (solved := self._search().decide(view, context, self._read(view))):
-            equity = advise(view, rivals, holding).equities[0]
-            reasons = {
-                "source": "search",
-                **reasons_for(view, rivals, equity),
-                "read_weight": weight,
-            }
-            return Decision(solved.probabilities, solved.evs, reasons | dict(solved.reasons))
+            reasons = reasons_for(view, rivals, advise(view, rivals, holding).equities[0])
+            reasons |= {"source": "search", "read_weight": stance.weight, **solved.reasons}
+            return Decision(solved.probabilities, solved.evs, reasons)
 
         sound = self.blueprint.decide(view, context).probabilities
-        if not (weight or self._explains or self._tilting):
+        if not (any(stance) or self._explains or self._tilting):
             return Decision(sound)
         advice = advise(view, rivals, holding, sound)
         anchor = np.array([[sound.get(action, 0.0) for action in advice.actions]])
-        chances = self._leave(view, holding, anchor, advice, weight)
-        if not self._explains and chances is not anchor:
-            return Decision(_played(advice, chances))
+        chances = self._mix(view, holding, anchor, advice, stance)
+        # An untouched blueprint keeps its order too, so that the same action is drawn.
+        played = sound if chances is anchor else _played(advice, chances)
+        if not self._explains:
+            return Decision(played)
         source = "read" if abs(chances - anchor).sum() > 1 else "blueprint"
-        decision = _decision(view, rivals, advice, chances, source, weight)
-        if chances is anchor:
-            decision.probabilities = sound  # in its own order too, so that the same action is drawn
-        return decision
+        return _explained(played, view, rivals, advice, source, stance)
 
     def strategy(self, view: View, context: Context) -> Strategy:
         if not self.blueprint.fits(view.game):
@@ -158,47 +162,35 @@ class Agent(ThresholdsPolicy):
         ):
             return solved
         sound, rivals = self.blueprint.strategy(view, context), self._rivals(view)
-        weight, holdings = self._weight(*rivals.values()), np.arange(len(view.game.holdings))
-        if not weight and not self._tilting:
+        stance, holdings = (
+            self._stance(rivals[1 - view.position], view.game),
+            np.arange(len(view.game.holdings)),
+        )
+        if not any(stance) and not self._tilting:
             return sound
         advice = advise(view, rivals, holdings, sound.actions)
         anchor = np.column_stack([sound.chance_of(action) for action in advice.actions])
-        return Strategy(tuple(advice.actions), self._leave(view, holdings, anchor, advice, weight))
+        return Strategy(tuple(advice.actions), self._mix(view, holdings, anchor, advice, stance))
 
     def observe(self, hand: HandRecord, position: int) -> None:
-        self._anchored = self.blueprint.fits(hand.game)
-        if self._anchored and hand.holes[position]:
-            rival = self.reader.rival(hand.game, hand.names, 1 - position, position)
-            result = steady_result(hand, position, rival.profile.model)
-            rival.earnings.add(result, self._weight(rival))
-            if self._learner is not None:
-                self._learner.learn(hand, position)
+        if self._learner is not None and hand.holes[position] and self.blueprint.fits(hand.game):
+            self._learner.learn(hand, position)
         super().observe(hand, position)
-
-    def opponents(self) -> dict[str, dict[str, Any]]:
-        return {
-            it.name: it.summary() | {"weight": self._weight(it) if self._anchored else 1.0}
-            for it in list(self.reader.rivals.values())
-        }
 
     @property
     def _tilting(self) -> bool:
         return self._learner is not None and self.exploit > 0
 
-    def _weight(self, rival: Rival) -> float:
-        return round(self.exploit * rival.warrant, 3)
+    def _stance(self, rival: Rival, game: Game) -> Stance:
+        if not self.blueprint.fits(game):
+            return _ALL_READ
+        level = self.exploit
+        return Stance(round(level * rival.profile.unlike, 3), round(level * rival.warrant, 3))
 
-    def _leave(
-        self, view: View, holdings: Ints, anchor: Floats, advice: Advice, weight: float
+    def _mix(
+        self, view: View, holdings: Ints, anchor: Floats, advice: Advice, stance: Stance
     ) -> Floats:
-        """[holding, action]: the blueprint's chances, of which a share moves to the best action."""
-        chances = anchor
-        if weight:
-            rows = np.arange(len(anchor))
-            gain = advice.values[rows, advice.best] - (anchor * advice.values).sum(axis=1)
-            moved = weight * (gain / (_CLEAR_GAIN * view.pot)).clip(0, 1)
-            chances = anchor * (1 - moved[:, None])
-            chances[rows, advice.best] += moved
+        chances = depart(anchor, advice, view.pot, stance)
         if self._learner is not None and self._tilting:
             chances = self._learner.tilt(view, holdings, advice.actions, chances)
         return chances
@@ -226,18 +218,14 @@ def _played(advice: Advice, chances: Floats) -> dict[Action, float]:
     return {action: chance for action, chance in pairs if chance}
 
 
-def _decision(
+def _explained(
+    played: Mapping[Action, float],
     view: View,
     rivals: dict[int, Rival],
     advice: Advice,
-    chances: Floats,
     source: str,
-    weight: float,
+    stance: Stance,
 ) -> Decision:
     evs = dict(zip(advice.actions, advice.values[0].round(2).tolist(), strict=True))
-    reasons = {
-        "source": source,
-        **reasons_for(view, rivals, advice.equities[0]),
-        "read_weight": weight,
-    }
-    return Decision(_played(advice, chances), evs, reasons)
+    reasons = {"source": source, **reasons_for(view, rivals, advice.equities[0])}
+    return Decision(played, evs, reasons | {"read_weight": stance.weight, "lean": stance.lean})

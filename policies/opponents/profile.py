@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from games.support.arrays import Floats
 from games.tendencies import Tendencies
+from policies.opponents.doubt import count_bets
 from policies.opponents.fitting import Sample, fit
 from policies.opponents.levels import Drift
 from policies.opponents.spots import Sighting
@@ -21,40 +19,29 @@ _HALF_LIFE = 600
 _ROLLING = 300  # hands behind VPIP, PFR, 3-bet and the type
 _HANDS_FOR_A_TYPE = 20
 
-# Log odds, in nats, that the threshold model describes a player better than the blueprint does.
-# The bounds keep old hands from outvoting new ones.
-_AT_FIRST, _LEAST, _MOST = -3.0, -9.0, 12.0
+# Evidence is the log odds of a claim, in nats. The bounds keep old hands from outvoting new ones.
+_AT_FIRST = -4.0
+_UNLIKE_BOUNDS, _LEAKY_BOUNDS = (-10.0, 10.0), (-30.0, 20.0)
 
 # A change of style is declared when a stranger's model has gained this many nats on the player's.
 _CHANGE, _MOST_IN_A_HAND = 12.0, 5.0
 
-_BET_CLASSES = np.array([0.62, 1.4, 3.0, 8.0, 25.0])  # edges, as shares of the pot
-_LEAST_DOUBT, _FIRST_DOUBT = 0.02, 0.35
+
+class Scores(NamedTuple):
+    """What one hand says for each claim, in nats, by predictions made before it."""
+
+    unlike: float = 0.0  # they do not play the blueprint
+    leaky: float = 0.0  # they fold too much or too little, or bet wildly
+    familiar: float = 0.0  # their model fits them better than a stranger's does
 
 
 class Observation(NamedTuple):
-    """One hand of one player. The scores compare predictions made before the hand, in nats."""
+    """One hand of one player."""
 
     sighting: Sighting
     counts: Tendencies
     seats: int
-    over_blueprint: float = 0.0  # how much better their model did than the blueprint,
-    over_stranger: float = 0.0  # and than the model of a player of whom nothing is known
-
-
-class Doubt:
-    """The chance that the model is wrong about the answer to a bet, less for familiar sizes."""
-
-    def __init__(self, sample: Sample | None = None) -> None:
-        seen = np.zeros((2, len(_BET_CLASSES) + 1))  # [before or after the flop, class of bet]
-        if sample is not None:
-            faced = sample.bets > 0
-            classes = _BET_CLASSES.searchsorted(sample.bets[faced])
-            np.add.at(seen, (sample.rounds[faced].clip(max=1), classes), 1)
-        self.by_class = _LEAST_DOUBT + _FIRST_DOUBT / np.sqrt(1 + seen)
-
-    def of(self, round_: int, bets: Floats) -> Floats:
-        return np.asarray(self.by_class[min(round_, 1)].take(_BET_CLASSES.searchsorted(bets)))
+    scores: Scores
 
 
 class Profile:
@@ -62,8 +49,7 @@ class Profile:
         self.clusters, self.drift = clusters, drift
         self.hands = self.style_changes = 0
         self.model = self.stranger = clusters.library.priors[UNKNOWN]
-        self.doubt = Doubt()
-        self._log_odds = _AT_FIRST
+        self.bets_seen = count_bets(None)
         self._start_afresh()
         for observation in past:
             self._take_in(observation)
@@ -74,6 +60,7 @@ class Profile:
         self.counts = Tendencies()  # over the rolling window,
         self._telling = Tendencies()  # and over those of its hands that show a type
         self._suspicion, self._suspect_hands, self._until_refit = 0.0, 0, 0
+        self._unlike = self._leaky = _AT_FIRST
 
     @property
     def type(self) -> str:
@@ -82,9 +69,14 @@ class Profile:
         return self.clusters.name(window_of(self._telling, self.memory[-1].seats))
 
     @property
-    def evidence(self) -> float:
-        """From 0 to 1: how sure we are that this player is unlike the blueprint, as modelled."""
-        return round(math.tanh(max(self._log_odds, 0) / 2), 2)
+    def unlike(self) -> float:
+        """From 0 to 1: how sure we are that they do not play the blueprint."""
+        return _sureness(self._unlike)
+
+    @property
+    def leaky(self) -> float:
+        """From 0 to 1: how sure we are that they are not another sound player either."""
+        return _sureness(min(self._unlike, self._leaky))
 
     def add(self, observation: Observation) -> None:
         self._take_in(observation)
@@ -110,10 +102,12 @@ class Profile:
         self.hands += 1
         self._until_refit -= 1
         self._remember(observation)
-        self._log_odds = min(max(self._log_odds + observation.over_blueprint, _LEAST), _MOST)
+        scores = observation.scores
+        self._unlike = _within(_UNLIKE_BOUNDS, self._unlike + scores.unlike)
+        self._leaky = _within(_LEAKY_BOUNDS, self._leaky + scores.leaky)
 
         # Page's cumulative sum test. The change is dated to when the sum last left zero.
-        self._suspicion += min(-observation.over_stranger, _MOST_IN_A_HAND)
+        self._suspicion += min(-scores.familiar, _MOST_IN_A_HAND)
         self._suspect_hands += 1
         if self._suspicion <= 0:
             self._suspicion, self._suspect_hands = 0.0, 0
@@ -124,7 +118,6 @@ class Profile:
                 self._remember(each)
             self.model = self.stranger
             self.style_changes += 1
-            self._log_odds = min(self._log_odds, _AT_FIRST)
 
     def _remember(self, observation: Observation) -> None:
         self.memory.append(observation)
@@ -143,4 +136,13 @@ class Profile:
             sample = Sample(sightings, self.drift, _HALF_LIFE)
             prior = self.clusters.library.priors[self.type]
             self.model = Thresholds(fit(sample, prior.weights, self.model.weights, steps))
-            self.doubt = Doubt(sample)
+            self.bets_seen = count_bets(sample)
+
+
+def _within(bounds: tuple[float, float], value: float) -> float:
+    return min(max(value, bounds[0]), bounds[1])
+
+
+def _sureness(log_odds: float) -> float:
+    """How far a claim's probability is above that of its opposite."""
+    return round(math.tanh(max(log_odds, 0) / 2), 2)

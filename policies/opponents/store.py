@@ -16,7 +16,7 @@ from pathlib import Path
 from games.rules.game import MAX_SEATS
 from games.tendencies import Tendencies
 from policies.opponents.levels import LEVELS, STREETS
-from policies.opponents.profile import MEMORY, Observation
+from policies.opponents.profile import MEMORY, Observation, Scores
 from policies.opponents.spots import CHOICES, Setting, Sighting, Spot, Turn
 
 log = logging.getLogger(__name__)
@@ -161,14 +161,15 @@ def _storable(name: str) -> str:
 
 def _decode(text: str, rounds: int) -> Observation | None:
     try:
-        (rows, shown), counts, seats, *scores = json.loads(text)
+        (rows, shown), counts, seats, scores = json.loads(text)
         turns = tuple(
             Turn(_index(round_, rounds), _spot(*spot), _index(choice, CHOICES))
             for round_, spot, choice in rows
         )
         sighting = Sighting(turns, tuple(_index(level, LEVELS) for level in shown[:rounds]))
         tendencies = Tendencies(*(_index(count, 2**16) for count in counts))
-        return Observation(sighting, tendencies, _index(seats - 2, 9) + 2, *map(_finite, scores))
+        players = _index(seats - 2, MAX_SEATS) + 2
+        return Observation(sighting, tendencies, players, Scores(*map(_finite, scores)))
     except (ValueError, TypeError, RecursionError):
         return None
 

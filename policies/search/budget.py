@@ -16,7 +16,8 @@ _SECONDS_PER_NODE = 9e-6
 _SECONDS_PER_END_OF_TURN = 1.5e-4
 
 WANTED_ITERATIONS = 120  # a larger tree is worth having only if it can be solved this far
-WANTED_ITERATIONS_WITH_A_READ = 50  # the reply to a fixed strategy is found sooner
+WANTED_ITERATIONS_WITH_A_READ = 25  # the reply to a fixed strategy is found much sooner
+CONFIDENCE_TO_EXPLOIT = 0.25  # from here on, the tree is built for a read
 
 
 class Sizing(NamedTuple):
@@ -59,7 +60,7 @@ def _exploiting_levels(position: int) -> tuple[Level, ...]:
         own, other = _sizing(ours, ours, largest=math.inf), _sizing(theirs, theirs, largest=3)
         return lambda state: (own if state.actor == position else other)(state)
 
-    widest = menu(((0.33, 0.6, 1, 1.6, 2.5, 4, 7, 15), (0.6, 1.5, 4), ()), ((0.5, 1), (1,), ()))
+    widest = menu(((0.33, 0.6, 1, 2, 4, 10), (0.5, 1, 3), ()), ((0.5, 1), (1,), ()))
     wide = menu(((0.5, 1, 2.5, 7), (1, 3), ()), ((0.5, 1), (1,), ()))
     narrow = menu(((0.8, 3), (1.5,), ()), ((0.7,), (1,), ()))
     narrowest = menu(((0.8, 3), (1.5,), ()), ((0.7,), ()))
@@ -92,13 +93,14 @@ def plan(
     return Plan(tree, river, int(left / cost) if left > 0 else 0)
 
 
-def level_for(root: Betting, seconds: float, exploiter: int | None = None) -> Level:
+def level_for(root: Betting, seconds: float, position: int = 0, confidence: float = 0) -> Level:
     """The richest level that the budget can solve well, or else the leanest.
 
-    `exploiter` is our position, if we have a read that we are sure of.
+    `confidence` is that of our read, and `position` is ours.
     """
     levels, wanted = LEVELS, WANTED_ITERATIONS
-    if exploiter is not None:
-        levels, wanted = _exploiting_levels(exploiter), WANTED_ITERATIONS_WITH_A_READ
+    if confidence >= CONFIDENCE_TO_EXPLOIT:
+        levels = _exploiting_levels(position)
+        wanted -= round(confidence * (WANTED_ITERATIONS - WANTED_ITERATIONS_WITH_A_READ))
     affordable = (it for it in levels if plan(root, it, seconds, {}).iterations >= wanted)
     return next(affordable, levels[-1])

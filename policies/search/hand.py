@@ -34,7 +34,6 @@ OPPONENT_TREMBLE = 0.01  # the chance that they take an action with a holding th
 OPPONENT_FLOOR = 0.02  # the share of their range that is any two cards
 OWN_TREMBLE = 1e-4  # gives a strategy to holdings with which we would not be here
 MOST_CONFIDENCE = 0.995  # some free play must be left, for lines that the model rules out
-CONFIDENCE_TO_OVERBET = 0.25  # from here on, the tree is built for exploiting
 _MOST_KEPT = 32
 
 Step = tuple[Betting, Action]
@@ -108,8 +107,8 @@ class HandSearch:
         if steps and steps[0][0].actor == self.view.position:
             steps = steps[1:]  # a fixed opening only changes the range that we start with
         root = steps[0][0] if steps else betting
-        sure = self.read is not None and self.read.confidence >= CONFIDENCE_TO_OVERBET
-        level = budget.level_for(root, self.context.think, self.view.position if sure else None)
+        confidence = self.read.confidence if self.read else 0.0
+        level = budget.level_for(root, self.context.think, self.view.position, confidence)
         fixed = {before: self._held(before, action) for before, action in self._our_turns(steps)}
         offered = {before: _with(level.played(before), action) for before, action in steps}
         offered |= {before: list(strategy.actions) for before, strategy in fixed.items()}

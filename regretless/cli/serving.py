@@ -3,9 +3,8 @@
 import gc
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import AsyncExitStack, redirect_stdout
-from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 import psutil
@@ -13,7 +12,6 @@ import psutil
 from adapters.websocket.access import Access, is_loopback
 from bot.hosting.lobby import Lobby
 from bot.hosting.service import Address, hosting, http_base, until_stopped
-from bot.hosting.settings import TableSettings
 from games.notation.json_hands import hand_to_json
 from games.record import HandSink
 from regretless.cli.output import status
@@ -26,9 +24,7 @@ _INVITES_SHOWN = 10
 
 
 async def serve_until_stopped(
-    settings: TableSettings,
-    names: Sequence[str],
-    log: Path | None,
+    new_lobby: Callable[[HandSink | None], Lobby],
     access: Access,
     host: str,
     port: int,
@@ -39,7 +35,7 @@ async def serve_until_stopped(
     async with AsyncExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))  # a user's policy may print
         sink = None if broker is None else await _publisher(broker, stack)
-        lobby = Lobby(settings, names, log, sink)
+        lobby = new_lobby(sink)
         port = await stack.enter_async_context(hosting(lobby, access, host, port))
         gc.freeze()  # or each full collection stalls every table to walk all that was imported
         await until_stopped(lobby, ready=lambda: announce(lobby, access, host, port, out))
@@ -50,12 +46,17 @@ def announce(lobby: Lobby, access: Access, host: str, port: int, out: TextIO) ->
     """The page's address comes first and alone on standard output, for scripts to read."""
     own = Address(http_base(_EVERY_INTERFACE.get(host, host), port), access.join_token)
     print(own.page(), file=out, flush=True)
+    shared = Address(access.public_url or http_base(_reachable(host), port), access.join_token)
+    if personal := lobby.personal_tables():
+        status.print(f"{lobby.settings.game.describe()}. Send each contestant their own link:")
+        for name, key in personal.items():
+            status.print(f"{name:<{max(map(len, personal))}}  {shared.page(key)}")
+        return
     settings, free = lobby.settings, lobby.settings.seats - len(lobby.settings.bots)
     status.print(
         f"{settings.game.describe()}; {free} of {settings.seats} seats open. "
         f"Open the address above to {'play' if free else 'watch'}. Ctrl-C stops the server."
     )
-    shared = Address(access.public_url or http_base(_reachable(host), port), access.join_token)
     if access.join_token is not None or free > 1:
         for name in lobby.names[:_INVITES_SHOWN]:
             status.print(f"Invite friends:  {shared.page(name)}")

@@ -1,4 +1,4 @@
-"""Reading hold'em in the Poker Hand History format (phh.readthedocs.io)."""
+"""Reading hold'em in the Poker Hand History format."""
 
 import math
 import re

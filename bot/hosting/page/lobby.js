@@ -23,6 +23,7 @@ export async function chooseSeat(problem = null) {
     problem = error instanceof TypeError ? "the server cannot be reached" : error.message;
   }
   const table = query.get("table")?.toLowerCase() ?? tables[0]?.name;
+  if (tables[0]?.personal) return ownSeat(query, table, problem);
   if (!problem && !query.has("lobby")) {
     const { seats, bots } = tables[0]; // every table of a server has the same rules
     const watch = query.has("watch") || bots === seats;
@@ -30,6 +31,13 @@ export async function chooseSeat(problem = null) {
     if (watch || alone || hasSeatAt(table)) return { table, name, watch };
   }
   return ask(tables, table, problem);
+}
+
+/** In a contest the link decides the table and the name, so there is nothing to choose. */
+function ownSeat(query, table, problem) {
+  if (!query.has("table")) return ask([], null, "this is a contest: use your own link from its host");
+  if (problem || query.has("lobby")) return ask([], null, problem ?? "open your link again to play on");
+  return { table, name: USUAL_NAME, watch: false };
 }
 
 function ask(tables, wanted, problem) {

@@ -79,6 +79,9 @@ class Seating:
         if isinstance(player, Guest):
             player.dismiss(reason)
 
+    def give_next_button(self, chair: int) -> None:
+        self._button = chair - 1
+
     def move_button(self, players: list[Player]) -> list[Player]:
         """Pass the button on among `players`, and put them in order of position."""
         seats = len(self.chairs)

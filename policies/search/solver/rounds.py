@@ -37,7 +37,6 @@ class Round(ABC):
         self.reach, self.average = np.zeros((2, len(tree) + tree.roots, hands), dtype=np.float32)
         self.free = np.ones(len(tree), dtype=bool)  # False where the strategy is held fixed
         self.modelled: dict[int, Floats] = {}  # by player: the reach that follows a model
-        self._joining = np.zeros(size, dtype=np.float32)
         self._scratch = np.zeros(hands, dtype=np.float32)
 
     @abstractmethod
@@ -56,9 +55,7 @@ class Round(ABC):
         roots = slice(start, start + self.tree.roots)
         self.reach[roots] = ranges
         self.average[roots] += np.float32(step) * (self.reach[roots] - self.average[roots])
-        walk_kernels.spread(
-            self.tree.shape, player, self.strategy, self._joining, self.reach, self.average, step
-        )
+        walk_kernels.spread(self.tree.shape, player, self.strategy, self.reach, self.average, step)
 
     def walk(self, walk: Walk) -> float:
         """Fill in `values` everywhere. Returns what a best response gains, or 0 in an update."""
@@ -81,7 +78,6 @@ class Round(ABC):
                 if actor == player:
                     state, actions = tree.states[node], tree.actions(node)
                     reach[children] *= self.modelled_strategy(habits, state, actions)
-                    self._joining[node] = np.maximum(reach[node] - reach[children].sum(axis=0), 0)
 
     def reach_at(self, player: int, nodes: Ints) -> Floats:
         """[node, hand] under the player's current strategy."""

@@ -15,7 +15,6 @@ from games.support.arrays import Floats
 from policies.search.solver.tree import RoundTree
 
 # Given a state, a board and the tree's actions there: [action, holding] -> probability.
-# Where a holding's probabilities add up to less than 1, the rest of it plays freely from there on.
 Habits = Callable[[Betting, Cards, Sequence[Action]], Floats]
 
 

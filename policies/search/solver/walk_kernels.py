@@ -25,25 +25,16 @@ class Regrets(NamedTuple):
 
 @float_kernel
 def spread(
-    shape: Shape,
-    player: int,
-    strategy: Floats,
-    joining: Floats,
-    reach: Floats,
-    average: Floats,
-    step: float,
+    shape: Shape, player: int, strategy: Floats, reach: Floats, average: Floats, step: float
 ) -> None:
-    """Carry the player's reach down from the roots, and move its average `step` of the way.
-
-    `joining` is reach that comes to a node by following a model, and plays freely from there.
-    """
+    """Carry the player's reach down from the roots, and move its average `step` of the way."""
     share = np.float32(step)
     for node in range(len(shape.actor)):
         if shape.actor[node] == player:
             above = shape.reach_row[player, node]
             for child in range(shape.first[node], shape.first[node + 1]):
                 for hand in range(reach.shape[1]):
-                    arrived = (reach[above, hand] + joining[node, hand]) * strategy[child, hand]
+                    arrived = reach[above, hand] * strategy[child, hand]
                     reach[child, hand] = arrived
                     average[child, hand] += share * (arrived - average[child, hand])
 

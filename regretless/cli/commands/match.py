@@ -6,7 +6,7 @@ import typer
 
 from games.support.seeds import fresh_seed
 from games.support.text import printable
-from regretless.cli import arena, options
+from regretless.cli import arena, contest, options
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 
@@ -61,6 +61,8 @@ def match(
     matches: arena.MatchesOption = None,
     blinds: arena.BlindsOption = None,
     level_hands: arena.LevelHandsOption = None,
+    schedule: contest.ScheduleOption = None,
+    against: contest.AgainstOption = None,
 ) -> None:
     """Play 2 to 10 policies against each other, and report mbb/hand with a 95% interval.
 
@@ -73,26 +75,38 @@ def match(
     from bot.arena.plots import check_plot, plot_winnings
     from bot.arena.sequential import SequentialTest
     from bot.arena.workers import Workers
+    from bot.coequal.contest.in_process import Contest
     from replays.hand_log import open_log
 
-    check_table_size(len(policies))
     seed, workers = fresh_seed() if seed is None else seed, Workers(jobs or 1, cluster)
     if not sequential:
         arena.refuse_unused("without --sequential", margin=margin, error_rate=error_rate)
+    if not elimination:
+        arena.refuse_unused(
+            "without --elimination", matches=matches, blinds=blinds, level_hands=level_hands
+        )
+    unused = {"hands": hands, "match_hands": match_hands, "sequential": sequential}
+    if schedule is not None:
+        arena.refuse_unused(
+            "with --schedule", plot=plot, raw=raw, elimination=elimination, **unused
+        )
+        deals, chosen = contest.load_schedule(schedule, game, stack)
+        entries = Contest(deals, chosen, policies, against or contest.DEFAULT_HOUSE, seed, think)
+        contest.play_contest(entries, workers, log, as_json)
+        return
+
+    arena.refuse_unused("without --schedule", against=against)
+    check_table_size(len(policies))
     if elimination:
-        unused = {"hands": hands, "match_hands": match_hands, "sequential": sequential}
         arena.refuse_unused("with --elimination", plot=plot, raw=raw, **unused)
-        schedule = arena.schedule_from(game, stack, blinds, level_hands)
+        levels = arena.schedule_from(game, stack, blinds, level_hands)
         count = matches or arena.DEFAULT_MATCHES
-        contest = Elimination(policies, count, seed, think, schedule)
+        knockout = Elimination(policies, count, seed, think, levels)
         with open_log(log) as sink, progress_bar("matches", count) as progress:
-            shares = run_elimination(contest, workers, sink, progress)
+            shares = run_elimination(knockout, workers, sink, progress)
         print_json(shares.to_json()) if as_json else arena.print_elimination(shares)
         return
 
-    arena.refuse_unused(
-        "without --elimination", matches=matches, blinds=blinds, level_hands=level_hands
-    )
     given = {"margin": margin, "error_rate": error_rate}
     test = SequentialTest(**{name: value for name, value in given.items() if value is not None})
     plan = Match(

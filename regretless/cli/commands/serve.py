@@ -1,5 +1,6 @@
 """`regretless serve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +8,8 @@ import typer
 
 from bot.hosting.settings import DEFAULT_THINK, Stacks
 from games.support.errors import RegretlessError
+from regretless.cli import contest
+from regretless.cli.arena import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.mqtt_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption, ThinkOption
@@ -48,6 +51,7 @@ def serve(
     ] = None,
     seed: SeedOption = None,
     as_json: JsonOption = False,
+    schedule: contest.ScheduleOption = None,
     stacks: Annotated[
         Stacks, _rule("Refill stacks each hand, carry them with rebuys, or play to one winner.")
     ] = Stacks.RESET,
@@ -73,13 +77,19 @@ def serve(
 
     from adapters.websocket.access import Access
     from adapters.websocket.requests import table_name
+    from bot.coequal.contest.hosted import ContestLobby
+    from bot.hosting.lobby import Lobby
     from bot.hosting.settings import TableSettings, parse_bots
     from bot.hosting.stakes import with_players
     from games.notation.gamefile import load_game
     from regretless.cli.serving import serve_until_stopped
 
-    chosen = load_game(game, stack)
-    chosen = with_players(chosen, seats or chosen.players)
+    if schedule is None:
+        chosen = load_game(game, stack)
+        chosen = with_players(chosen, seats or chosen.players)
+    else:
+        refuse_unused("with --schedule", seats=seats, hands=hands, tables=tables)
+        deals, chosen = contest.load_schedule(schedule, None if game == "hunl" else game, stack)
     settings = TableSettings(
         chosen,
         parse_bots(bots or [], chosen.players),
@@ -100,8 +110,14 @@ def serve(
         from adapters.mqtt.broker import Broker
 
         broker = Broker.from_url(mqtt, mqtt_ca, mqtt_cert)
-    lobby = asyncio.run(serve_until_stopped(settings, names, log, access, host, port, broker))
-    _report(lobby.results(), as_json)
+    new_lobby = partial(Lobby, settings, names, log)
+    if schedule is not None:
+        new_lobby = partial(ContestLobby, deals, schedule, settings, log)
+    lobby = asyncio.run(serve_until_stopped(new_lobby, access, host, port, broker))
+    if isinstance(lobby, ContestLobby):
+        contest.report_standings(lobby.standings(), as_json)
+    else:
+        _report(lobby.results(), as_json)
     if lobby.failure is not None:
         raise RegretlessError(lobby.failure)
 

@@ -1,0 +1,1 @@
+"""Contests in which each entrant plays the house on deals of their own."""

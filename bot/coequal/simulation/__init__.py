@@ -1,0 +1,1 @@
+"""Playing each deal many times, to make records."""

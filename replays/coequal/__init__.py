@@ -1,0 +1,1 @@
+"""Coequal deals: classes of deals whose results have the same distribution."""

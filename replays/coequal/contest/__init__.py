@@ -1,0 +1,1 @@
+"""Schedules drawn from classes, and the results of playing them."""

@@ -1,0 +1,1 @@
+"""The two ways to classify, and how they are judged. They know only keys and scores."""

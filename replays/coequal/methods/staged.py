@@ -1,0 +1,55 @@
+"""Staged clustering: affinity propagation on histograms, then merging to the number wanted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import pairwise_distances_argmin
+
+from games.support.arrays import Ints
+from games.support.errors import BadInput
+from replays.coequal.methods.affinity import ITERATIONS, median_similarity, propagate
+from replays.coequal.methods.cohesion import ckl
+from replays.coequal.methods.grouping import Grouping
+from replays.coequal.methods.merging import merge_down
+from replays.coequal.methods.patterns import Patterns, centres_of
+
+PAPER_PREFERENCE = -0.8
+MAX_CLUSTERS = 20_000  # merging takes time quadratic in them
+
+
+@dataclass(frozen=True)
+class Stages:
+    classes: int = 10
+    preference: float | None = PAPER_PREFERENCE  # None is the median similarity
+    iterations: int = ITERATIONS
+    seed: int = 0
+
+
+class StagedClasses(Grouping):
+    """Numbered from the lowest mean score up. There may be fewer than were wanted."""
+
+    def __init__(self, patterns: Patterns, stages: Stages) -> None:
+        self.patterns, histograms = patterns, patterns.histograms
+        if len(histograms) < stages.classes:
+            raise BadInput(
+                f"too few patterns: {len(histograms):,} cannot make {stages.classes:,} classes; "
+                "ask for fewer with --classes"
+            )
+        rng, preference = np.random.default_rng(stages.seed), stages.preference
+        self.preference = median_similarity(histograms, rng) if preference is None else preference
+        clusters = propagate(histograms, self.preference, rng, stages.iterations)
+        centres = centres_of(histograms, clusters)
+        if len(centres) > MAX_CLUSTERS:
+            raise BadInput(
+                f"the first stage left over {MAX_CLUSTERS:,} clusters: lower --preference"
+            )
+        self.clusters, self.clusters_ckl = len(centres), ckl(histograms, clusters, centres)
+        merged = merge_down(centres, np.bincount(clusters), stages.classes)[clusters]
+        means = centres_of(patterns.means[:, None], merged)[:, 0]
+        self.labels = means.argsort().argsort()[merged]
+
+    def place(self, patterns: Patterns) -> Ints:
+        return np.asarray(pairwise_distances_argmin(patterns.histograms, self.centres()))
+
+    def name(self, label: int) -> str:
+        return f"class {label}"

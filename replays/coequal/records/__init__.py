@@ -1,0 +1,1 @@
+"""Records of games, each a deal and its score."""

@@ -1,0 +1,186 @@
+import json
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.sparring import Switcher
+from bot.dealing import by_position, play_hand
+from bot.seat import Seat
+from games.policy import Context
+from games.rules.actions import CALL, FOLD, raise_to
+from games.rules.deals import shuffled_deal
+from games.rules.game import Game
+from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from games.support.errors import BadInput
+from policies.agent.advice import Advice
+from policies.agent.departure import Stance, depart
+from policies.agent.earnings import Earnings
+from policies.agent.online import OnlineLearner
+from policies.agent.policy import Agent
+from policies.blueprint.policy import BlueprintPolicy
+from policies.opponents.types import TYPES
+from policies.registry import load_policy
+from tests.agent.support import big_blinds_a_hand, play
+from tests.support import ROOT, view_from
+
+CONTEXT = Context.seeded(0)
+
+
+def asking(agent, state):
+    view = view_from(state)
+    return agent.decide(view._replace(names=("them", "them")), CONTEXT)
+
+
+@pytest.fixture(scope="module")
+def milker():
+    """An agent that has met a calling station."""
+    agent = Agent()
+    assert big_blinds_a_hand(play(agent, "call", hands=150)) > 15
+    return agent
+
+
+def test_against_a_station_it_waits_and_then_shoves(milker):
+    assert asking(milker, "1:0::|AsQd").probabilities[CALL] > 0.9
+    assert asking(milker, "1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh").probabilities[raise_to(20000)] > 0.9
+    assert asking(milker, "1:0:cc/cc/cc/c:|6d3c/Ks7h2c/4d/Jh").probabilities[CALL] > 0.9
+
+
+def test_it_says_why(milker):
+    decision = asking(milker, "0:0:cc/:9h8h|/Ah2hKd")
+    reasons = json.loads(json.dumps(decision.reasons))
+    assert reasons.items() >= {"type": "loose-passive", "read_weight": 1, "outs": 15}.items()
+    assert 0.5 < reasons["range_equity"] < 0.65
+    assert reasons["alpha"] < reasons["beta"]
+    assert set(decision.evs) >= set(decision.probabilities)
+    assert json.loads(json.dumps(milker.opponents()))["them"]["pfr"] == 0
+
+
+@pytest.mark.parametrize("state", ["0:0:r300:9h8h|", "1:0:cc/cc/cc/r200:|KdQc/Ks7h2c/4d/Jh"])
+@pytest.mark.parametrize("exploit", [0.5, 1])
+def test_its_strategy_is_what_it_plays(milker, state, exploit, monkeypatch):
+    monkeypatch.setattr(milker, "exploit", exploit)
+    view = view_from(state)._replace(names=("them", "them"))
+    actions, table = milker.strategy(view, CONTEXT)
+    for index in HUNL.holdings.unblocked(view.board).nonzero()[0][::97]:
+        played = milker.decide(view._replace(hole=HUNL.holdings.all[index]), CONTEXT).probabilities
+        assert [played.get(it, 0) for it in actions] == pytest.approx(table[index], abs=1e-3)
+
+
+def test_with_no_exploitation_it_is_the_blueprint_hand_for_hand():
+    ours, theirs = (play(it, "random", hands=60) for it in ("agent,exploit=0", "blueprint"))
+    assert [hand.betting for hand in ours] == [hand.betting for hand in theirs]
+
+
+def test_explaining_does_not_change_its_play():
+    ours, theirs = (play(it, "random", hands=60) for it in ("agent", "agent,explain=false"))
+    assert [hand.betting for hand in ours] == [hand.betting for hand in theirs]
+
+
+def test_the_blueprint_gives_it_no_reason_to_leave_the_blueprint():
+    agent = Agent(explain=False)
+    play(agent, "blueprint", hands=300)
+    assert agent.opponents()["them"].items() >= {"weight": 0, "lean": 0}.items()
+
+
+def test_leaning_stays_within_what_the_blueprint_plays():
+    anchor, values = np.array([[0.6, 0.4, 0.0]]), np.array([[0.0, 20.0, 90.0]])
+    advice = Advice([FOLD, CALL, raise_to(900)], values, np.array([2]), np.array([0.5]), "read")
+    [leaning], [halfway] = (depart(anchor, advice, 100, Stance(*it)) for it in ((1, 0), (0, 0.5)))
+    assert leaning[1] > 0.9
+    assert leaning[2] == 0
+    assert halfway == pytest.approx([0.3, 0.2, 0.5])
+
+
+def test_it_notices_a_change_of_style():
+    agent = Agent(explain=False)
+    play(agent, Switcher(BlueprintPolicy, after=80), hands=130)
+    assert agent.opponents()["them"].items() >= {"weight": 0, "style_changes": 1}.items()
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_it_names_each_type(name):
+    agent = Agent(explain=False)
+    play(agent, name, hands=150)
+    assert agent.opponents()["them"]["type"] == name
+
+
+def test_a_read_that_loses_is_dropped_and_later_tried_again():
+    earnings, rng = Earnings(), random.Random(0)
+    for _ in range(300):
+        earnings.add(rng.gauss(3, 10), weight=1)
+    assert earnings.trust == 1
+    for _ in range(600):
+        earnings.add(rng.gauss(-3, 10), weight=earnings.trust)
+    assert earnings.trust < 0.3
+    for _ in range(1000):
+        earnings.add(0, weight=0)
+    assert earnings.trust == 1
+
+
+def test_the_online_learner_comes_to_prefer_what_wins():
+    learner = OnlineLearner()
+    for hand in play("random", "fold", hands=1500):
+        learner.learn(hand, hand.names.index("us"))
+    view, actions = view_from("1:0::|Ts7d"), [FOLD, raise_to(300)]
+    holding = np.array([HUNL.holdings.index(view.hole)])
+    [[folding, raising]] = learner.tilt(view, holding, actions, np.array([[0.5, 0.5]]))
+    assert raising > 0.7 > folding > 0
+    play("agent,online=true", "random", hands=20)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        KUHN,
+        LEDUC,
+        LIMIT,
+        SIX_MAX,
+        replace(KUHN, stacks=(9,) * 3, blinds=(1,) * 3, antes=(), ranks=4),
+        Game((99,) * 3, (5, 10, 0), (2, 0, 0, 0), raise_sizes=(10, 10, 20, 20)),
+        Game((50, 80), (0, 0), (0, 1), (2, 2), (0, 2), suits=3, ranks=5, hole_cards=3),
+        holdem([30, 90, 150, 400, 900, 2000, 4000, 100, 100, 7000], 50, 100, ante=10),
+    ],
+    ids=lambda game: game.describe(),
+)
+def test_it_plays_any_game(game):
+    opponents = ["random", "raise", *TYPES, "call", "fold", "random"][: game.players - 1]
+    play("agent", *opponents, hands=25, game=game)
+
+
+def test_it_plays_stacks_and_seats_that_change_each_hand(caplog):
+    rng, names = random.Random(1), ["agent", "random", "thresholds"]
+    seats = [Seat(name, load_policy(name), 1) for name in names]
+    for number in range(60):
+        stacks = [rng.choice([5, 60, 100, 250, 1900, 30_000]) for _ in range(rng.choice([2, 3]))]
+        game = holdem(stacks, 50, 100, ante=rng.choice([0, 10]))
+        play_hand(game, by_position(seats[: len(stacks)], number), shuffled_deal(game, rng), number)
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("option", ["exploit=2", "exploit=lots", "online=maybe", "types=none.npz"])
+def test_bad_options_are_refused(option):
+    with pytest.raises(BadInput, match=r"must be|cannot read"):
+        load_policy(f"agent,{option}")
+
+
+def test_it_plays_with_numpy_alone(tmp_path):
+    script = f"""
+import sys
+class Block:
+    def find_spec(self, name, path=None, target=None):
+        ours = {{"numpy", "bot", "games", "policies", "tests"}}
+        if name.partition(".")[0] not in ours | sys.stdlib_module_names:
+            raise ImportError(name)
+sys.meta_path.insert(0, Block())
+from policies.agent.policy import Agent
+from tests.agent.support import play
+agent = Agent(profiles={str(tmp_path / "profiles.sqlite")!r})
+play(agent, "random", hands=101)
+print(agent.opponents()["them"]["weight"], "policies.search.resolver" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout.split() == ["1.0", "False"], done.stderr

@@ -1,0 +1,114 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from games.rules.presets import HUNL, LEDUC
+from games.support.errors import RegretlessError
+from policies.agent.policy import Agent
+from policies.agent.seeding import seed_profiles
+from policies.opponents import store as storing
+from tests.agent.support import play
+
+
+@pytest.fixture(scope="module")
+def hands():
+    return play("loose-aggressive", "call", hands=40)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "data" / "profiles.sqlite"
+
+
+def watch(agent, hands):
+    for hand in hands:
+        position = hand.names.index("us")
+        agent.observe(hand.seen_by(position), position)
+    return agent
+
+
+def recalled(path, game=HUNL, name="them"):
+    agent = Agent(profiles=path)
+    profile = agent.reader.rival(game, ["us", name], 1).profile
+    agent.close()
+    return profile
+
+
+def test_a_profile_outlives_a_bot_that_never_closed_it(path, hands):
+    first = watch(Agent(profiles=path), hands)
+    profile, before = recalled(path), first.opponents()["them"]
+    assert (profile.hands, profile.type, profile.leaky) == (40, "loose-passive", 1)
+    assert profile.summary()["vpip"] == before["vpip"]
+    assert recalled(path, LEDUC).hands == recalled(path, name="another").hands == 0
+    first.close()
+
+
+def test_two_bots_share_a_store_and_a_hand_is_kept_once(path, hands):
+    bots = Agent(profiles=path), Agent(profiles=path)
+    for number, hand in enumerate(hands):
+        watch(bots[number % 2], [hand])
+    for bot in bots:
+        bot.close()
+    assert recalled(path).hands == 40
+    assert seed_profiles(hands, path) == {"us": 40, "them": 40}
+    assert recalled(path).hands == recalled(path, name="us").hands == 40
+
+
+def test_hands_wait_while_another_bot_holds_the_lock(path, hands):
+    agent = watch(Agent(profiles=path), hands[:2])
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        watch(agent, hands[2:4])
+        assert len(agent.reader.store.unsaved) == 2
+    agent.close()
+    assert recalled(path).hands == 4
+
+
+@pytest.mark.parametrize("damage", ["garbage", "torn", "newer"])
+def test_an_unusable_store_is_left_alone_and_new_hands_are_kept(path, hands, damage, caplog):
+    watch(Agent(profiles=path), hands[:20]).close()
+    if damage == "newer":
+        with closing(sqlite3.connect(path)) as newer:
+            newer.execute("PRAGMA user_version = 99")
+    else:
+        path.write_bytes(b"my notes\n" * 50 if damage == "garbage" else path.read_bytes()[:5000])
+    before = path.read_bytes()
+    watch(Agent(profiles=path), hands[20:25]).close()
+    assert path.read_bytes() == before
+    assert "left as it is" in caplog.text
+    assert recalled(path).hands == 5
+
+
+def test_a_damaged_row_costs_only_itself(path, hands):
+    watch(Agent(profiles=path), hands[:5]).close()
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE hands SET observation = '[[[[9, 9]]]' WHERE id = 2")
+        database.execute("UPDATE hands SET observation = '[[[[7,[],1]],[]],[],2]' WHERE id = 3")
+    assert recalled(path).hands == 3
+
+
+def test_play_goes_on_where_nothing_can_be_written(tmp_path, hands, caplog):
+    (tmp_path / "file").write_text("")
+    path = tmp_path / "file" / "profiles.sqlite"
+    agent = watch(Agent(profiles=path), hands[:5])
+    assert agent.opponents()["them"]["hands"] == 5
+    assert caplog.text.count("profiles cannot be saved") == 1
+    with pytest.raises(RegretlessError, match="cannot write"):
+        seed_profiles(hands[:2], path)
+
+    (tmp_path / "file").unlink()
+    agent.close()
+    assert recalled(path).hands == 5
+
+
+def test_the_users_store_is_used_only_on_request(tmp_path, hands, monkeypatch):
+    monkeypatch.delenv("REGRETLESS_PROFILES", raising=False)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    watch(Agent(), hands[:2]).close()
+    assert not list(tmp_path.iterdir())
+    agent = Agent()
+    agent.remember_opponents()
+    watch(agent, hands[:2]).close()
+    assert storing.default_path() == tmp_path / "regretless" / "profiles.sqlite"
+    assert recalled(storing.default_path()).hands == 2

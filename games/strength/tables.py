@@ -1,4 +1,4 @@
-"""The evaluator's tables, which Python, numpy and numba all index. They build in some 50 ms.
+"""The evaluator's tables, which Python, numpy and numba all index. They build in 0.2 s.
 
 A hand's key is the sum of its cards' keys. It holds the count of each low rank and of each high
 rank as two base-5 numbers, and the count of each suit in four bits. The two numbers give a perfect

@@ -40,7 +40,8 @@ def advise(
     menu = list(dict.fromkeys([*_menu(betting), *by_group]))
     actions = list(dict.fromkeys([*menu, *others]))
     if len(rivals) == 1:
-        values, equities = heads_up_values(view, *rivals.values(), holdings, actions)
+        [rival] = rivals.values()
+        values, equities = heads_up_values(view, rival, holdings, actions)
     else:
         values, equities = multiway_values(view, rivals, holdings, actions)
     if by_group:

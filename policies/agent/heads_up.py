@@ -12,7 +12,7 @@ from policies.agent.exchange import Ending, Lines, Round, exchange, weigh
 from policies.agent.plan import Shape
 from policies.agent.rival import Rival
 from policies.agent.showdown import against_levels
-from policies.opponents.levels import LEVELS, levels_on
+from policies.opponents.levels import levels_on, sum_by_level
 from policies.opponents.ranges import range_after
 from policies.opponents.spots import Setting, turns_of
 
@@ -43,7 +43,7 @@ def heads_up_values(
 
     is_last = number == game.rounds - 1 or matched >= cap
     later = None if is_last else rival.plan(shape).later(number, cap, levels[holdings])
-    public = np.bincount(levels, weights, LEVELS)[None]
+    public = sum_by_level(levels, weights)[None]
     values = exchange(lines, Ending(2 * equities - 1, later), public, ranges[None])
     chips = (weigh(values, ranges).T + stake(betting.put[us])) * game.big_blind
     if FOLD in actions:

@@ -35,10 +35,13 @@ _ALL_READ = Stance(lean=0.0, weight=1.0)
 class ThresholdsPolicy(Policy):
     """Takes the action of best expected value against its model of each opponent."""
 
-    def __init__(self, profiles: str | Path | None = None, types: str | Path | None = None) -> None:
+    def __init__(
+        self, profiles: str | Path | bool = False, types: str | Path | None = None
+    ) -> None:
+        """`profiles` is a store to keep them in, or true for the user's own."""
         library = shipped_types() if types is None else load_types(Path(str(types)))
         self.reader = Reader(library, None, None)
-        if profiles is not None and profiles is not False:
+        if profiles:
             self.remember_opponents(None if profiles is True else Path(str(profiles)))
 
     def remember_opponents(self, path: Path | None = None) -> None:
@@ -94,7 +97,7 @@ class Agent(ThresholdsPolicy):
         self,
         blueprint: str | Path | None = None,
         exploit: float = 1.0,
-        profiles: str | Path | None = None,
+        profiles: str | Path | bool = False,
         types: str | Path | None = None,
         online: bool = False,
         explain: bool = True,
@@ -162,12 +165,10 @@ class Agent(ThresholdsPolicy):
         ):
             return solved
         sound, rivals = self.blueprint.strategy(view, context), self._rivals(view)
-        stance, holdings = (
-            self._stance(rivals[1 - view.position], view.game),
-            np.arange(len(view.game.holdings)),
-        )
+        stance = self._stance(rivals[1 - view.position], view.game)
         if not any(stance) and not self._tilting:
             return sound
+        holdings = np.arange(len(view.game.holdings))
         advice = advise(view, rivals, holdings, sound.actions)
         anchor = np.column_stack([sound.chance_of(action) for action in advice.actions])
         return Strategy(tuple(advice.actions), self._mix(view, holdings, anchor, advice, stance))

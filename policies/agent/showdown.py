@@ -8,7 +8,7 @@ from games.cards import Cards
 from games.rules.game import Game
 from games.support.arrays import Floats, Ints
 from policies.opponents.board import equities_of
-from policies.opponents.levels import LEVELS
+from policies.opponents.levels import LEVELS, sum_by_level
 
 
 @lru_cache(maxsize=4)
@@ -25,8 +25,8 @@ def against_levels(
     free = (masks[holdings, None] & masks) == 0
     if len(holdings) == 1:
         possible = weights * free[0]
-        mass = np.bincount(levels, possible, LEVELS)[None]
-        won = np.bincount(levels, possible * equities_of(game, board, holdings[0]), LEVELS)[None]
+        mass = sum_by_level(levels, possible)[None]
+        won = sum_by_level(levels, possible * equities_of(game, board, holdings[0]))[None]
     else:
         by_level = weights[:, None] * np.eye(LEVELS)[levels]
         mass, won = free @ by_level, _all_equities(game, board)[holdings] @ by_level

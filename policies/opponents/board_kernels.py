@@ -12,10 +12,10 @@ def points_by_rank(strengths: Ints) -> Ints:
     for strength in strengths.ravel():
         rank_of[strength] = 1
     rank_of[0] = ranks = 0
-    for strength in range(len(rank_of)):
-        if rank_of[strength]:
+    for index in range(len(rank_of)):
+        if rank_of[index]:
             ranks += 1
-            rank_of[strength] = ranks
+            rank_of[index] = ranks
     points, worth = np.zeros(strengths.shape[1], dtype=np.int64), np.empty(ranks + 1, np.int32)
     for row in strengths:
         worth[:] = 0

@@ -48,6 +48,10 @@ def levels_in(game: Game, board: Cards, round_: int) -> Ints:
     return levels_on(game, board[: game.board_size[round_]], round_)
 
 
+def sum_by_level(levels: Ints, weights: Floats) -> Floats:
+    return np.asarray(np.bincount(levels, weights, LEVELS), dtype=float)
+
+
 class Drift(NamedTuple):
     """Levels as a Markov chain, for reasoning about cards that are hidden or yet to come."""
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Floats
+from games.support.arrays import Array, Floats
 from policies.opponents.levels import LEVELS, STREETS, STRENGTHS, win_rate_at
 from policies.opponents.spots import (
     CALLS,
@@ -76,7 +76,7 @@ class Thresholds:
         self.weights = weights  # [head, feature]
         self._known: dict[Spot, Floats] = {}
 
-    def choices(self, features: Floats, can_fold: Floats, can_raise: Floats) -> Floats:
+    def choices(self, features: Floats, can_fold: Array, can_raise: Array) -> Floats:
         """[spot, choice, level] -> probability. A raise that is not allowed becomes a call."""
         heads = heads_at(self.weights, features)
         parts = Parts.of(heads, can_fold)

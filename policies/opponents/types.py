@@ -139,7 +139,7 @@ class Clusters:
         self.live: deque[Floats] = deque(maxlen=_LIVE_WINDOWS)
 
     def name(self, window: Floats) -> str:
-        return TYPES[nearest(window[None], self.centres, self.library.scale)[0]]
+        return TYPES[int(nearest(window[None], self.centres, self.library.scale)[0])]
 
     def add(self, window: Floats) -> None:
         """Run K-means again, from the last centres so that the names stay put."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from games.rules.actions import Action
@@ -20,7 +21,8 @@ WANTED_ITERATIONS_WITH_A_READ = 25  # the reply to a fixed strategy is found muc
 CONFIDENCE_TO_EXPLOIT = 0.25  # from here on, the tree is built for a read
 
 
-class Sizing(NamedTuple):
+@dataclass(frozen=True)
+class Sizing:
     """The bets of a search tree."""
 
     menu: BetMenu
@@ -98,7 +100,8 @@ def level_for(root: Betting, seconds: float, position: int = 0, confidence: floa
 
     `confidence` is that of our read, and `position` is ours.
     """
-    levels, wanted = LEVELS, WANTED_ITERATIONS
+    levels: tuple[Level, ...] = LEVELS
+    wanted = WANTED_ITERATIONS
     if confidence >= CONFIDENCE_TO_EXPLOIT:
         levels = _exploiting_levels(position)
         wanted -= round(confidence * (WANTED_ITERATIONS - WANTED_ITERATIONS_WITH_A_READ))

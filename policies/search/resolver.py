@@ -31,7 +31,7 @@ class Resolver:
 
     def decide(self, view: View, context: Context, read: Read | None = None) -> Decision | None:
         search = self._search(view, context, read)
-        return _decision(search and search.solved_at(view.betting), view)
+        return _decision(search.solved_at(view.betting), view) if search else None
 
     def strategy(self, view: View, context: Context, read: Read | None = None) -> Strategy | None:
         search = self._search(view, context, read)
@@ -41,7 +41,7 @@ class Resolver:
     def review(self, view: View, action: Action, context: Context) -> Decision | None:
         """As `decide`, with `action` among the options so that it has an EV."""
         search = self._search(view, context, None)
-        return _decision(search and search.solved_with(action), view)
+        return _decision(search.solved_with(action), view) if search else None
 
     def _search(self, view: View, context: Context, read: Read | None) -> HandSearch | None:
         game = view.game

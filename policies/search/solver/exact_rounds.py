@@ -97,4 +97,4 @@ class RoundBeforeLast(ExactRound):
             gain += last.walk(walk)
             totals[:, hands] += last.values[: len(ends)]
         self.values[ends] = self._chance * totals
-        return self._chance * gain
+        return float(self._chance) * gain

@@ -81,7 +81,7 @@ class Round(ABC):
 
     def reach_at(self, player: int, nodes: Ints) -> Floats:
         """[node, hand] under the player's current strategy."""
-        return self.reach[self.tree.shape.reach_row[player, nodes]]
+        return np.asarray(self.reach[self.tree.shape.reach_row[player, nodes]])
 
     def facing(self, walk: Walk, nodes: Ints) -> Floats:
         """[node, hand]: the opponent's reach. A best response faces their average strategy."""

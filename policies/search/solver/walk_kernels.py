@@ -129,7 +129,7 @@ def respond(
                 missed = ZERO
                 for hand in range(len(best)):
                     missed += average[child, hand] * (best[hand] - values[child, hand])
-                gain += missed
+                gain += float(missed)
         elif shape.actor[node] != LEAF:
             _back_up(shape, node, player, strategy, values)
     return gain

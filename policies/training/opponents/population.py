@@ -25,7 +25,7 @@ def random_style(rng: np.random.Generator) -> Style:
     centre = np.array(_TYPES[rng.integers(len(_TYPES))]().style[: len(_QUIRKS)])
     odds = centre / (1 - centre) * np.exp(rng.normal() * _LOOSENESS + rng.normal(0, _QUIRKS))
     minds_size, bet, sharpness = rng.uniform((0.1, 0.35, 1.5), (0.7, 1.3, 8))
-    return Style(*(odds / (1 + odds)).tolist(), minds_size, bet, sharpness)
+    return Style._make([*(odds / (1 + odds)).tolist(), minds_size, bet, sharpness])
 
 
 def random_pair(rng: np.random.Generator) -> dict[str, Policy]:

@@ -44,19 +44,21 @@ class Classes:
     @classmethod
     def load(cls, path: Path) -> "Classes":
         with loaded_document(path, _KIND, "classify --out") as saved:
-            classes = [_class_from(it) for it in saved["classes"]]
+            source, edges = Source.from_json(saved["source"]), list(map(finite, saved["edges"]))
+            classes = [_class_from(it, source) for it in saved["classes"]]
+            if len({it.label for it in classes}) < len(classes):
+                raise ValueError("two classes have the same label")
             keys = [key for it in classes for key in it.deals]
             if len(set(keys)) < len(keys):
                 raise ValueError("a deal is in two classes")
-            source, edges = Source.from_json(saved["source"]), list(map(finite, saved["edges"]))
             return cls(source, str(saved["method"]), edges, classes, int(saved["left_out"]))
 
 
-def _class_from(saved: Mapping[str, Any]) -> DealClass:
+def _class_from(saved: Mapping[str, Any], source: Source) -> DealClass:
     return DealClass(
         int(saved["label"]),
         str(saved["name"]),
         finite(saved["deviation"]),
         list(map(finite, saved["histogram"])),
-        {key: finite(mean) for key, mean in saved["deals"].items()},
+        {source.key(key): finite(mean) for key, mean in saved["deals"].items()},
     )

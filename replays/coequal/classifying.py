@@ -142,6 +142,6 @@ def _often_played(records: Records, least: int) -> tuple[Ints, Games]:
 def _warn_of_few_clusters(grouping: Grouping, wanted: int) -> None:
     if isinstance(grouping, StagedClasses) and grouping.clusters < wanted:
         log.warning(
-            f"there are {grouping.clusters} classes, not {wanted}: affinity propagation found no "
-            "more clusters. A --preference nearer to 0 finds finer ones"
+            f"there are {grouping.clusters} classes, not {wanted}: too few patterns have different "
+            "histograms. More --bins, or --edges fitted, may tell them apart"
         )

@@ -16,7 +16,7 @@ from games.rules.presets import HUNL
 from games.support.errors import BadInput
 from games.support.text import quoted
 from replays.coequal.documents import finite, loaded_document, save_document
-from replays.coequal.records.holdem import deal_key, parse_deal, require_heads_up_holdem
+from replays.coequal.records.holdem import require_heads_up_holdem
 from replays.coequal.records.source import Source
 
 MAX_CONTESTANTS = 200
@@ -112,5 +112,4 @@ class Schedule:
 
 
 def _hand_from(saved: Mapping[str, Any], source: Source) -> Hand:
-    deal = deal_key(parse_deal(saved["deal"])) if source.kind == "holdem" else str(saved["deal"])
-    return Hand(deal, int(saved["class"]), int(saved["slot"]))
+    return Hand(source.key(saved["deal"]), int(saved["class"]), int(saved["slot"]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 
-from games.support.arrays import Ints
+from games.support.arrays import Floats, Ints
 from games.support.errors import BadInput
 from replays.coequal.methods.affinity import ITERATIONS, median_similarity, propagate
 from replays.coequal.methods.cohesion import ckl
@@ -15,6 +15,7 @@ from replays.coequal.methods.patterns import Patterns, centres_of
 
 PAPER_PREFERENCE = -0.8
 MAX_CLUSTERS = 20_000  # merging takes time quadratic in them
+_FINEST_PREFERENCE = -1e-6
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Stages:
 
 
 class StagedClasses(Grouping):
-    """Numbered from the lowest mean score up. There may be fewer than were wanted."""
+    """Numbered from the lowest mean score up. There are no more than distinct histograms."""
 
     def __init__(self, patterns: Patterns, stages: Stages) -> None:
         self.patterns, histograms = patterns, patterns.histograms
@@ -35,9 +36,7 @@ class StagedClasses(Grouping):
                 f"too few patterns: {len(histograms):,} cannot make {stages.classes:,} classes; "
                 "ask for fewer with --classes"
             )
-        rng, preference = np.random.default_rng(stages.seed), stages.preference
-        self.preference = median_similarity(histograms, rng) if preference is None else preference
-        clusters = propagate(histograms, self.preference, rng, stages.iterations)
+        clusters, self.preference = _first_stage(histograms, stages)
         centres = centres_of(histograms, clusters)
         if len(centres) > MAX_CLUSTERS:
             raise BadInput(
@@ -53,3 +52,15 @@ class StagedClasses(Grouping):
 
     def name(self, label: int) -> str:
         return f"class {label}"
+
+
+def _first_stage(histograms: Floats, stages: Stages) -> tuple[Ints, float]:
+    """The clusters, and the preference that gave them: halved until there are enough to merge."""
+    rng, preference = np.random.default_rng(stages.seed), stages.preference
+    preference = median_similarity(histograms, rng) if preference is None else preference
+    enough = min(stages.classes, len(np.unique(histograms, axis=0)))
+    while True:
+        clusters = propagate(histograms, preference, rng, stages.iterations)
+        if clusters.max() + 1 >= enough or preference > _FINEST_PREFERENCE:
+            return clusters, preference
+        preference /= 2

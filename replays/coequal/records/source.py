@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args
 
 from games.rules.game import Game
 from games.support.errors import BadInput
+from replays.coequal.records import holdem
 
 Kind = Literal["doudizhu", "holdem", "plain"]
 
@@ -15,6 +16,12 @@ class Source:
     kind: Kind = "plain"
     game: Game | None = None  # the poker game that was simulated, where that is known
     seeded: bool = False  # whoever guesses the seed can make the same deals
+
+    def key(self, text: str) -> str:
+        """One spelling for a deal from a saved file, so that a repeat cannot hide."""
+        if not isinstance(text, str):
+            raise BadInput("a deal is not text")
+        return holdem.deal_key(holdem.parse_deal(text)) if self.kind == "holdem" else text
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "game": self.game and self.game.to_json(), "seeded": self.seeded}

@@ -50,7 +50,7 @@ def classify(
     as_json: JsonOption = False,
     classes: Annotated[int, _staged("How many classes to merge down to.", min=1)] = 10,
     preference: Annotated[
-        str, _staged("A negative number, or median. Nearer to 0 gives more clusters.")
+        str, _staged("A negative number, or median. Halved while there are too few clusters.")
     ] = "-0.8",
     iterations: Annotated[
         int, _staged("The most for one run of affinity propagation.", min=1, max=100_000)
@@ -112,7 +112,8 @@ def _print_report(report: dict[str, Any], min_plays: int) -> None:
     )
     if first := methods["staged"].get("first_stage"):
         results.print(
-            f"The first stage made {first['clusters']:,} clusters, ckl {first['ckl']:.3f}."
+            f"The first stage made {first['clusters']:,} clusters at preference "
+            f"{first['preference']:.3g}, ckl {first['ckl']:.3f}."
         )
     for name, it in methods.items():
         if "error" in it:

@@ -1,4 +1,4 @@
-"""Versioned JSON files. They hold cards that are yet to be dealt, so only their owner reads them."""
+"""Versioned JSON files. They hold cards yet to be dealt, so only their owner may read them."""
 
 import json
 import math

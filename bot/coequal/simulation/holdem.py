@@ -34,19 +34,19 @@ def replay(game: Game, player: Entrant, deals: Sequence[Deal], plays: int, seed:
     policy.close()
     if blueprint is not None and blueprint.game == game:
         return walk_tree(blueprint, deals, plays, seed)
-    return play_at_table(game, player, deals, plays, seed)
+    return play_at_table(game, [player, player], deals, plays, seed)
 
 
 def play_at_table(
-    game: Game, player: Entrant, deals: Sequence[Deal], plays: int, seed: int
+    game: Game, by_position: Sequence[Entrant], deals: Sequence[Deal], plays: int, seed: int
 ) -> Floats:
     """Nobody is told how a hand ended, since a learner would come to know the cards."""
     scores = np.zeros((len(deals), plays))
-    with seated([player, player], game, seed, think=0.0) as seats:
+    with seated(by_position, game, seed, think=0.0) as seats:
         for number, (row, play) in enumerate(np.ndindex(scores.shape)):
             scores[row, play] = play_hand(game, seats, deals[row], number).net[0]
     if failed := sum(seat.fallbacks for seat in seats):
-        raise RegretlessError(f"{player.name} failed to decide {failed:,} times: try it in `match`")
+        raise RegretlessError(f"the policy failed to decide {failed:,} times: try it in `match`")
     return scores / game.big_blind
 
 

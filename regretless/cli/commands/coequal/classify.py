@@ -106,8 +106,8 @@ def _print_report(report: dict[str, Any], min_plays: int) -> None:
     )
     results.print(
         f"\n{report['records']:,} records in {report['patterns']:,} patterns, of which "
-        f"{report['seldom_played']:,} had under {min_plays} games; "
-        f"{report['skipped']:,} lines skipped.\n"
+        f"{report['seldom_played']:,} had under {min_plays} games. "
+        f"Lines skipped: {report['skipped']:,}.\n"
         f"Bin edges: {', '.join(f'{edge:.4g}' for edge in report['edges'])}."
     )
     if first := methods["staged"].get("first_stage"):

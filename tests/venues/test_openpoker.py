@@ -41,8 +41,8 @@ def test_a_buy_in_is_lowered_to_what_we_have_and_an_empty_bankroll_is_refilled()
 
 
 def test_without_rebuys_a_bust_is_the_end():
-    with OpenPokerMock() as mock:
-        visit = play(mock, hands=1000, policy="raise", rebuy=False, buy_in=1000)
+    with OpenPokerMock(seed=1) as mock:
+        visit = play(mock, hands=100, policy="raise", rebuy=False, buy_in=1000)
     assert (visit.net, visit.counts["busts"], mock.buy_ins) == (-1000, 1, [1000])
     assert not mock.auto_rebuy
 

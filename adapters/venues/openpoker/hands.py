@@ -1,7 +1,7 @@
 """One hand at Open Poker, pieced together from its events and its snapshots."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from adapters.venues.common.frames import Frame, cards, chips, player_name
 from adapters.venues.common.hands import STREETS, Mismatch, Move, Seating, Stakes, clockwise
@@ -75,9 +75,30 @@ class Hand:
             if self._pot is not None:
                 self._pot = chips(frame["pot"])
         elif self._pot == chips(frame["pot"]):  # a replay has brought every action
-            blinds = self._stakes.posted_by(clockwise(behind, after=self._button))
-            paid = self._added + Counter(blinds)
-            self.stacks = {seat: stack + paid[seat] for seat, stack in behind.items()}
+            guesses = self._starting_stacks(behind, self._pot)
+            self.stacks = next((it for it in guesses if self._leaves(it, behind)), {})
+
+    def _starting_stacks(self, behind: Mapping[int, int], pot: int) -> Iterator[dict[int, int]]:
+        """No event says that a blind was short, which also hides part of the first bet."""
+        blinds = self._stakes.posted_by(clockwise(behind, after=self._button))
+        paid, acted = self._added + Counter(blinds), [move.seat for move in self._moves]
+        stacks = {seat: stack + paid[seat] for seat, stack in behind.items()}
+        yield stacks
+        broke = [seat for seat in blinds if not behind[seat] and seat not in acted]
+        for seat in broke if acted else ():
+            for short in range(1, blinds[seat]):
+                hidden = pot - paid.total() + short
+                yield stacks | {seat: stacks[seat] - short, acted[0]: stacks[acted[0]] + hidden}
+
+    def _leaves(self, stacks: Mapping[int, int], behind: Mapping[int, int]) -> bool:
+        """Whether the actions so far, played from `stacks`, leave our pot and `behind`."""
+        try:
+            seating = Seating.of(stacks, self._button, self._stakes, self._names)
+            betting = seating.replay(self._moves)
+        except Mismatch:
+            return False
+        left = {seat: betting.behind(at) for at, seat in enumerate(seating.seats)}
+        return (betting.pot, left) == (self._pot, behind)
 
     def view(self, seat: int, pot: int, number: int) -> View | None:
         """None if all that is asked of us is a call that will be handed back."""

@@ -29,6 +29,7 @@ class OpenPokerMock(Mock):
         self.url = f"ws://{LOOPBACK}:{self._server.sockets[0].getsockname()[1]}/ws"
 
     async def stop(self):
+        self._server.server.close()  # stops listening at once
         self._server.close()
 
     def may_drop(self, fault, weight=1.0):

@@ -97,6 +97,6 @@ def test_training_on_a_real_dask_cluster():
         distributed.LocalCluster(n_workers=2, **settings) as cluster,
         on_cluster(trainer, cluster.scheduler_address) as spread,
     ):
-        train(spread, Budget(400_000))
-    assert trainer.iterations == 400_000
-    assert exploitability(BlueprintPolicy(trainer.blueprint()), LEDUC) < 0.15
+        train(spread, Budget(200_000))
+    assert trainer.iterations == 200_000
+    assert exploitability(BlueprintPolicy(trainer.blueprint()), LEDUC) < 0.09

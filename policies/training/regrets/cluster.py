@@ -1,7 +1,8 @@
 """Sampled training on a Dask cluster.
 
-In each round every worker trains its own copy of the table on its own deals, and the changes are
-added up. Regrets are sums, so this differs from one machine only in that a worker's strategy lags.
+In each round every worker takes its share of the regrets and trains on its own deals, and the
+results are added up. With the whole regrets, each would correct the same error, and the sum would
+overshoot.
 """
 
 import copy
@@ -25,19 +26,23 @@ _ENTRIES_PER_ITERATION = 16  # a round walks for several times as long as the ta
 _MOST_LAG = 0.25  # of the iterations so far, since early strategies change fast
 
 
-def _walk_copy(shell: SampledTrainer, tables: Array, first: int, end: int, threads: int) -> Array:
+def _walk_share(
+    shell: SampledTrainer, tables: Array, first: int, end: int, threads: int, share: float
+) -> Array:
     trainer = copy.copy(shell)
     trainer.tables, trainer.jobs = tables.copy(), threads
+    for name in ("total", "weight", "average"):
+        trainer.tables[name] *= share
     trainer.walk(first, end)
     return trainer.tables
 
 
-def merge(base: Array, results: Iterator[Array]) -> Array:
-    """Sums take every worker's change. The TD states, which are running means, take the mean."""
+def merge(results: Iterator[Array]) -> Array:
+    """Sums are added. The TD states, which are running means, take the mean."""
     merged, count = next(results).copy(), 1
     for count, result in enumerate(results, 2):
         for name in ("total", "average"):
-            merged[name] += result[name] - base[name]
+            merged[name] += result[name]
         for name in ("smoothed", "learned"):
             merged[name] += (result[name] - merged[name]) / count
     if count > 1:
@@ -97,14 +102,15 @@ class ClusterTrainer:
         [tables] = client.scatter([trainer.tables], broadcast=True, hash=False)
         futures = [
             client.submit(
-                *(_walk_copy, self._shell, tables, first, end, threads[worker]),
+                *(_walk_share, self._shell, tables, first, end, threads[worker]),
+                share=threads[worker] / cores,
                 workers=[worker],
                 allow_other_workers=True,
                 pure=False,
             )
             for worker, first, end in zip(threads, edges, edges[1:], strict=False)
         ]
-        trainer.tables = merge(trainer.tables, (future.result() for future in futures))
+        trainer.tables = merge(future.result() for future in futures)
         trainer.iterations += count
 
 

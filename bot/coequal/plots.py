@@ -9,6 +9,11 @@ from replays.coequal.classes import Classes
 
 MOST_PANELS = 40
 _COLUMNS = 5
+_SCORES = {
+    "doudizhu": "the landlord's score",
+    "holdem": "big blinds won by the big blind",
+    "plain": "score",
+}
 
 
 def plot_classes(classes: Classes, path: Path) -> None:
@@ -22,7 +27,8 @@ def plot_classes(classes: Classes, path: Path) -> None:
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for panel, it in zip(panels, shown, strict=False):
         panel.barh(range(len(bins)), it.histogram, tick_label=bins)
-        panel.set_title(f"{it.name}\n{len(it.deals):,} patterns, mean {it.mean:+.3g}", fontsize=9)
+        count = f"{len(it.deals):,} pattern{'s' * (len(it.deals) > 1)}"
+        panel.set_title(f"{it.name}\n{count}, mean {it.mean:+,.2f}", fontsize=9)
         panel.tick_params(labelsize=8, labelbottom=True)
         panel.xaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
         panel.spines[["top", "right"]].set_visible(False)
@@ -31,7 +37,7 @@ def plot_classes(classes: Classes, path: Path) -> None:
     some = f": the {len(shown)} largest" if len(shown) < len(classes.classes) else ""
     figure.suptitle(f"{classes.method.capitalize()} classes{some}")
     figure.supxlabel("share of games", fontsize=10)
-    figure.supylabel("big blinds won" if classes.source.kind == "holdem" else "score", fontsize=10)
+    figure.supylabel(_SCORES[classes.source.kind], fontsize=10)
     save_figure(figure, path)
 
 

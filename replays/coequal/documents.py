@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from games.support.errors import BadInput
 from games.support.files import atomic_write, read_lines
+from games.support.text import quoted
 
 VERSION = 1
 MAX_CHARACTERS = 300_000_000
@@ -60,6 +61,6 @@ def loaded_document(path: Path, kind: str, maker: str) -> Iterator[dict[str, Any
 
 
 def finite(value: Any) -> float:
-    if not math.isfinite(value):
-        raise ValueError(f"{value} is not a score")
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise ValueError(f"{quoted(str(value))} is not a number")
     return float(value)

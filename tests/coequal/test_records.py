@@ -45,7 +45,8 @@ def backwards(group):
         f"{CARDS.lower()} -6",
         f"{re.sub(r'.(.*?)] ?', backwards, CARDS)} -6",
         '"' + CARDS.replace("] [", ']","[') + '",-6',
-        f"{CARDS} −6.0",
+        f"{CARDS} − 6,0",
+        f"{CARDS} (6)",
     ],
 )
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -82,6 +83,7 @@ def test_an_impossible_record_is_skipped_counted_and_named(read, caplog, line, r
         "é,1.5\nb,-2\n",
         "Key;Score\r\né;1,5\r\nb;-2\r\n;\r\n",
         'deal\tpoints\n"é"\t1.5\n b \t -2\n',
+        "score,deal\n1.5,é\n2-,b\n",
         "day,score,key\n1,1.5,é\n2,-2,b\n",
         "key,score\né,1.5\nkey,score\nb,-2",
     ],
@@ -97,6 +99,15 @@ def test_holdem_keys_have_one_spelling_and_no_card_twice(read):
     records = read(f"{HOLDEM_KEY},1\nkd as|QcQh/2c7h4d/5s/10s,2\nAsAs|QhQc/7h4d2c/5s/Ts,3\n")
     assert games(records) == [(HOLDEM_KEY, 1), (HOLDEM_KEY, 2)]
     assert records.source.kind == "holdem" and [it.line for it in records.first_skips] == [3]
+
+
+def test_a_stray_row_among_holdem_deals_is_skipped(read):
+    records = read(f"{HOLDEM_KEY},1\n{HOLDEM_KEY},2\n{HOLDEM_KEY[:-1]},3\nTotal,6\n")
+    assert records.source.kind == "holdem" and [it.line for it in records.first_skips] == [3, 4]
+
+
+def test_keys_that_look_the_same_are_the_same(read):
+    assert games(read("é 1,1\xa0536\ne\u0301\xa01,2\n")) == [("é 1", 1536), ("é 1", 2)]
 
 
 @pytest.mark.parametrize("text", ["", "key,score\n", "a,b,c\n1,2,3\n", "\x00\x01\x02"])

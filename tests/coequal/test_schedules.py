@@ -116,7 +116,7 @@ def test_a_damaged_schedule_is_refused(tmp_path, change, words):
         (lambda it: it["classes"][0]["deals"].update(it["classes"][1]["deals"]), "in two classes"),
         (lambda it: it["classes"][0]["deals"].update(x=1), "'x' is not a hold'em deal"),
         (lambda it: it["classes"][0].update(label=1), "the same label"),
-        (lambda it: it["classes"][0].update(deviation=float("nan")), "nan is not a score"),
+        (lambda it: it["classes"][0].update(deviation=float("nan")), "'nan' is not a number"),
     ],
 )
 def test_damaged_classes_are_refused(tmp_path, change, words):

@@ -12,10 +12,11 @@ from games.support.text import quoted
 _CARDS = r"((?:\s*(?:10|[2-9TJQKA])[cdhs])+)\s*"
 _KEY = re.compile(rf"{_CARDS}\|{_CARDS}/{_CARDS}/{_CARDS}/{_CARDS}", re.IGNORECASE)
 _GROUP_SIZES = [2, 2, 3, 1, 1]
+_SEARCHED = 500  # characters; the search is quadratic in them
 
 
-def looks_like_deal(key: str) -> bool:
-    return _KEY.fullmatch(key) is not None
+def holds_a_deal(line: str) -> bool:
+    return _KEY.search(line[:_SEARCHED]) is not None
 
 
 def parse_deal(key: str) -> Deal:

@@ -4,7 +4,7 @@ import json
 import logging
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,6 @@ import numpy as np
 from games.support.arrays import Floats, Ints
 from games.support.errors import BadInput
 from games.support.files import read_lines
-from replays.coequal.records.holdem import looks_like_deal
 from replays.coequal.records.rows import CsvRows, DoudizhuRows, rows_like
 from replays.coequal.records.source import Source
 
@@ -97,11 +96,8 @@ class _Reader:
         if not self._scores:
             why = "; line {}: {}".format(*self._skips[0]) if self._skips else ""
             raise BadInput(f"{self._path} has no Doudizhu record, nor a key and a score{why}")
-        keys = list(self._by_key)
-        if isinstance(self._rows, DoudizhuRows):
-            source = Source("doudizhu", seeded=stated.seeded)
-        else:
-            source = replace(stated, kind="holdem") if all(map(looks_like_deal, keys)) else Source()
+        keys, kind = list(self._by_key), self._rows.kind
+        source = stated if stated.kind == kind else Source(kind)
         patterns, scores = np.array(self._patterns), np.array(self._scores)
         return Records(keys, patterns, scores, source, self._skipped, self._skips)
 

@@ -3,15 +3,19 @@
 import csv
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from games.support.errors import BadInput
 from games.support.text import quoted
 from replays.coequal.records import doudizhu, holdem
+from replays.coequal.records.source import Kind
 
 MAX_SCORE = 1e12
 MAX_KEY_CHARACTERS = 400
 
 _KEY_HEADINGS = ("key", "deal", "pattern")
+_NEGATIVE = re.compile(r"^(?:[-−]\s*(.+)|\((.+)\)|(.+)-)$")  # as typed, or as in accounts
+_DIGIT_GROUPS = str.maketrans("", "", "\xa0\u202f")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -27,18 +31,20 @@ def parse_score(text: str) -> float:
 
 
 def _typed_score(text: str) -> float:
-    plain = "".join(text.replace("−", "-").split())
+    plain = _NEGATIVE.sub(r"-\1\2\3", text).translate(_DIGIT_GROUPS)
     if _MAYBE_THOUSANDS.fullmatch(plain):
         raise BadInput(f"the comma in {quoted(text)} is ambiguous: use a point, or leave it out")
     if _DECIMAL_COMMA.fullmatch(plain):
         plain = plain.replace(",", ".")
     try:
-        return float(plain if len(text.lstrip("+-− ").split()) == 1 else text)
+        return float(plain)
     except ValueError:
         raise BadInput(f"{quoted(text)} is not a score" if text else "it has no score") from None
 
 
 class DoudizhuRows:
+    kind: Kind = "doudizhu"
+
     def split(self, line: str) -> tuple[str, float] | None:
         cards, bracket, score = line.rpartition("]")
         if not bracket:
@@ -56,13 +62,15 @@ class CsvRows:
         self._delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in sample))
         self._key_at, self._score_at, self._width = 0, 1, 2
         self._begun = False
+        deals = sum(map(holdem.holds_a_deal, sample))
+        self.kind: Kind = "holdem" if 2 * deals >= len(sample) else "plain"
 
     def split(self, line: str) -> tuple[str, float] | None:
         """None for a heading."""
         cells = self._cells(line)
         try:
             if len(cells) < self._width or "".join(cells[self._width :]).strip():
-                raise BadInput(f"it has {len(cells)} columns, not {self._width}")
+                raise BadInput(f"it should have {self._width} columns, not {len(cells)}")
             row = cells[self._key_at], parse_score(cells[self._score_at])
         except BadInput:
             if self._take_heading([cell.strip().lower() for cell in cells]):
@@ -72,10 +80,10 @@ class CsvRows:
         return row
 
     def key(self, text: str) -> str:
-        key = text.strip()
+        key = " ".join(normalize("NFC", text).split())
         if not 0 < len(key) <= MAX_KEY_CHARACTERS:
             raise BadInput(f"a key has 1 to {MAX_KEY_CHARACTERS} characters, not {len(key):,}")
-        return holdem.deal_key(holdem.parse_deal(key)) if holdem.looks_like_deal(key) else key
+        return holdem.deal_key(holdem.parse_deal(key)) if self.kind == "holdem" else key
 
     def _cells(self, line: str) -> list[str]:
         if '"' not in line:

@@ -20,7 +20,7 @@ def rand_index(plays: int, seed: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20)
-    seeds = range(100, 100 + parser.parse_args().runs)
+    seeds = range(200, 200 + parser.parse_args().runs)
 
     def row(plays: int) -> tuple[object, ...]:
         indices = [rand_index(plays, seed) for seed in seeds]

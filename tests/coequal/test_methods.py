@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
 from games.support.errors import BadInput
@@ -12,7 +11,6 @@ from replays.coequal.classifying import Settings, classify
 from replays.coequal.methods import affinity
 from replays.coequal.methods.bins import PAPER_EDGES, choose_edges
 from replays.coequal.methods.cohesion import ckl
-from replays.coequal.methods.merging import merge_down
 from replays.coequal.methods.patterns import Games
 from replays.coequal.methods.staged import Stages
 from tests.coequal.support import planted, records_of
@@ -60,11 +58,9 @@ def test_an_empty_bin_gives_a_finite_divergence():
     assert divergence == pytest.approx(math.log(10_001) / 1.0002)
 
 
-def test_merging_agrees_with_wards_method_on_the_points_themselves():
-    rng = np.random.default_rng(0)
-    centres, sizes = rng.random((40, 3)), rng.integers(1, 6, 40)
-    expected = AgglomerativeClustering(5).fit_predict(centres.repeat(sizes, axis=0))
-    assert adjusted_rand_score(expected, merge_down(centres, sizes, 5).repeat(sizes)) == 1
+def test_a_rare_class_survives_beside_a_common_one():
+    records, truth = planted([6, 6, 600], plays=30)
+    assert adjusted_rand_score(truth, staged(records, classes=3).labels()) >= 0.9
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ class ContestLobby(Lobby):
         return standings(self.schedule, self._ledger.results())
 
     def tables(self) -> list[Message]:
-        return [table | {"open_seats": 0, "personal": True} for table in super().tables()]
+        return [{**table, "open_seats": 0, "personal": True} for table in super().tables()]
 
     def new_table(self, name: str, sink: HandSink) -> HostedTable:
         table = super().new_table(name, sink)

@@ -13,7 +13,7 @@ from games.rules.game import Game
 from games.support.errors import BadInput
 from replays.coequal.records.holdem import require_heads_up_holdem
 from replays.coequal.records.reading import MAX_PATTERNS, MAX_RECORDS
-from replays.coequal.records.source import Source
+from replays.coequal.records.source import Kind, Source
 from replays.coequal.records.writing import Played
 
 _DOUDIZHU_BATCH, _HOLDEM_BATCH = 1000, 25_000  # games
@@ -38,7 +38,7 @@ class Simulation:
 
     @property
     def source(self) -> Source:
-        kind = "doudizhu" if self.game is None else "holdem"
+        kind: Kind = "doudizhu" if self.game is None else "holdem"
         return Source(kind, self.game, seeded=self.seed is not None)
 
     def run(

@@ -41,7 +41,7 @@ def propagate(
     points: Floats, preference: float, rng: np.random.Generator, iterations: int = ITERATIONS
 ) -> Ints:
     """Each point's cluster. Similarity is the negative of the squared distance."""
-    labels = np.unique(points, axis=0, return_inverse=True)[1].ravel()
+    labels: Ints = np.unique(points, axis=0, return_inverse=True)[1].ravel()
     while True:
         centres, weights = centres_of(points, labels), np.bincount(labels)
         exemplars = np.arange(len(centres))

@@ -17,4 +17,4 @@ def ckl(histograms: Floats, labels: Ints, centres: Floats) -> float:
 
 
 def _smoothed(histograms: Floats) -> Floats:
-    return (histograms + SMOOTHING) / (1 + SMOOTHING * histograms.shape[1])
+    return np.asarray((histograms + SMOOTHING) / (1 + SMOOTHING * histograms.shape[1]))

@@ -16,7 +16,8 @@ class Patterns(NamedTuple):
     histograms: Floats  # [pattern, bin], each row summing to 1
 
     def only(self, kept: Bools) -> "Patterns":
-        return Patterns(*(column[kept] for column in self))
+        plays, means, deviations, histograms = self
+        return Patterns(plays[kept], means[kept], deviations[kept], histograms[kept])
 
 
 class Games(NamedTuple):
@@ -38,12 +39,10 @@ class Games(NamedTuple):
         return Patterns(plays, means, np.sqrt(squares / plays), counts / plays[:, None])
 
 
-def centres_of(points: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
+def centres_of(points: Floats, labels: Ints) -> Floats:
     """[label, coordinate]: each label's mean point, or zeros where it has no member."""
-    weights = np.ones(len(points)) if weights is None else weights
-    sums = np.stack([np.bincount(labels, column * weights) for column in points.T], axis=1)
-    totals = np.bincount(labels, weights)
-    return np.asarray(sums / np.where(totals > 0, totals, 1)[:, None])
+    sums = np.stack([np.bincount(labels, column) for column in points.T], axis=1)
+    return np.asarray(sums / np.maximum(np.bincount(labels), 1)[:, None])
 
 
 def renumbered(labels: Ints) -> Ints:

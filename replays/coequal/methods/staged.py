@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import pairwise_distances_argmin
 
 from games.support.arrays import Floats, Ints
@@ -10,11 +11,10 @@ from games.support.errors import BadInput
 from replays.coequal.methods.affinity import ITERATIONS, median_similarity, propagate
 from replays.coequal.methods.cohesion import ckl
 from replays.coequal.methods.grouping import Grouping
-from replays.coequal.methods.merging import merge_down
 from replays.coequal.methods.patterns import Patterns, centres_of
 
 PAPER_PREFERENCE = -0.8
-MAX_CLUSTERS = 20_000  # merging takes time quadratic in them
+MAX_CLUSTERS = 10_000  # merging takes memory quadratic in them
 _FINEST_PREFERENCE = -1e-6
 
 
@@ -43,7 +43,7 @@ class StagedClasses(Grouping):
                 f"the first stage left over {MAX_CLUSTERS:,} clusters: lower --preference"
             )
         self.clusters, self.clusters_ckl = len(centres), ckl(histograms, clusters, centres)
-        merged = merge_down(centres, np.bincount(clusters), stages.classes)[clusters]
+        merged = _second_stage(centres, stages.classes)[clusters]
         means = centres_of(patterns.means[:, None], merged)[:, 0]
         self.labels = means.argsort().argsort()[merged]
 
@@ -64,3 +64,10 @@ def _first_stage(histograms: Floats, stages: Stages) -> tuple[Ints, float]:
         if clusters.max() + 1 >= enough or preference > _FINEST_PREFERENCE:
             return clusters, preference
         preference /= 2
+
+
+def _second_stage(centres: Floats, wanted: int) -> Ints:
+    """Ward's merging. Weighting by size would split common classes and swallow rare ones."""
+    if len(centres) <= wanted:
+        return np.arange(len(centres))
+    return np.asarray(AgglomerativeClustering(wanted).fit_predict(centres))

@@ -1,7 +1,7 @@
 """How much of the luck between two equal hold'em players each way of dealing removes.
 
-It does what a host does: simulate, classify and deal, with the commands' defaults. Then every deal
-of the schedule is played afresh, by the blueprint and by a player that the classes never saw.
+It does what a host does: simulate, classify and deal. Then every deal of the schedule is played
+afresh against the blueprint: by the blueprint, and by a player that the classes never saw.
 """
 
 import argparse
@@ -121,7 +121,7 @@ def main() -> None:
     parser.add_argument("--deals", type=int, default=20_000)
     parser.add_argument("--plays", type=int, default=50)
     parser.add_argument("--other", default="tight-aggressive", help="a policy, or none")
-    parser.add_argument("--other-plays", type=int, default=2)
+    parser.add_argument("--other-plays", type=int, default=4)
     parser.add_argument("--seed", type=int, default=11)
     options = parser.parse_args()
     game, seed = load_game(options.game), options.seed

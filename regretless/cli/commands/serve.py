@@ -1,5 +1,6 @@
 """`regretless serve`."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -110,7 +111,7 @@ def serve(
         from adapters.mqtt.broker import Broker
 
         broker = Broker.from_url(mqtt, mqtt_ca, mqtt_cert)
-    new_lobby: partial[Lobby] = partial(Lobby, settings, names, log)
+    new_lobby: Callable[..., Lobby] = partial(Lobby, settings, names, log)
     if schedule is not None:
         new_lobby = partial(ContestLobby, deals, schedule, settings, log)
     lobby = asyncio.run(serve_until_stopped(new_lobby, access, host, port, broker))

@@ -16,8 +16,8 @@ from benchmarks.soft_regrets.trials import BASELINE, VARIANTS, run_trials
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kuhn-iterations", type=int, default=300)
-    parser.add_argument("--leduc-iterations", type=int, default=1300, help="0 leaves Leduc out")
+    parser.add_argument("--kuhn-iterations", type=int, default=100)
+    parser.add_argument("--leduc-iterations", type=int, default=1100, help="0 leaves Leduc out")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--first-seed", type=int, default=11)
     parser.add_argument("--out", type=Path, default=Path("build/soft-regrets"))

@@ -25,7 +25,7 @@ OPPONENTS = (10, 100, 1_000, 5_000, 100_000)  # iterations of MCCFR
 class Variant(NamedTuple):
     soft_lambda: float | None = None
     entropy: float = 0.0
-    members: int = 1
+    members: int = 1  # who share the iterations of one run
 
     def __str__(self):
         if self.soft_lambda is not None:
@@ -46,16 +46,15 @@ class Trial:
     def __init__(self, game, iterations, seed):
         self.game, self.iterations, self.seed = NAMED_GAMES[game], iterations, seed
         # The entropy loss changes only the last fit, so it can share the baseline's run.
-        self._run, self._network = lru_cache(1)(self._run), cache(self._network)
-        self._opponent = cache(self._opponent)
+        self._run, self._opponent = lru_cache(1)(self._run), cache(self._opponent)
 
-    def _run(self, soft_lambda, member):
+    def _run(self, soft_lambda, member, members):
         trainer = DeepCfr(self.game, Settings(soft_lambda), derive(self.seed, "member", member))
-        return trainer, train(trainer, Budget(self.iterations)).cost
+        return trainer, train(trainer, Budget(self.iterations // members)).cost
 
-    def _network(self, soft_lambda, entropy, member):
-        trainer, cost = self._run(soft_lambda, member)
-        trainer.options = replace(trainer.options, entropy=entropy)
+    def _network(self, variant, member):
+        trainer, cost = self._run(variant.soft_lambda, member, variant.members)
+        trainer.options = replace(trainer.options, entropy=variant.entropy)
         return trainer.network(cost)
 
     def _opponent(self, iterations):
@@ -63,8 +62,7 @@ class Trial:
         return BlueprintPolicy(train_blueprint("mccfr", self.game, iterations, seed))
 
     def measure(self, variant):
-        soft_lambda, entropy, members = variant
-        network = ensemble({at: self._network(soft_lambda, entropy, at) for at in range(members)})
+        network = ensemble({at: self._network(variant, at) for at in range(variant.members)})
         player = NetworkPolicy(network)
         values = [expected_value(player, self._opponent(it), self.game) for it in OPPONENTS]
         return {"values": values, **final_measures(network)}

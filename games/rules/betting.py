@@ -217,7 +217,13 @@ class Betting:
         return any(game.all_in[at] > self.top for at in self.unfolded if at != actor)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Betting) and self.__reduce__() == other.__reduce__()
+        if not isinstance(other, Betting):
+            return False
+        ours, theirs = self, other
+        while ours.previous and theirs.previous and ours.last == theirs.last:
+            ours, theirs = ours.previous, theirs.previous
+        same_start = ours.previous is theirs.previous is None
+        return same_start and (self.game is other.game or self.game == other.game)
 
     def __hash__(self) -> int:
         return hash((self.round, self.actor, self.put))

@@ -45,7 +45,7 @@ def inline_kernel(function: Function) -> Function:
 
 
 def accelerate(on: bool = True) -> None:
-    """Let playing use kernels in this process, if numba is there. Only the speed changes.
+    """Let playing use kernels in this process, if numba is there. Only speed and rounding change.
 
     It is off at first, since importing numba costs more than a short match gains.
     """

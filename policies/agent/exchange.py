@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.support.arrays import Floats
+from games.support.jit import accelerated
 from policies.opponents.doubt import Doubt
 from policies.opponents.levels import LEVELS
 from policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Setting, features
@@ -80,17 +81,26 @@ def exchange(lines: Lines, ending: Ending, public: Floats, private: Floats) -> F
     Their range is `public` [line, level] to the table, which is what later rounds are planned for,
     and `private` [line, our holding, level] to us. An axis of either may have length 1.
     """
-    staying = lines.answers[:, CALLS:]
-    ends = ending.values(lines.stakes.ravel(), (public[:, None] * staying).reshape(-1, LEVELS))
+    staying = public[:, None] * lines.answers[:, CALLS:]
+    ends = ending.values(lines.stakes.ravel(), staying.reshape(-1, LEVELS))
     ends = ends.reshape(*lines.stakes.shape, *ending.edge.shape)
+    return _close(lines, ends, ending.edge, private)
+
+
+def _close(lines: Lines, ends: Floats, edge: Floats, private: Floats) -> Floats:
+    """`ends` is [line, choice but a fold, our holding, their level], if the stakes are matched."""
+    if accelerated():
+        from policies.agent import kernels
+
+        return kernels.close(lines, ends, edge, np.ascontiguousarray(private, dtype="f"))
     reraised, folding = ends[:, 1:], -lines.ours[..., None]
     calling = weigh(reraised - folding, private[:, None] * lines.answers[:, RAISES:, None])
     np.copyto(reraised, folding, where=calling[..., None] < 0)
-    values = np.einsum("ncmk,nck->nmk", ends, staying)
+    values = np.einsum("ncmk,nck->nmk", ends, lines.answers[:, CALLS:])
     values += lines.answers[:, FOLDS, None] * lines.theirs
 
     # Where the model is wrong, they stay only when that suits their holding.
-    worst = np.minimum(lines.ours * ending.edge, lines.theirs)
+    worst = np.minimum(lines.ours * edge, lines.theirs)
     return np.asarray(values + lines.doubt * (worst - values))
 
 

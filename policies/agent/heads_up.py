@@ -44,14 +44,14 @@ def heads_up_values(
     is_last = number == game.rounds - 1 or matched >= cap
     later = None if is_last else rival.plan(shape).later(number, cap, levels[holdings])
     public = sum_by_level(levels, weights)[None]
-    values = exchange(lines, Ending(2 * equities - 1, later), public, ranges[None])
+    values = exchange(lines, Ending((2 * equities - 1).astype("f"), later), public, ranges[None])
     chips = (weigh(values, ranges).T + stake(betting.put[us])) * game.big_blind
     if FOLD in actions:
         chips[:, actions.index(FOLD)] = 0
     return chips, weigh(equities, ranges)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _lines(
     round_: Round, ours: tuple[float, ...], theirs: float, raises: int, call_closes: bool
 ) -> Lines:

@@ -85,7 +85,9 @@ def _answer(view: View, position: int, rival: Rival, holdings: Ints, ours: Float
     pot = np.maximum(betting.pot + np.minimum(ours, put) - betting.put[view.position] - owed, 1)
     setting, bets = Setting.of(betting, position), owed / pot
     spots = features(setting, bets, betting.raises + 1, pot / game.big_blind)
-    staying = 1 - rival.profile.model.choices(spots, owed > 0, owed * 0)[:, FOLDS].T
+    staying = (
+        1 - rival.profile.model.choices(spots, owed > 0, np.zeros(len(owed), bool))[:, FOLDS].T
+    )
     stays = ranges @ staying
     beaten = (ranges * equities) @ staying / stays.clip(1e-12)
     equity = (ranges * equities).sum(axis=1)

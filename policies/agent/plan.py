@@ -13,6 +13,7 @@ import numpy as np
 
 from games.rules.game import Game
 from games.support.arrays import Floats, Ints
+from games.support.jit import accelerated
 from policies.agent.exchange import Ending, Later, Round, exchange, weigh
 from policies.opponents.doubt import Doubt
 from policies.opponents.levels import LEVELS, street_of
@@ -76,16 +77,15 @@ class Plan:
         if number not in self._gains:
             return None
         gains = self._gains[number][:, our_levels]
-        table, scale = gains.reshape(len(gains), -1), cap / self.shape.cap
-        ranks, means = self._ranks[number], self._means[number]
+        scale = cap / self.shape.cap
+        table, stake_grid = gains.reshape(len(gains), -1) * scale, self._stakes * scale
 
-        def interpolate(stakes: Floats, ranges: Floats) -> Floats:
-            by_stake = _blend(stakes, self._stakes * scale)[:, :-1] * scale  # an all-in gains 0
-            by_range = _blend(ranges @ ranks / (ranges.sum(axis=1) + 1e-30), means)
-            blend = (by_stake[:, :, None] * by_range[:, None]).reshape(len(stakes), -1)
-            return np.asarray(blend.astype(np.float32) @ table).reshape(-1, *gains.shape[1:])
+        def gains_after(stakes: Floats, ranges: Floats) -> Floats:
+            means = ranges @ self._ranks[number] / (ranges.sum(axis=1) + 1e-30)
+            found = _interpolate(table, stakes, stake_grid, means, self._means[number])
+            return found.reshape(-1, *gains.shape[1:])
 
-        return interpolate
+        return gains_after
 
     def _round(self, number: int) -> Round:
         shape = self.shape
@@ -102,6 +102,18 @@ class Plan:
         else:
             values = _acting_last(round_, ending, stakes, ranges)
         return np.asarray(values - stakes[:, None, None] * ending.edge, dtype="f")
+
+
+def _interpolate(
+    table: Floats, stakes: Floats, stake_grid: Floats, means: Floats, mean_grid: Floats
+) -> Floats:
+    """`table` has a row for each pair of grid points, but none for an all-in, which gains 0."""
+    if accelerated():
+        from policies.agent import kernels
+
+        return kernels.interpolate(table, stakes, stake_grid, means, mean_grid)
+    blend = _blend(stakes, stake_grid)[:, :-1, None] * _blend(means, mean_grid)[:, None]
+    return np.asarray(blend.reshape(len(stakes), -1).astype(np.float32) @ table)
 
 
 def _blend(points: Floats, grid: Floats) -> Floats:

@@ -26,9 +26,7 @@ _LOST = -2
 _MOST_DRIFT = 2.0  # between the pot's share of the stacks here and in the tree
 _COMMITTED = 0.1  # below this share of the stacks in the pot, drift does not matter
 _FAR_TOO_LARGE = 1.25  # a bet is not stretched from below to a smallest size larger than this
-_MEANINGS_KEPT = 20_000
-
-_Draw = tuple[int, int, int]  # the seed, the hand and the action's index
+_MOST_KEPT = 20_000  # forks, and meanings of nodes
 
 
 class Node(NamedTuple):
@@ -44,12 +42,20 @@ class Node(NamedTuple):
 
 @dataclass(slots=True)
 class _Line:
-    """Where some real actions lead. Lines that stay on the tree are remembered, as a trie."""
+    """Where some real actions lead. Lines are remembered, as a trie."""
 
     number: int
     ignored: bool = False  # the last bet was taken for a check
     node: int | None = None  # `number`, anchored
-    longer: dict[Action, "_Line"] = field(default_factory=dict)
+    forks: dict[Action, "_Fork"] = field(default_factory=dict)
+
+
+class _Fork(NamedTuple):
+    """Where one more action leads: for an off-tree bet, to either of two lines."""
+
+    line: _Line
+    chance: float = 1.0
+    otherwise: _Line | None = None
 
 
 class TreeFollower:
@@ -60,6 +66,7 @@ class TreeFollower:
         self._nodes: dict[int, Node] = {}
         self._meanings: dict[object, list[Action]] = {}
         self._start_of = lru_cache(maxsize=4)(lambda real_game: _Line(0))
+        self._forks_kept = 0
 
     def node(self, number: int) -> Node:
         if (known := self._nodes.get(number)) is None:
@@ -79,38 +86,49 @@ class TreeFollower:
 
     def locate(self, view: View, seed: int) -> int:
         """The node for the player to act, or JUST_CALL. The same seed maps a hand the same way."""
-        line = self._start_of(view.game)
-        for index, (before, action) in enumerate(view.betting.steps()):
-            known = line.longer.get(action)
-            line = known or self._extend(line, before, action, (seed, view.hand, index))
+        line = self._follow(view.betting, seed, view.hand)
         if line.ignored:
             return JUST_CALL
         if line.node is None:
             line.node = self._anchored(line.number, view.betting)
         return line.node
 
-    def _extend(self, line: _Line, before: Betting, action: Action, draw: _Draw) -> _Line:
-        if line.ignored and action.kind == "c":
-            return _Line(line.number)
-        parent = self._anchored(_LOST if line.ignored else line.number, before)
-        if parent == JUST_CALL:
-            return _Line(_LOST)
-        on_tree = self._child_on_tree(parent, before, action)
-        number = self._mapped_child(parent, before, action, draw) if on_tree is None else on_tree
-        longer = _Line(number, action.kind == "r" and self._ends_round(number, before.round))
-        if on_tree not in (None, _LOST):
-            line.longer[action] = longer
-        return longer
-
     def step(self, view: View, action: Action, seed: int) -> tuple[int, int] | None:
         """The node where `action` is taken and its place among the actions there, if any."""
         parent = self.locate(view, seed)
-        if parent == JUST_CALL:
+        child = self._follow(view.betting.after(action), seed, view.hand).number
+        if parent == JUST_CALL or child == _LOST:
             return None
-        if (child := self._child_on_tree(parent, view.betting, action)) is None:
-            draw = (seed, view.hand, len(view.betting.steps()))
-            child = self._mapped_child(parent, view.betting, action, draw)
-        return None if child == _LOST else (parent, child - self.node(parent).first_child)
+        return parent, child - self.node(parent).first_child
+
+    def _follow(self, betting: Betting, seed: int, hand: int) -> _Line:
+        if self._forks_kept > _MOST_KEPT:
+            self._start_of.cache_clear()
+            self._forks_kept = 0
+        line = self._start_of(betting.game)
+        for index, (before, action) in enumerate(betting.steps()):
+            if (fork := line.forks.get(action)) is None:
+                fork = line.forks[action] = self._fork(line, before, action)
+                self._forks_kept += 1
+            line, chance, otherwise = fork
+            if otherwise is not None and uniform(seed, hand, index) >= chance:
+                line = otherwise
+        return line
+
+    def _fork(self, line: _Line, before: Betting, action: Action) -> _Fork:
+        if line.ignored and action.kind == "c":
+            return _Fork(_Line(line.number))
+        parent = self._anchored(_LOST if line.ignored else line.number, before)
+        if parent == JUST_CALL:
+            return _Fork(_Line(_LOST))
+        child, chance = self._child_on_tree(parent, before, action), 1.0
+        if child is None:
+            child, chance = self._mapped_child(parent, before, action)
+
+        def line_to(number: int) -> _Line:
+            return _Line(number, action.kind == "r" and self._ends_round(number, before.round))
+
+        return _Fork(line_to(child), chance, line_to(child + 1) if chance < 1 else None)
 
     def real_actions(self, number: int, betting: Betting) -> list[Action]:
         """What each of a node's actions means at the real table. Some may coincide."""
@@ -118,7 +136,7 @@ class TreeFollower:
         chips = (betting.actor, betting.put, betting.top, game.stacks, game.all_in)
         key = (number, chips, betting.min_raise, betting.max_raise)
         if (known := self._meanings.get(key)) is None:
-            if len(self._meanings) >= _MEANINGS_KEPT:
+            if len(self._meanings) >= _MOST_KEPT:
                 self._meanings.clear()
             known = self._meanings[key] = self._work_out_actions(number, betting)
         return known.copy()
@@ -158,13 +176,14 @@ class TreeFollower:
             return node.first_child + meant.index(action)  # on the tree but for rounding
         return None
 
-    def _mapped_child(self, parent: int, before: Betting, action: Action, draw: _Draw) -> int:
+    def _mapped_child(self, parent: int, before: Betting, action: Action) -> tuple[int, float]:
         node, size = self.node(parent), pot_fraction(before, action)
         smallest = node.kinds.index(RAISED)
         if 2 * size < node.sizes[smallest] > _FAR_TOO_LARGE:
-            return _LOST
+            return _LOST, 1.0
         lowest = node.kinds.index(CALLED) if CALLED in node.kinds else smallest
-        return node.first_child + lowest + map_size(size, node.sizes[lowest:], uniform(*draw))
+        place, chance = map_size(size, node.sizes[lowest:])
+        return node.first_child + lowest + place, chance
 
     def _tree_position(self, betting: Betting) -> int:
         """Games may number the same two roles the other way round."""

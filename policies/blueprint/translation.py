@@ -18,11 +18,9 @@ def chance_of_smaller(size: float, smaller: float, larger: float) -> float:
     return (larger - size) * (1 + smaller) / ((larger - smaller) * (1 + size))
 
 
-def map_size(size: float, sizes: Sequence[float], draw: float) -> int:
-    """Which of the ascending `sizes` stands for `size`, given a uniform draw from [0, 1)."""
+def map_size(size: float, sizes: Sequence[float]) -> tuple[int, float]:
+    """Which of the ascending `sizes` stands for `size`, and how often. Otherwise the next does."""
     above = bisect_left(sizes, size)
-    if above == len(sizes):
-        return above - 1
-    if above and draw < chance_of_smaller(size, sizes[above - 1], sizes[above]):
-        return above - 1
-    return above
+    if above in (0, len(sizes)):
+        return max(above - 1, 0), 1.0
+    return above - 1, chance_of_smaller(size, sizes[above - 1], sizes[above])

@@ -1,5 +1,7 @@
 """The threshold model applied to real cards: a range, a hand's likelihood, and a Policy."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from games.cards import Cards
@@ -15,11 +17,19 @@ from policies.opponents.thresholds import Thresholds
 
 def range_after(model: Thresholds, game: Game, board: Cards, turns: tuple[Turn, ...]) -> Floats:
     """By holding, in proportion to the chance of these turns; 0 where the board rules it out."""
+    by_round: dict[int, Floats] = {}
+    for turn in turns:
+        by_round[turn.round] = by_round.get(turn.round, 1.0) * _likelihood(model, turn)
     weights: Floats = game.holdings.unblocked(board).astype(float)
-    for round_, spot, choice in turns:
-        chances = model.at(spot)[choice] + 1e-6
-        weights *= (chances / chances.max()).take(levels_in(game, board, round_))
+    for round_, by_level in by_round.items():
+        weights *= by_level.take(levels_in(game, board, round_))
     return weights
+
+
+@lru_cache(maxsize=1024)
+def _likelihood(model: Thresholds, turn: Turn) -> Floats:
+    chances = model.at(turn.spot)[turn.choice] + 1e-6
+    return np.asarray(chances / chances.max())
 
 
 def chance_of_kind(model: Thresholds, game: Game, board: Cards, turn: Turn) -> Floats:

@@ -99,14 +99,16 @@ def acts_last(betting: Betting, position: int, round_: int) -> bool:
 
 
 def turns_of(betting: Betting, position: int) -> tuple[Turn, ...]:
-    turns = []
-    for before, action in betting.steps():
-        if before.actor == position:
-            spot = Spot.of(before)
-            # Casino rules allow a fold with no bet, which says no more than a check.
-            choice = max(choice_of(before, action), FOLDS if spot.can_fold else CALLS)
-            turns.append(Turn(before.round, spot, choice))
-    return tuple(turns)
+    steps = betting.steps()
+    return tuple([_turn(before, action) for before, action in steps if before.actor == position])
+
+
+@lru_cache(maxsize=2048)
+def _turn(betting: Betting, action: Action) -> Turn:
+    spot = Spot.of(betting)
+    # Casino rules allow a fold with no bet, which says no more than a check.
+    choice = max(choice_of(betting, action), FOLDS if spot.can_fold else CALLS)
+    return Turn(betting.round, spot, choice)
 
 
 def choice_of(betting: Betting, action: Action) -> int:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Array, Floats
+from games.support.arrays import Array, Bools, Floats
+from games.support.jit import accelerated
 from policies.opponents.levels import LEVELS, STREETS, STRENGTHS, win_rate_at
 from policies.opponents.spots import (
     CALLS,
@@ -47,7 +48,7 @@ class Parts(NamedTuple):
     whims: Floats  # [spot, kind of action], weighed against 1 for the thresholds
 
     @classmethod
-    def of(cls, heads: Floats, can_fold: Floats) -> "Parts":
+    def of(cls, heads: Floats, can_fold: Array) -> "Parts":
         sharpness = np.exp(heads[:, SHARPNESS, None])
         below = sharpness * (heads[:, ALPHA, None] - STRENGTHS)
         above = sharpness * (STRENGTHS - heads[:, BETA, None])
@@ -76,9 +77,13 @@ class Thresholds:
         self.weights = weights  # [head, feature]
         self._known: dict[Spot, Floats] = {}
 
-    def choices(self, features: Floats, can_fold: Array, can_raise: Array) -> Floats:
+    def choices(self, features: Floats, can_fold: Bools, can_raise: Bools) -> Floats:
         """[spot, choice, level] -> probability. A raise that is not allowed becomes a call."""
         heads = heads_at(self.weights, features)
+        if accelerated():
+            from policies.opponents import threshold_kernels
+
+            return threshold_kernels.choices(heads, can_fold, can_raise)
         parts = Parts.of(heads, can_fold)
         total = 1 + parts.whims.sum(axis=1, keepdims=True)
         raises = ((1 - parts.fold) * parts.raise_ + parts.whims[:, RAISES, None]) / total
@@ -94,7 +99,7 @@ class Thresholds:
         if (known := self._known.get(spot)) is None:
             if len(self._known) >= _SPOTS_KEPT:
                 self._known.clear()
-            can_fold, can_raise = np.array([[spot.can_fold], [spot.can_raise]], dtype=float)
+            can_fold, can_raise = np.array([[spot.can_fold], [spot.can_raise]])
             known = self.choices(features_of(spot)[None], can_fold, can_raise)[0]
             self._known[spot] = known
         return known

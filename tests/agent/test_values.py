@@ -11,12 +11,15 @@ from games.rules.actions import CALL, FOLD, raise_to
 from games.rules.betting import Betting
 from games.rules.presets import HUNL, SIX_MAX, holdem
 from games.strength.equity import equities
+from games.support.jit import accelerate, accelerated
 from games.view import View
+from policies.agent.advice import advise
 from policies.agent.openings import GROUP_OF_HOLDING
 from policies.agent.outs import chance_to_improve, count_outs
 from policies.agent.policy import ThresholdsPolicy
 from policies.expected_value import chances, expected_value, stakes
 from policies.opponents.ranges import ModelledPlayer
+from policies.opponents.thresholds import Thresholds
 from policies.ranges import track_range
 from tests.support import view_from
 
@@ -91,3 +94,17 @@ def test_outs(hole, board, outs):
 def test_the_rule_of_thumb_for_outs():
     assert [chance_to_improve(outs, 2) for outs in (0, 4, 8, 15)] == [0, 0.16, 0.32, 0.53]
     assert chance_to_improve(9, 1) == 0.18
+
+
+@pytest.mark.parametrize(
+    "state", ["1:0::|AsQd", "0:0:r300c/cr900:9h8h|/Ah2hKd", "1:0:cc/cc/cc/r200:|KdQc/Ks7h2c/4d/Jh"]
+)
+def test_the_kernels_and_numpy_agree(state):
+    view, before, answers = view_from(state), accelerated(), []
+    for compiled in (False, True):
+        accelerate(compiled)
+        rival = ThresholdsPolicy().reader.rival(HUNL, view.names, 1 - view.position)
+        rival.profile.model = Thresholds(rival.profile.model.weights)  # without its cache
+        answers.append(advise(view, {1 - view.position: rival}, np.arange(0, 1326, 50)).values)
+    accelerate(before)
+    assert answers[0] == pytest.approx(answers[1], abs=0.1)

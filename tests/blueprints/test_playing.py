@@ -38,8 +38,13 @@ def mix(state, game=HUNL, seeds=40):
 
 def test_the_pseudo_harmonic_mapping():
     assert chance_of_smaller(0.25, 0, 1) == pytest.approx(0.6)
-    assert [map_size(0.25, [0, 1], draw) for draw in (0.59, 0.61)] == [0, 1]
-    assert [map_size(size, [0.5, 1], 0.0) for size in (0.1, 0.5, 1, 9)] == [0, 0, 1, 1]
+    assert map_size(0.25, [0, 1]) == (0, 0.6)
+    assert [map_size(size, [0.5, 1]) for size in (0.1, 0.5, 1, 9)] == [
+        (0, 1),
+        (0, 1),
+        (0, 0),
+        (1, 1),
+    ]
 
 
 def test_an_off_tree_bet_is_mapped_by_the_seed_with_the_right_frequency():

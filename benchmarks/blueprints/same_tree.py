@@ -1,0 +1,60 @@
+"""Head to head between blueprints of one tree, with every line of each deal weighed exactly.
+
+That leaves only the luck of the cards, so it is far more precise than a match of equal cost.
+"""
+
+import numpy as np
+
+from games.support.intervals import RunningMean
+from games.support.jit import kernel
+from policies.blueprint.tree import FOLDED
+from policies.training.regrets.holdem_deals import holdem_deals
+
+DEALS_AT_ONCE = 8192
+
+
+@kernel
+def _first_seats_values(tree, weights, offsets, buckets, results):
+    """By deal. `weights`, `offsets` and `buckets` are each a pair, by position."""
+    values = np.zeros(len(results))
+    nodes, chances = np.empty(len(tree.actor), np.int64), np.empty(len(tree.actor))
+    for deal in range(len(results)):
+        nodes[0], chances[0], waiting = 0, 1.0, 1
+        while waiting:
+            waiting -= 1
+            node, chance = nodes[waiting], chances[waiting]
+            actor, street, width = tree.actor[node], tree.round[node], tree.children[node]
+            if actor < 0:
+                result = 1.0 if tree.kind[node] == FOLDED else results[deal, street]
+                values[deal] += chance * tree.stake[node] * result
+                continue
+            start = offsets[actor][node] + np.int64(buckets[actor][deal, actor, street]) * width
+            row = weights[actor][start : start + width]
+            for action in np.flatnonzero(row):
+                nodes[waiting] = tree.first_child[node] + action
+                chances[waiting] = chance * row[action] / row.sum()
+                waiting += 1
+    return values
+
+
+def lead_of(ours, theirs, deals, seed):
+    """What `ours` wins, in mbb/hand. A batch of deals is one sample, since its deals share boards."""
+    assert all(map(np.array_equal, ours.tree, theirs.tree))
+    lead = RunningMean()
+    for batch in range(deals // DEALS_AT_ONCE):
+        dealt = {
+            side: holdem_deals(side.cards, DEALS_AT_ONCE, np.random.default_rng([seed, batch]))
+            for side in (ours, theirs)
+        }
+        first, second = (
+            _first_seats_values(
+                ours.tree,
+                tuple(side.weights for side in sides),
+                tuple(side.offsets for side in sides),
+                tuple(dealt[side].buckets for side in sides),
+                dealt[ours].results,
+            ).mean()
+            for sides in ((ours, theirs), (theirs, ours))
+        )
+        lead.add(1000 * (first - second) / 2 / ours.game.big_blind)
+    return lead

@@ -206,8 +206,8 @@ class Agent(ThresholdsPolicy):
     def _read(self, view: View) -> "Read | None":
         from policies.search.resolver import Read
 
-        model, weight = self.read(view)
-        return Read(model, weight) if weight else None
+        [rival], (model, weight) = self._rivals(view).values(), self.read(view)
+        return Read(model, weight, doubt=rival.doubt.at) if weight else None
 
 
 def _own(view: View) -> Ints:

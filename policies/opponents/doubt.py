@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from games.rules.betting import Betting
 from games.support.arrays import Floats
 from policies.opponents.fitting import Sample
+from policies.opponents.spots import Spot
 
 _BET_CLASSES = np.array([0.62, 1.4, 3.0, 8.0, 25.0])  # edges, as shares of the pot
 _LEAST, _UNSEEN, _UNPROVEN = 0.02, 0.35, 0.14
@@ -27,3 +29,7 @@ class Doubt:
 
     def of(self, round_: int, bets: Floats) -> Floats:
         return np.asarray(self.by_class[min(round_, 1)].take(_BET_CLASSES.searchsorted(bets)))
+
+    def at(self, betting: Betting) -> float:
+        """For the bet that the player to act faces."""
+        return float(self.of(betting.round, np.array(Spot.of(betting).bet)))

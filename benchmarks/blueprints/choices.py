@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 
 from benchmarks.blueprints import result_row, trained
+from benchmarks.blueprints.same_tree import lead_of
 from benchmarks.support import print_markdown
 from bot.arena.plan import Match
 from games.rules.presets import HUNL
+from policies.blueprint.model import Blueprint
 
 # Name: the change, and the options that it shares with its rival.
 CHANGES = {
@@ -25,6 +27,7 @@ def main():
     parser.add_argument("changes", nargs="*", default=list(CHANGES), help=", ".join(CHANGES))
     parser.add_argument("--core-minutes", type=float, default=20)
     parser.add_argument("--hands", type=int, default=100_000)
+    parser.add_argument("--deals", type=int, default=400_000, help="where the trees are the same")
     parser.add_argument("--seed", type=int, default=41)
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
@@ -39,10 +42,14 @@ def main():
 
     def row(name):
         change, shared = CHANGES[name]
-        match = Match(HUNL, [blueprint(shared + change), blueprint(shared)], args.hands, args.seed)
-        return name, *result_row(match, args.jobs)
+        paths, weighed = [blueprint(shared + change), blueprint(shared)], ""
+        if "--menu" not in change:
+            lead = lead_of(*(Blueprint.load(Path(it)) for it in paths), args.deals, args.seed)
+            weighed = f"{lead.mean:+.0f} ± {lead.ci95:.0f}"
+        return name, *result_row(Match(HUNL, paths, args.hands, args.seed), args.jobs), weighed
 
-    print_markdown(("Change", "Its mbb/hand", "Hands", "Fallbacks"), map(row, args.changes))
+    headings = ("Change", "Its mbb/hand", "Hands", "Fallbacks", "With every line weighed")
+    print_markdown(headings, map(row, args.changes))
 
 
 if __name__ == "__main__":

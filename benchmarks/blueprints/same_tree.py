@@ -38,7 +38,7 @@ def _first_seats_values(tree, weights, offsets, buckets, results):
 
 
 def lead_of(ours, theirs, deals, seed):
-    """What `ours` wins, in mbb/hand. A batch of deals is one sample, since its deals share boards."""
+    """What `ours` wins, in mbb/hand. A batch is one sample, since its deals share boards."""
     assert all(map(np.array_equal, ours.tree, theirs.tree))
     lead = RunningMean()
     for batch in range(deals // DEALS_AT_ONCE):

@@ -95,7 +95,7 @@ def _rank_scores(counts: Ints) -> Ints:
         (pairs > 0, _score("pair", pairs, _highest(held & ~pairs, 3))),
     ]
     applies, scores = zip(*best_first, strict=True)
-    return np.select(applies, scores, _score("high card", _highest(held, 5)))
+    return np.asarray(np.select(applies, scores, _score("high card", _highest(held, 5))))
 
 
 def _flush_scores() -> Ints:

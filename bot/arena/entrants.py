@@ -1,7 +1,9 @@
 """Who takes part. An entrant is a recipe, so that any worker can make its own fresh policy."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +43,12 @@ def _anchored(value: Any) -> Any:
     except OSError:  # too long to be a path
         return value
     return str(Path(value).absolute()) if is_file else value
+
+
+def specimen(entrant: Entrant) -> Policy:
+    """An instance that never plays. What it prints must not get among the results."""
+    with redirect_stdout(sys.stderr):
+        return entrant.make()
 
 
 def copy_numbers(entrants: Iterable[Entrant]) -> list[int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.arena.entrants import Entrant, check_table_size, entrant_of
+from bot.arena.entrants import Entrant, check_table_size, entrant_of, specimen
 from bot.arena.sequential import SequentialTest
 from games.rules.deals import Deal
 from games.rules.game import Game
@@ -65,7 +65,7 @@ class Match:
     @cached_property
     def whole_matches(self) -> bool:
         """Whether each block of deals is a match of its own, since somebody learns."""
-        learners = [entrant.make().learns for entrant in self.entrants]
+        learners = [specimen(entrant).learns for entrant in self.entrants]
         return any(learners) or self.match_hands is not None
 
     @property

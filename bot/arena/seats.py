@@ -59,7 +59,10 @@ class ArenaSeat(Seat):
         self.context.rng.bit_generator.state = self._stream
 
     def choose(self, view: View, context: Context | None = None) -> Choice:
-        choice = super().choose(view, context)
+        try:
+            choice = super().choose(view, context)
+        except SystemExit as error:  # it would end the match with no result, and as a success
+            choice = self.fall_back(view, repr(error), 0.0)
         self.seconds += choice.seconds
         return choice
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from bot.arena.elimination import EliminationResult
-from bot.arena.entrants import Entrant, distinct_names, entrant_of
+from bot.arena.entrants import Entrant, distinct_names, entrant_of, specimen
 from bot.arena.results import MatchResult
 from games.support.errors import BadInput
 from games.support.seeds import derive
@@ -85,7 +85,7 @@ def run_tournament(
     count_tables(len(policies), seats)
     entrants = list(map(entrant_of, policies))
     for entrant in entrants:
-        entrant.make()  # refuse a bad one before any table is played
+        specimen(entrant)  # refuse a bad one before any table is played
     names, tables = distinct_names(entrants), []
     figures: list[dict[tuple[int, ...], Figure]] = [{} for _ in entrants]
     fallbacks = [0] * len(entrants)

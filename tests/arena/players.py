@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +81,15 @@ class Clumsy(Policy):
         if view.hand == 7:
             raise KeyError("seven")
         return Decision.always(raise_to(1) if view.hand == 12 and view.to_call else CALL)
+
+
+class Quitter(Policy):
+    def __init__(self):
+        print("starting up")
+
+    def decide(self, view, context):
+        print("giving up")
+        sys.exit(0)
 
 
 class Fatal(Secretive):

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from games.support.errors import BadInput
 from regretless.cli.commands import exploitability, match, tournament
 from replays.reading import read_hands
-from tests.arena.players import FILE
+from tests.arena.players import FILE, spec
 from tests.support import run
 
 
@@ -32,6 +32,18 @@ def test_a_failing_policy_in_bot_py_is_reported_from_workers_with_its_hand(tmp_p
     assert [hand.number for hand in hands if any(it.fallback for it in hand.notes)] == [7, 12]
 
 
+@pytest.mark.parametrize("command", [match, tournament])
+def test_a_policy_that_prints_and_exits_spoils_no_result(command, caplog):
+    result = json.loads(invoke(command, f"{spec('Quitter')} call --game kuhn --hands 4 --json"))
+    assert (result["hands"], result["fallbacks"]) == (4, 4)
+    assert caplog.records[0].reason == "SystemExit(0)"
+
+
+def test_a_sequential_match_states_its_verdict():
+    text = invoke(match, "fold raise --game kuhn --sequential --no-aivat --seed 1")
+    assert text.endswith("fold is worse than raise (error rate 0.05).\n")
+
+
 def test_a_match_prints_its_figures_and_draws_them(tmp_path):
     text = invoke(match, f"raise fold --hands 10 --seed 5 --no-aivat --plot {tmp_path}/a.png")
     assert "+750.0 ± 0.0" in text
@@ -39,8 +51,10 @@ def test_a_match_prints_its_figures_and_draws_them(tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_cross_table_puts_the_best_first():
-    lines = invoke(tournament, "fold raise --hands 10 --no-aivat").splitlines()
+def test_the_cross_table_puts_the_best_first(tmp_path):
+    line = f"fold raise --hands 10 --no-aivat --plot {tmp_path}/a.svg"
+    lines = invoke(tournament, line).splitlines()
+    assert "fold v raise" in (tmp_path / "a.svg").read_text()
     assert lines[0].split() == ["policy", "raise", "fold", "overall", "fallbacks"]
     assert lines[2].split() == ["raise", "+750", "±", "0", "+750", "±", "0", "0"]
 

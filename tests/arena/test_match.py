@@ -100,6 +100,15 @@ def test_deals_can_come_from_a_schedule():
     assert [hand.net for hand in hands] == [(100, -100)] * 6
 
 
+def test_progress_only_rises_and_ends_with_the_last_hand():
+    heard = []
+    match = Match(KUHN, ["raise", "fold"], 40, 1, aivat=False)
+    run_match(match, progress=lambda *update: heard.append(update))
+    counts = [hands for hands, _ in heard]
+    assert counts == sorted(counts) and counts[0] == 2
+    assert heard[-1] == (40, "+1,000 mbb/hand")
+
+
 def test_ctrl_c_keeps_the_finished_blocks():
     def interrupt(hands, note):
         if hands > 100:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from games.record import HandRecord
 from games.rules.game import Game
 from games.support.errors import BadInput
-from replays.duplicates import Seen, fingerprint
+from replays.duplicates import Fingerprint, Seen, fingerprint
 from replays.files import NotALog, Source, find_sources, read_file
 from replays.formats.entries import Broken
 from replays.spooling import streams_of
@@ -120,7 +120,7 @@ def _itself(hand: HandRecord) -> HandRecord:
 
 def _extracts(
     source: Source, extract: Callable[[HandRecord], Extract], game: Game | None, marked: bool
-) -> Iterator[tuple[int | None, Extract] | Broken]:
+) -> Iterator[tuple[Fingerprint | None, Extract] | Broken]:
     for entry in read_file(source.path, game):
         if isinstance(entry, Broken):
             yield entry

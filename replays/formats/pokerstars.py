@@ -10,7 +10,7 @@ from replays.formats.entries import Block, Entry, Lines, attempt
 from replays.formats.pokerstars_hand import AMOUNT, HandText, Stakes, to_chips
 
 _START = re.compile(r"PokerStars (?:[A-Za-z]{1,12} ){0,2}(?:Hand|Game) #([0-9]{1,18}):")
-SIGNATURE = re.compile(rf".{{0,200}}?{_START.pattern}")
+SIGNATURE = re.compile(".{0,200}?" + _START.pattern.replace(" ", r"\s"))
 _OTHER_VARIANT = re.compile(
     r"(?:6\+|Swap|Split) Hold'em|(?:[56] Card )?Omaha(?: Hi/Lo)?|Courchevel|Fusion|Razz|Badugi"
     r"|7 Card Stud(?: Hi/Lo)?|(?:Triple|Single) Draw(?: 2-7)?|5 Card Draw"
@@ -27,7 +27,7 @@ _MAX_LINE = 1_000
 def read(lines: Lines) -> Iterator[Entry]:
     block, has_table = None, False
     for number, line in lines:
-        text = line[:_MAX_LINE].strip()
+        text = line[:_MAX_LINE].replace("\xa0", " ").strip()  # as copied from a web page
         # Files joined without a newline put a hand's first line at the end of another line.
         if "PokerStars " in text and ' said, "' not in text and (start := _START.search(text)):
             if block is not None:
@@ -35,8 +35,9 @@ def read(lines: Lines) -> Iterator[Entry]:
                 yield attempt(block.start, _parse, block)
             block, text, has_table = Block(number), text[start.start() :], False
         elif text.startswith("Table '") and "is the button" in text:
-            if block is not None and has_table:  # a hand that has lost its first line
-                yield attempt(block.start, _parse, block)
+            if block is None or has_table:  # a hand that has lost its first line
+                if block is not None:
+                    yield attempt(block.start, _parse, block)
                 block = Block(number)
             has_table = True
         if text and block is not None:

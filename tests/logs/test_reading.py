@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from games.notation.states import format_state_line
+from games.record import DecisionNote, Origin
 from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
 from games.support.errors import BadInput
 from replays.formats.phh_writer import phh_text
@@ -146,10 +147,15 @@ def test_another_game_is_asked_for(read, game, advice):
     assert read(text_of(hands), game)[0] == hands
 
 
-def test_a_pokerstars_hand_without_its_first_line_is_counted(read):
-    text = text_of(HANDS, "pokerstars").replace("PokerStars Hand #2", "kerStars Hand #2")
-    hands, report = read(text)
+@pytest.mark.parametrize("number", [0, 2])
+def test_a_pokerstars_hand_without_its_first_line_is_counted(read, number):
+    hands, report = read(text_of(HANDS, "pokerstars").replace(f"Stars Hand #{number}", ""))
     assert (len(hands), report.skipped) == (5, 1)
+
+
+def test_pokerstars_text_copied_from_a_web_page_is_read(read):
+    hands, _ = read(text_of(HANDS, "pokerstars").replace(" ", "\xa0"), strict=True)
+    assert results(hands) == results(HANDS)
 
 
 @pytest.mark.parametrize("kinds", [("acpc", "phh"), ("jsonl", "acpc"), ("pokerstars",) * 2])
@@ -167,6 +173,20 @@ def test_hands_that_are_alike_by_chance_all_count(tmp_path):
     for seed in (1, 2):
         (tmp_path / str(seed)).write_text(text_of(random_hands(200, seed, KUHN)))
     assert len(list(read_hands([tmp_path]))) == 400
+
+
+def test_hands_with_few_cards_shown_are_told_apart_by_date_or_timing(tmp_path):
+    def count(*files):
+        for name, text in enumerate(files):
+            (tmp_path / str(name)).write_text(text)
+        return len(list(read_hands([tmp_path / str(name) for name in range(len(files))])))
+
+    hand = hand_of("r300f", "|AsKs")
+    monday, friday = (replace(hand, origin=Origin(date=f"2024-05-{day}")) for day in (13, 17))
+    assert count(*map(phh_text, [monday, friday, monday])) == 2
+    quick, slow = (replace(hand, notes=(DecisionNote(0, {}, {}, {}, it),)) for it in (0.1, 0.2))
+    assert count(*map(json_line, [quick, slow, slow, quick])) == 2
+    assert count(json_line(quick), phh_text(quick)) == 1  # the conversion has no notes
 
 
 def test_memory_does_not_grow_with_the_log(tmp_path):

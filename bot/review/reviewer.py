@@ -93,7 +93,7 @@ class Reviewer:
         seen = replace(hand.seen_by(position), notes=())
         try:
             spots = self._spots(hand, seen, position)
-        except Exception as error:  # a user's policy may raise anything
+        except (Exception, SystemExit) as error:  # a user's policy may raise anything
             named = "" if isinstance(error, BadInput) else f"{type(error).__name__}: "
             self._leave_out(f"{named}{error}")
         else:

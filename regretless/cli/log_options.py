@@ -87,17 +87,25 @@ def refuse_to_overwrite(logs: Sequence[Path], *outputs: Path | None) -> None:
         if path in [source.resolve() for source in logs]:
             raise BadInput(f"{path} is one of the logs being read: write to another file")
         if path.is_file() and any(source.resolve() in path.parents for source in logs):
-            _refuse_if_a_log(path)
+            _refuse_if_a_log(path, "is one of the logs being read: write to another file")
 
 
-def _refuse_if_a_log(path: Path) -> None:
+def refuse_to_replace_a_log(option: str, path: Path | None) -> None:
+    """For outputs that are not logs: `--html *.log` would put the page over the first of them."""
+    if path is not None and path.is_file():
+        _refuse_if_a_log(path, f"is a hand log: {option} takes the name of the file to write")
+
+
+def _refuse_if_a_log(path: Path, complaint: str) -> None:
     from replays.files import NotALog, read_file
 
     try:
         next(read_file(path), None)
     except NotALog:
         return
-    raise BadInput(f"{path} is one of the logs being read: write to another file")
+    except BadInput:
+        pass  # a log of an unknown game, or a damaged one
+    raise BadInput(f"{path} {complaint}")
 
 
 def counted(count: int, noun: str) -> str:

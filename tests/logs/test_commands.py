@@ -4,10 +4,14 @@ import csv
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 from games.rules.presets import HUNL
+from games.support.errors import BadInput
+from regretless.cli.commands import opponents, replay
 from replays.hand_log import json_line
 from replays.reading import read_hands
+from tests.arena.players import spec
 from tests.logs.hands import hand_of, random_hands
 from tests.support import ROOT, run, run_json
 
@@ -23,6 +27,10 @@ def log(tmp_path):
     path = tmp_path / "match.jsonl"
     path.write_text("".join(map(json_line, HANDS)) + "{broken\n")
     return path
+
+
+def invoke(command, *arguments):
+    return CliRunner().invoke(command.app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
 def test_totals_and_the_skipped_hand(log):
@@ -64,6 +72,34 @@ def test_a_refusal_writes_nothing(log, options, message):
     before = log.read_bytes()
     assert message in run("replay", log, *options, status=2, cwd=log.parent).stderr
     assert [path.read_bytes() for path in log.parent.iterdir()] == [before]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [(replay, ["--html"]), (replay, ["--to", "csv", "--out"]), (opponents, ["--out"])],
+)
+def test_a_report_replaces_an_older_report_but_never_a_log(log, command, options):
+    other, report = log.with_name("other.jsonl"), log.with_name("report")
+    other.write_text(json_line(HANDS[0]))
+    with pytest.raises(BadInput, match=r"other\.jsonl is a hand log"):
+        invoke(command, *options, other, log)
+    assert other.read_text() == json_line(HANDS[0])
+    invoke(command, *options, report, other)
+    older = report.read_bytes()
+    invoke(command, *options, report, log)
+    assert report.read_bytes() != older
+
+
+def test_a_reviewing_policy_that_prints_or_exits_spoils_no_result(log):
+    review = [log, "--review", "--player", "Bob", "--json", "--policy"]
+    assert json.loads(invoke(replay, *review, spec("Clumsy")))["review"]["decisions"] == 5
+    with pytest.raises(BadInput, match="could be reviewed: SystemExit"):
+        invoke(replay, *review, spec("Quitter"))
+
+
+def test_profiling_nobody_is_an_error(log):
+    with pytest.raises(BadInput, match="no player has 3 hands: the most is 2"):
+        invoke(opponents, log, "--min-hands", 3)
 
 
 def test_jobs_change_nothing(tmp_path):

@@ -18,6 +18,7 @@ from regretless.cli.log_options import (
     read_with_progress,
     reading_summary,
     refuse_to_overwrite,
+    refuse_to_replace_a_log,
 )
 from regretless.cli.options import JobsOption, JsonOption, StackOption
 from regretless.cli.output import print_json, print_table, results, status
@@ -62,6 +63,7 @@ def opponents(
     if as_json and as_csv and out is None:
         raise BadInput("--json and --csv each need standard output alone: give --out for the CSV")
     refuse_to_overwrite(logs, out)
+    refuse_to_replace_a_log("--out", out)
     report, profiles = ReadReport(), Profiles()
     for sighting in read_with_progress(
         logs,
@@ -78,6 +80,9 @@ def opponents(
     if unknown := [name for name in player or () if name not in everyone]:
         raise no_such_player(unknown[0], everyone)
     players = {it: everyone[it] for it in player or everyone if everyone[it]["hands"] >= min_hands}
+    if not players:
+        most = max(everyone[name]["hands"] for name in player or everyone)
+        raise BadInput(f"no player has {min_hands:,} hands: the most is {most:,}")
     if as_csv or out:
         _write_csv(players, out)
     if as_json:

@@ -1,7 +1,9 @@
 """`regretless replay`: check, total, show, review or convert logs."""
 
 import math
-from contextlib import ExitStack, closing
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,6 +23,7 @@ from regretless.cli.log_options import (
     read_with_progress,
     reading_summary,
     refuse_to_overwrite,
+    refuse_to_replace_a_log,
 )
 from regretless.cli.options import (
     JobsOption,
@@ -107,6 +110,8 @@ def replay(
     if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):
         raise BadInput("--json, --show and --to without --out each need standard output alone")
     refuse_to_overwrite(logs, out, html)
+    refuse_to_replace_a_log("--html", html)
+    refuse_to_replace_a_log("--out", out if to is Format.CSV else None)
     selection = Selection(player, parse_numbers(hand) if hand is not None else (), min_pot, max_pot)
     show = show or step or (hand is not None and not (as_json or to or html or review))
     report, seed = ReadReport(), fresh_seed() if seed is None else seed
@@ -115,7 +120,7 @@ def replay(
     sinks += [log_reports.step_through if step else log_reports.print_hand] if show else []
     with ExitStack() as opened:
         reviewer = _reviewer(opened, player, policy, think, seed, top) if review else None
-        sinks += [reviewer.add] if reviewer else []
+        sinks += [_printing_aside()(reviewer.add)] if reviewer else []
         digests = read_with_progress(
             logs,
             Digester(selection, to, keep_hand=bool(sinks)),
@@ -155,6 +160,13 @@ def _title(logs: list[Path]) -> str:
     return printable(logs[0].resolve().name) + (f" and {len(logs) - 1:,} more" if logs[1:] else "")
 
 
+@contextmanager
+def _printing_aside() -> Iterator[None]:
+    """What a user's policy prints must not get among the results."""
+    with redirect_stdout(sys.stderr):
+        yield
+
+
 def _reviewer(
     opened: ExitStack,
     player: str | None,
@@ -168,7 +180,9 @@ def _reviewer(
 
     if player is None:
         raise BadInput("--review needs --player NAME")
-    policy = opened.enter_context(closing(load_policy(spec)))
+    with _printing_aside():
+        policy = load_policy(spec)
+    opened.callback(_printing_aside()(policy.close))
     think = getattr(policy, "default_think", 0.0) if think is None else think
     return Reviewer(player, policy, think=think, seed=seed, top=top or _REVIEW_SPOTS)
 

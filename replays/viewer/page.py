@@ -64,6 +64,7 @@ class Page:
             "hero": hero,
             "curves": [{"name": name, "points": curve.points()} for name, curve in curves],
             "listed": [_listed(hand, hero) for hand in hands],
+            "largest": len(in_order),
             "spot_hands": [index_of[id(hand)] for hand in reviewed],
         }
         return _assemble(self._title, data)

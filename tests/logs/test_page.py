@@ -19,7 +19,7 @@ from tests.support import run, system_program
 
 SNEAKY = "</script><img src=x onerror=alert(1)>"
 NAMES = (SNEAKY, "Bob")
-NOTE = DecisionNote(0, {CALL: 0.25, raise_to(300): 0.75}, {CALL: 80}, {"type": "<b>"}, 0.1)
+NOTE = DecisionNote(1, {CALL: 0.25, raise_to(900): 0.75}, {CALL: 80}, {"type": "<b>"}, 0.1)
 SHOWDOWN = hand_of("r300c/r900c/cc/cc", "AhAd|KhKd/2c7d9h/3s/Jd", names=NAMES, number=1)
 
 
@@ -97,7 +97,8 @@ def test_arrow_keys_step_through_a_hand_and_names_stay_text(page):
     caption = page.locator("#caption")
     page.keyboard.press("ArrowRight")
     expect(caption).to_have_text("Bob raises to 300")
-    expect(page.locator("#note .played")).to_have_text("raise to 300 75%")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#note .played")).to_have_text("call 200 25% EV ~+80")
     page.keyboard.press("End")
     expect(caption).to_have_text(f"{SNEAKY} wins 1,800")
     expect(page.locator(".rt-board .rt-card")).to_have_count(5)
@@ -126,6 +127,9 @@ def test_a_reviewed_spot_opens_at_its_decision(page):
     page.locator("#spots tbody tr", has_text="raise to 300").click()
     expect(page.locator("#hand-title")).to_contain_text("Hand 1")
     expect(page.locator("#caption")).to_have_text("Bob raises to 300")
+    expect(page.locator("#note > *")).to_have_text(
+        ["call 50 100%", "raise to 300 0%", "reviewed by: call"]
+    )
 
 
 @pytest.mark.parametrize("width", [1280, 375])
@@ -137,3 +141,5 @@ def test_nothing_overlaps_at_any_table_size(page, width):
         expect(page.locator(".rt-bet:visible")).to_have_count(seats)
         assert page.evaluate(OVERLAPS) == 0, seats
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for frame in page.locator(":is(#results, #review) .scroll").all():  # no figure is cut off
+        assert frame.evaluate("(it) => it.scrollWidth <= it.clientWidth"), frame.inner_text()

@@ -45,7 +45,8 @@
     table.draw(byId("all-cards").checked ? frame : asTheNearSeatSaw(frame), { bigBlinds });
     byId("caption").textContent = frame.caption;
     byId("progress").value = now.at;
-    showNote(frame.note, (chips) => formatAmount(Math.round(chips), frame, { bigBlinds, signed: true }));
+    const money = (chips) => formatAmount(Math.round(chips), frame, { bigBlinds, signed: true });
+    showNote(reviewNote(frame) || frame.note, money);
     if (last) setPlaying(false);
   }
 
@@ -53,6 +54,16 @@
     const seats = frame.seats.map((seat, index) =>
       index === frame.bottom || seat.hand ? seat : { ...seat, cards: seat.cards.map(() => null) });
     return { ...frame, seats };
+  }
+
+  // What the reviewing policy makes of this decision, if it is one of the review's spots.
+  function reviewNote(frame) {
+    const spot = data.review?.spots.find(({ step }, index) =>
+      step === frame.step && data.listed[data.spot_hands[index]] === now.hand);
+    if (!spot) return null;
+    const options = spot.options.map((option) =>
+      ({ ...option, ev: option.ev_bb == null ? null : option.ev_bb * frame.big_blind }));
+    return { options, reasons: { reviewed_by: data.review.policy, ...(!spot.estimate && { solved: true }) } };
   }
 
   // Why one of our own seats acted as it did.
@@ -104,7 +115,7 @@
       return tinted(amount, formatAmount(Math.round(amount * (units.chips_per_unit || 1)), units, { signed: true }));
     };
     const rate = (title, key, interval) => figures(title, key, (mean, row) =>
-      `${signed(mean, 0)} ± ${row[interval] == null ? "?" : formatNumber(row[interval])}`);
+      `${signed(mean, 0)} ±\u00a0${row[interval] == null ? "?" : formatNumber(row[interval])}`);
     new SortableList(byId("totals"), [
       words("Player", "player"),
       figures("Hands", "hands", (count) => formatNumber(count)),
@@ -181,7 +192,9 @@
     data.skipped && `${formatNumber(data.skipped)} skipped`,
     data.duplicates && `${counted(data.duplicates, "duplicate")} left out`,
   ].filter(Boolean).join(" · ");
-  const listTitle = data.listed.length < data.hands ? `The ${formatNumber(data.listed.length)} largest pots` : "Hands";
+  const reviewed = data.listed.length - data.largest;
+  const largest = `The ${counted(data.largest, "largest pot")}${reviewed ? `, and ${formatNumber(reviewed)} reviewed` : ""}`;
+  const listTitle = data.listed.length < data.hands ? largest : "Hands";
   byId("list-title").append(`${listTitle} `, element("small", "", `cards and net of ${data.hero}`));
   showTotals();
   showGraph();

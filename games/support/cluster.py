@@ -14,6 +14,8 @@ def connect_cluster(address: str) -> Any:
     if not address.strip():
         raise BadInput("the cluster's address is empty")
     try:
+        # A client would spend its whole timeout on a scheme that it does not know.
+        distributed.comm.registry.get_backend(distributed.comm.parse_address(address)[0])
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise BadInput(f"{quoted(address)} is not a Dask address: {error}") from error

@@ -8,6 +8,7 @@ from bot.arena.plan import Match
 from bot.arena.workers import Workers
 from games.notation.states import format_state_line
 from games.rules.presets import LEDUC
+from games.support.cluster import connect_cluster
 from games.support.errors import BadInput, RegretlessError
 from tests.arena.players import spec
 
@@ -44,3 +45,9 @@ def test_a_dask_cluster(tmp_path):
 def test_work_that_always_kills_its_worker_is_given_up():
     with pytest.raises(RegretlessError, match="keep dying"):
         list(Workers(jobs=2).map(os._exit, [1]))
+
+
+def test_an_unknown_scheme_is_not_a_dask_address():
+    pytest.importorskip("distributed")
+    with pytest.raises(BadInput, match="is not a Dask address"):
+        connect_cluster("nonsense://x")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from bot.arena.entrants import Entrant, distinct_names, entrant_of
+from bot.arena.entrants import Entrant, distinct_names, entrant_of, specimen
 from bot.arena.match import run_match
 from bot.arena.plan import Match
 from bot.arena.workers import Workers
@@ -68,7 +68,7 @@ class Contest:
     ) -> ContestResult:
         entrants = [entrant_of(policy) for policy in self.policies]
         for entrant in entrants:  # so that a misspelt one is found before the others have played
-            entrant.make().close()
+            specimen(entrant).close()
         names = list(self.schedule.contestants)[: len(entrants)]
         seated = map(Entrant, distinct_names(entrants), [entrant.make for entrant in entrants])
         matches = map(self._match, names, seated)

@@ -23,6 +23,8 @@ from games.rules.presets import HUNL
 from tests.support import REGRETLESS
 from tests.venues.mocks.chipzen import KEY, ChipzenMock
 
+CHIPZEN_MATCHES = 10  # one may end in a single hand
+
 
 def moved_entry(order, work):
     build_entry(order, work / "built")
@@ -60,6 +62,23 @@ def on_the_reference_dealer(work, options):
     }
 
 
+def hosted_match(entry, python, work, seed):
+    work.mkdir()
+    with ChipzenMock(seed=seed, faults=0.01, level_hands=10) as mock:
+        variables = {"CHIPZEN_WS_URL": mock.hosted_url(), "CHIPZEN_TOKEN": KEY}
+        with EntryProcess([str(python), "-B", "-u", "main.py"], entry, work, variables) as process:
+            while process.running and not mock.sent("hello"):
+                time.sleep(0.01)
+            ready, status = time.monotonic() - process.started, process.wait(600)
+    return process.report() | {
+        "ready": ready,
+        "status": status,
+        "peak_bytes": process.peak_bytes,
+        "rejected": len(mock.complaints),
+        "their_net": mock.net,
+    }
+
+
 def with_only_its_requirements(work, options):
     entry, tools = moved_entry(Order("chipzen", "agent", HUNL), work), work / "fresh" / "bin"
     venv.create(tools.parent)
@@ -69,24 +88,20 @@ def with_only_its_requirements(work, options):
     )
     validator = [tools / "chipzen-sdk", "validate", entry, "--check-connectivity"]
     validation = subprocess.run(validator, cwd=work, env={}, capture_output=True, text=True)
-    with ChipzenMock(seed=options.seed, faults=0.01, level_hands=10) as mock:
-        variables = {"CHIPZEN_WS_URL": mock.hosted_url(), "CHIPZEN_TOKEN": KEY}
-        command = [str(tools / "python"), "-B", "-u", "main.py"]
-        with EntryProcess(command, entry, work, variables) as process:
-            while process.running and not mock.sent("hello"):
-                time.sleep(0.01)
-            ready, status = time.monotonic() - process.started, process.wait(600)
-    report = process.report()
+    seeds = range(options.seed, options.seed + CHIPZEN_MATCHES)
+    reports = [hosted_match(entry, tools / "python", work / str(seed), seed) for seed in seeds]
+    each = {key: [report[key] for report in reports] for key in reports[0]}
     return {
         "The validator's exit status": validation.returncode,
-        "Hands": report["hands"],
-        "Rejected actions": len(mock.complaints),
-        "Fallbacks": report["fallbacks"],
-        "Exit status": status,
-        "The entry's net, and the mock's": f"{report['net']:+,}, {mock.net:+,}",
-        "Peak memory, MB": round(process.peak_bytes / 1e6),
-        "Ready after, s": round(ready, 2),
-        "Slowest decision, ms": round(report["slowest_decision_ms"]),
+        "Matches": len(reports),
+        "Hands": sum(each["hands"]),
+        "Rejected actions": sum(each["rejected"]),
+        "Fallbacks": sum(each["fallbacks"]),
+        "Exits with an error": sum(map(bool, each["status"])),
+        "Every net is the mock's": each["net"] == each["their_net"],
+        "Peak memory, MB": round(max(each["peak_bytes"]) / 1e6),
+        "Slowest start, s": round(max(each["ready"]), 2),
+        "Slowest decision, ms": round(max(each["slowest_decision_ms"])),
     }
 
 

@@ -46,9 +46,12 @@ def plain_rate(jobs: int) -> float:
     """By the wall clock, once the workers are up and have their tables loaded."""
     plain = {"duplicate": False, "equity": False, "aivat": False}
     run_match(Match(HUNL, ["blueprint"] * 2, 3000, seed=0, **plain), Workers(jobs))
-    started = time.perf_counter()
-    run_match(Match(HUNL, ["blueprint"] * 2, PLAIN_HANDS, seed=1, **plain), Workers(jobs))
-    return PLAIN_HANDS / (time.perf_counter() - started)
+    times = []
+    for seed in (1, 2, 3):  # the best of three, as for the peer
+        started = time.perf_counter()
+        run_match(Match(HUNL, ["blueprint"] * 2, PLAIN_HANDS, seed=seed, **plain), Workers(jobs))
+        times.append(time.perf_counter() - started)
+    return PLAIN_HANDS / min(times)
 
 
 def seconds_a_hand(match: Match, warm_up: Match) -> float:

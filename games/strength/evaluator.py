@@ -21,6 +21,7 @@ from games.strength.tables import (
     LOW_BITS,
     MAX_CARDS,
     RANK_BITS,
+    SUIT_SHIFT,
     tables,
 )
 from games.support.arrays import Ints
@@ -57,21 +58,44 @@ def evaluate_many(hands: Ints) -> Ints:
     return look_up(CARD_KEYS[hands].sum(axis=1), CARD_MASKS[hands].sum(axis=1))
 
 
-def look_up(keys: Ints, masks: Ints) -> Ints:
-    """Strengths from the summed keys and masks of hands of at most seven cards."""
+def _without_flushes(keys: Ints) -> Ints:
     table = tables()
     rows = table.high_row.take(keys >> HIGH_SHIFT & HIGH_BITS)
-    strengths = table.by_ranks.take(rows + table.low_column.take(keys & LOW_BITS), mode="clip")
+    return table.by_ranks.take(rows + table.low_column.take(keys & LOW_BITS), mode="clip")
+
+
+def look_up(keys: Ints, masks: Ints) -> Ints:
+    """Strengths from the summed keys and masks of hands of at most seven cards."""
+    strengths = _without_flushes(keys)
     flushes = np.flatnonzero((keys + FLUSH_BIAS) & FLUSH_BITS)
     if flushes.size:
         suits = masks.take(flushes) >> 13 * np.arange(4)[:, None] & RANK_BITS
-        strengths.put(flushes, table.by_flush.take(suits).max(axis=0))
+        strengths.put(flushes, tables().by_flush.take(suits).max(axis=0))
     return strengths
 
 
 @cache
 def holding_keys(holdings: Holdings) -> Ints:
     return np.asarray(CARD_KEYS[holdings.cards].sum(axis=1))
+
+
+@cache
+def _rank_classes(holdings: Holdings) -> tuple[Ints, Ints]:
+    """The distinct keys of the holdings' ranks, and which of them each holding has."""
+    return np.unique(holding_keys(holdings) & (1 << SUIT_SHIFT) - 1, return_inverse=True)
+
+
+def _look_up_grid(holdings: Holdings, board_keys: Ints, board_masks: Ints) -> Ints:
+    """[board, holding]. Holdings of the same ranks share one look-up, since few boards flush."""
+    rank_keys, class_of = _rank_classes(holdings)
+    strengths = _without_flushes(board_keys[:, None] + rank_keys).take(class_of, axis=1)
+    for shift in (0, 13, 26, 39):
+        suited = board_masks >> shift & RANK_BITS
+        rows = np.flatnonzero(np.bitwise_count(suited) + holdings.cards.shape[1] >= 5)
+        if rows.size:
+            together = suited[rows, None] | holdings.masks >> shift & RANK_BITS
+            strengths[rows] = np.maximum(strengths[rows], tables().by_flush.take(together))
+    return strengths
 
 
 def strengths_on(holdings: Holdings, boards: Ints) -> Ints:
@@ -84,8 +108,7 @@ def strengths_on(holdings: Holdings, boards: Ints) -> Ints:
         return evaluate_grid(tables(), board_keys, board_masks, keys, holdings.masks)
     free = (board_masks[:, None] & holdings.masks) == 0
     if fits:
-        found = look_up(board_keys[:, None] + keys, board_masks[:, None] | holdings.masks)
-        return np.asarray(found * free)
+        return np.asarray(_look_up_grid(holdings, board_keys, board_masks) * free)
     strengths = np.zeros(free.shape, dtype=np.uint16)
     rows, columns = np.nonzero(free)
     strengths[free] = evaluate_many(np.hstack([boards[rows], holdings.cards[columns]]))

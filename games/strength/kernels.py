@@ -9,6 +9,7 @@ from games.strength.tables import (
     HIGH_BITS,
     HIGH_SHIFT,
     LOW_BITS,
+    MAX_CARDS,
     RANK_BITS,
     Tables,
 )
@@ -27,16 +28,29 @@ def strength_of(table: Tables, key: int, mask: int) -> int:
     return strength
 
 
+@inline_kernel
+def _total(by_card: Ints, hands: Ints, row: int) -> int:
+    total = 0
+    for column in range(MAX_CARDS):  # a fixed count, so that the loop unrolls
+        if column < hands.shape[1]:
+            total += by_card[np.uint8(hands[row, column])]  # unsigned: no test for negative indices
+    return total
+
+
 @kernel
 def evaluate_rows(table: Tables, hands: Ints) -> Ints:
+    """`strength_of` for each row. Only the rare flush needs its mask, so that is summed late."""
+    card_keys, card_masks, low_column, high_row, by_ranks, by_flush, _ = table
     strengths = np.empty(len(hands), dtype=np.uint16)
     for row in range(len(hands)):
-        key = mask = 0
-        for column in range(hands.shape[1]):
-            card = np.uint8(hands[row, column])  # unsigned, to skip the test for negative indices
-            key += table.card_keys[card]
-            mask += table.card_masks[card]
-        strengths[row] = strength_of(table, key, mask)
+        key = _total(card_keys, hands, row)
+        cell = high_row[key >> HIGH_SHIFT & HIGH_BITS] + low_column[key & LOW_BITS]
+        strength = by_ranks[np.uint32(cell)]
+        if (key + FLUSH_BIAS) & FLUSH_BITS:
+            mask = _total(card_masks, hands, row)
+            for suit in range(4):
+                strength = max(strength, by_flush[mask >> 13 * suit & RANK_BITS])
+        strengths[row] = strength
     return strengths
 
 

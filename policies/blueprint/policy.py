@@ -78,7 +78,8 @@ class BlueprintPolicy(Policy):
             row = follower.blueprint.row(node, bucket)
         if _lacks_a_raise(view, actions) and _nuts(view)[view.game.holdings.index(view.hole)]:
             return Decision.always(raise_to(view.max_raise))
-        total, mix = sum(row), dict[Action, float]()
+        total = sum(row)
+        mix: dict[Action, float] = {}
         for action, weight in zip(actions, row, strict=True):
             mix[action] = mix.get(action, 0.0) + weight / total
         return Decision(mix)

@@ -10,7 +10,7 @@ from games.rules.betting import Betting
 from policies.blueprint.menu import BetMenu, Sizes
 from policies.search.solver.tree import Menu, RoundTree
 
-# Seconds on one core of the machine in docs/speed.md, rounded up.
+# Seconds on one core of an AMD EPYC server, rounded up.
 _SECONDS_TO_START = {"river": 0.008, "turn": 0.05}
 _SECONDS_PER_ITERATION = 1e-4
 _SECONDS_PER_NODE = 9e-6

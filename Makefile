@@ -7,8 +7,9 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.play
 	$(BIN)/regretless demo
 
+# The test workers already fill the cores, and libraries' own threads would spin against them.
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

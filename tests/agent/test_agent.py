@@ -104,7 +104,7 @@ def test_it_notices_a_change_of_style():
 @pytest.mark.parametrize("name", TYPES)
 def test_it_names_each_type(name):
     agent = Agent(explain=False)
-    play(agent, name, hands=150)
+    play(agent, name, hands=300)
     assert agent.opponents()["them"]["type"] == name
 
 

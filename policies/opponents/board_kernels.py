@@ -2,20 +2,15 @@
 
 import numpy as np
 
+from games.strength.kernels import dense_levels
 from games.support.arrays import Ints
 from games.support.jit import kernel
 
 
 @kernel
 def points_by_rank(strengths: Ints) -> Ints:
-    rank_of = np.zeros(strengths.max() + 1, dtype=np.uint16)
-    for strength in strengths.ravel():
-        rank_of[strength] = 1
-    rank_of[0] = ranks = 0
-    for index in range(len(rank_of)):
-        if rank_of[index]:
-            ranks += 1
-            rank_of[index] = ranks
+    rank_of = np.empty(strengths.max() + 1, dtype=np.uint16)
+    ranks = dense_levels(strengths.ravel(), rank_of)
     points, worth = np.zeros(strengths.shape[1], dtype=np.int64), np.empty(ranks + 1, np.int32)
     for row in strengths:
         worth[:] = 0

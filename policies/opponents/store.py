@@ -168,7 +168,7 @@ def _decode(text: str, rounds: int) -> Observation | None:
         )
         sighting = Sighting(turns, tuple(_index(level, LEVELS) for level in shown[:rounds]))
         tendencies = Tendencies(*(_index(count, 2**16) for count in counts))
-        players = _index(seats - 2, MAX_SEATS) + 2
+        players = _index(seats - 2, MAX_SEATS - 1) + 2
         return Observation(sighting, tendencies, players, Scores(*map(_finite, scores)))
     except (ValueError, TypeError, RecursionError):
         return None

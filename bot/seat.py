@@ -9,6 +9,7 @@ from games.policy import Context, Decision, Policy
 from games.record import DecisionNote, HandRecord
 from games.rules.actions import Action
 from games.rules.betting import Betting
+from games.support.errors import USER_FAULTS, describe_fault
 from games.view import View
 
 log = logging.getLogger(__name__)
@@ -61,9 +62,8 @@ class Seat:
         try:
             decision = self.policy.decide(view, context)
             check_decision(decision, view.betting)
-        except Exception as error:
-            reason = f"{type(error).__name__}: {error}"
-            return self.fall_back(view, reason, time.perf_counter() - started)
+        except USER_FAULTS as error:
+            return self.fall_back(view, describe_fault(error), time.perf_counter() - started)
         return Choice(decision.draw(context.rng), decision, time.perf_counter() - started)
 
     def fall_back(
@@ -81,8 +81,8 @@ class Seat:
             return
         try:
             self.policy.observe(hand.seen_by(position), position)
-        except Exception as error:
-            reason = f"{type(error).__name__}: {error}"
+        except USER_FAULTS as error:
+            reason = describe_fault(error)
             self._report("the policy failed to observe a hand", hand.number, hand.betting, reason)
 
     def _report(self, event: str, hand: int, betting: Betting, reason: str) -> None:

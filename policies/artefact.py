@@ -17,6 +17,7 @@ import numpy as np
 from games.support.arrays import Array
 from games.support.errors import BadInput
 from games.support.files import atomic_write
+from games.support.parsing import TooDeep, parse_json
 
 FORMAT_VERSION = 1
 MAX_MANIFEST_BYTES = 2**20
@@ -100,7 +101,10 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
         raise BadInput(f"has a manifest over the limit of {MAX_MANIFEST_BYTES:,} bytes")
-    manifest = dict(json.loads(archive.read(_MANIFEST)))
+    try:
+        manifest = dict(parse_json(archive.read(_MANIFEST)))
+    except TooDeep as error:
+        raise BadInput(f"has an unusable manifest: {error}") from None
     if (version := manifest.pop("format")) != FORMAT_VERSION:
         raise BadInput(f"has format {version}; this version of regretless reads {FORMAT_VERSION}")
     return manifest

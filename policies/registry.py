@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from games.policy import Policy
-from games.support.errors import BadInput, RegretlessError
+from games.support.errors import USER_FAULTS, BadInput, RegretlessError, describe_fault
 from games.support.text import quoted
 from policies.artefact import load_shared
 
@@ -106,9 +106,9 @@ def _users_class(path: Path, class_name: str) -> Callable[..., Policy]:
         sys.modules[name] = module = importlib.util.module_from_spec(spec)
         try:
             spec.loader.exec_module(module)
-        except Exception as error:
+        except USER_FAULTS as error:
             del sys.modules[name]
-            raise BadInput(f"{path} failed to load: {type(error).__name__}: {error}") from error
+            raise BadInput(f"{path} failed to load: {describe_fault(error)}") from error
     found = getattr(sys.modules[name], class_name, None)
     if not (inspect.isclass(found) and issubclass(found, Policy)):
         raise BadInput(f"{path} has no subclass of regretless.Policy called {quoted(class_name)}")
@@ -128,5 +128,5 @@ def _construct(
         return maker(*arguments, **options)
     except RegretlessError:
         raise
-    except Exception as error:
-        raise BadInput(f"policy {name} failed to start: {type(error).__name__}: {error}") from error
+    except USER_FAULTS as error:
+        raise BadInput(f"policy {name} failed to start: {describe_fault(error)}") from error

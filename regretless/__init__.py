@@ -5,6 +5,7 @@ from games.notation.gamefile import load_game
 from games.policy import Context, Decision, Policy, Strategy
 from games.record import HandRecord
 from games.rules.actions import CALL, FOLD, Action, raise_to
+from games.rules.betting import Betting
 from games.rules.game import Game
 from games.strength.equity import equity
 from games.support.errors import BadInput, RegretlessError
@@ -18,6 +19,7 @@ __all__ = [
     "FOLD",
     "Action",
     "BadInput",
+    "Betting",
     "Context",
     "Decision",
     "Game",

@@ -84,9 +84,12 @@ def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Itera
     head: list[Line] = []
     lines, characters = chain(head, rest), 0
     for number, line in rest:
-        if not line.isspace():
-            head.append((number, line))
+        if len(head) > TITLE_LINES or characters > TITLE_CHARACTERS:
+            break
         characters += len(line)
+        if line.isspace():
+            continue
+        head.append((number, line))
         if acpc.SIGNATURE.match(line):
             return acpc.read(lines, game)
         if lbr.SIGNATURE.match(line):
@@ -95,8 +98,6 @@ def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Itera
             if kind.SIGNATURE.match(line):
                 entries: Iterator[Entry] = kind.read(lines)
                 return entries
-        if len(head) > TITLE_LINES or characters > TITLE_CHARACTERS:
-            break
     if not head:
         raise NotALog(f"{path} is empty")
     raise NotALog(f"{path} holds no hand in ACPC, PHH, PokerStars or regretless JSON Lines format")

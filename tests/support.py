@@ -13,6 +13,7 @@ from games.notation.states import parse_match_state
 from games.rules.presets import HUNL
 
 ROOT = Path(__file__).resolve().parent.parent
+FORMAT_1 = ROOT / "tests" / "release" / "format-1"
 REGRETLESS = [sys.executable, "-m", "regretless"]
 
 

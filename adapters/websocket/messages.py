@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from games.support.errors import BadInput
+from games.support.parsing import TooDeep, parse_json
 
 VERSION = 1
 DEFAULT_TABLE = "main"
@@ -43,9 +44,9 @@ def decode(frame: str | bytes) -> Message:
     if not isinstance(frame, str):
         raise Refusal("malformed", "a message must be a text frame, not a binary one")
     try:
-        message = json.loads(frame)
-    except RecursionError:
-        raise Refusal("malformed", "the message is nested too deeply") from None
+        message = parse_json(frame)
+    except TooDeep as error:
+        raise Refusal("malformed", f"the message is refused: {error}") from None
     except ValueError as error:
         raise Refusal("malformed", f"the message is not JSON: {error}") from None
     if not isinstance(message, dict):

@@ -9,7 +9,7 @@ from games.cards import format_cards
 from games.notation.betting import format_action, format_betting
 from games.policy import Context, Policy
 from games.rules.actions import Action
-from games.support.errors import RegretlessError
+from games.support.errors import USER_FAULTS, RegretlessError, describe_fault
 from games.view import View
 
 
@@ -59,8 +59,8 @@ def advice_on(policy: Policy, view: View, context: Context, with_grid: bool = Fa
         grid = range_grid(policy, view, context) if with_grid else None
     except RegretlessError:
         raise
-    except Exception as error:
-        raise RegretlessError(f"the policy failed: {type(error).__name__}: {error}") from error
+    except USER_FAULTS as error:
+        raise RegretlessError(f"the policy failed: {describe_fault(error)}") from error
     total = sum(decision.probabilities.values())
     mentioned = {*decision.probabilities, *decision.evs, *(grid.actions if grid else ())}
     legal = filter(view.betting.allows, mentioned)

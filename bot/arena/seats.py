@@ -15,7 +15,7 @@ from games.policy import Context, Policy
 from games.record import HandRecord
 from games.rules.betting import Betting
 from games.rules.game import Game
-from games.support.errors import RegretlessError
+from games.support.errors import USER_FAULTS, RegretlessError, describe_fault
 from games.support.seeds import derive
 from games.view import View
 
@@ -59,10 +59,7 @@ class ArenaSeat(Seat):
         self.context.rng.bit_generator.state = self._stream
 
     def choose(self, view: View, context: Context | None = None) -> Choice:
-        try:
-            choice = super().choose(view, context)
-        except SystemExit as error:  # it would end the match with no result, and as a success
-            choice = self.fall_back(view, repr(error), 0.0)
+        choice = super().choose(view, context)
         self.seconds += choice.seconds
         return choice
 
@@ -115,8 +112,8 @@ def _blaming(seat: Seat, method: str) -> Iterator[None]:
         yield
     except RegretlessError:
         raise
-    except Exception as error:
-        problem = f"{type(error).__name__}: {error}"
+    except USER_FAULTS as error:
+        problem = describe_fault(error)
         raise RegretlessError(f"policy {seat.name} failed in {method}: {problem}") from error
 
 

@@ -33,6 +33,7 @@ class HostedTable:
         self.pacing = Pacing(settings, self.seating, self.screen)
         self.bots: list[HouseBot] = []
         self.hands = 0
+        self.seeded = settings.seed is not None  # whether someone could work out the cards
         self.ended: str | None = None  # why
         self._deals, self._sink = deals, sink
         self._stirred = asyncio.Event()
@@ -63,7 +64,7 @@ class HostedTable:
             "stacks": settings.stacks.value,
             "clock": settings.clock,
             "study": settings.study,
-            "shuffle": "secure" if settings.seed is None else "repeatable",
+            "shuffle": "repeatable" if self.seeded else "secure",
         }
 
     def admit(self, hello: Hello) -> Guest:

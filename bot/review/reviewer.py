@@ -13,7 +13,7 @@ from games.positions import POSITION_ORDER
 from games.record import HandRecord
 from games.rules.actions import Action
 from games.rules.game import Game
-from games.support.errors import BadInput
+from games.support.errors import USER_FAULTS, BadInput, describe_fault
 from games.view import View
 
 _REASONS_KEPT = 10
@@ -93,9 +93,8 @@ class Reviewer:
         seen = replace(hand.seen_by(position), notes=())
         try:
             spots = self._spots(hand, seen, position)
-        except (Exception, SystemExit) as error:  # a user's policy may raise anything
-            named = "" if isinstance(error, BadInput) else f"{type(error).__name__}: "
-            self._leave_out(f"{named}{error}")
+        except USER_FAULTS as error:
+            self._leave_out(str(error) if isinstance(error, BadInput) else describe_fault(error))
         else:
             self._review.hands += 1
             for spot in spots:

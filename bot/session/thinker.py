@@ -15,7 +15,7 @@ from games.policy import Context, Decision, Policy
 from games.record import HandRecord
 from games.rules.actions import Action
 from games.rules.game import Game
-from games.support.errors import RegretlessError
+from games.support.errors import RegretlessError, describe_fault
 from games.view import View
 from policies.registry import load_policy
 
@@ -46,7 +46,7 @@ class Thinker:
         except RegretlessError:
             raise
         except Exception as error:
-            problem = f"policy {self.seat.name} failed to prepare: {_describe(error)}"
+            problem = f"policy {self.seat.name} failed to prepare: {describe_fault(error)}"
             raise RegretlessError(problem) from error
 
     async def choose(self, view: View, deadline: float = math.inf) -> Choice:
@@ -63,7 +63,9 @@ class Thinker:
             async with clock:
                 decision = await self._run(lambda: self._decide(view, context))
         except Exception as error:
-            reason = f"no answer within {allowed:.3g} s" if clock.expired() else _describe(error)
+            reason = (
+                f"no answer within {allowed:.3g} s" if clock.expired() else describe_fault(error)
+            )
             return self.fall_back(view, reason, started)
         finally:
             context.cancel.set()
@@ -95,7 +97,7 @@ class Thinker:
             async with asyncio.timeout(limit):
                 return await self._run(lambda: errand(self.seat.policy))
         except Exception as error:
-            details = {"policy": self.seat.name, "reason": _describe(error)}
+            details = {"policy": self.seat.name, "reason": describe_fault(error)}
             log.warning("a call to the policy failed", extra=details)
             return None
 
@@ -156,7 +158,3 @@ def _plain_opponents(policy: Policy) -> Opponents:
     """A copy that is safe to keep and to print, whatever a user's policy puts in it."""
     copy = json.loads(json.dumps(policy.opponents(), default=str), parse_constant=lambda _: None)
     return {name: dict(profile) for name, profile in copy.items()}
-
-
-def _describe(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"

@@ -7,12 +7,14 @@ import numpy as np
 
 from games.cards import Cards
 from games.rules.betting import Betting
+from games.rules.deals import check_cards
 from games.rules.game import Game
 from games.rules.pots import paid_in, side_pots
 from games.strength import shipped
 from games.strength.evaluator import evaluate_many, strengths_on
 from games.strength.run_outs import run_outs
 from games.support.arrays import Floats
+from games.support.errors import BadInput
 
 EXACT_FROM_THE_FLOP = 1081
 QUICK = 69  # run-outs: exact from the turn, and three whole shuffles on the flop
@@ -42,9 +44,13 @@ def equities(game: Game, hole: Cards, board: Cards, most: int = EXACT_FROM_THE_F
 
 def equity(game: Game, hole: Cards, board: Cards = (), weights: Floats | None = None) -> float:
     """The equity of `hole` against a range, by default a random hand."""
+    hole, board = tuple(hole), tuple(board)
+    if len(hole) != game.hole_cards or len(board) not in game.board_size:
+        raise BadInput(f"{game.describe()} never has {len(hole)} hole and {len(board)} board cards")
+    check_cards(game, hole + board)
     possible = game.holdings.unblocked(hole + board) * (1.0 if weights is None else weights)
     if not possible.any():
-        raise ValueError("the range holds no hand that is still possible")
+        raise BadInput("the range holds no hand that is still possible")
     return float(equities(game, hole, board) @ possible / possible.sum())
 
 

@@ -16,6 +16,14 @@ class IllegalAction(BadInput):
     """The rules do not allow this action now."""
 
 
+# What a user's code may raise. Its `sys.exit` would end a match with no result, and as a success.
+USER_FAULTS = (Exception, SystemExit)
+
+
+def describe_fault(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say how to install it."""
     try:

@@ -1,6 +1,5 @@
 """Bet abstractions: which sizes a no-limit tree offers."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from games.rules.actions import CALL, FOLD, Action, raise_to
 from games.rules.betting import Betting
 from games.support.errors import BadInput
-from games.support.files import read_lines
+from games.support.parsing import read_settings
 from games.support.text import quoted
 
 Sizes = tuple[tuple[float, ...], ...]
@@ -98,7 +97,8 @@ def load_menu(name: str) -> BetMenu:
         return MENUS[name]
     if not Path(name).exists():
         raise BadInput(f"unknown menu {quoted(name)}: give {', '.join(MENUS)} or a TOML file")
+    settings = read_settings(Path(name))
     try:
-        return BetMenu.from_json(tomllib.loads("".join(read_lines(Path(name)))))
-    except (tomllib.TOMLDecodeError, RecursionError, BadInput) as error:
+        return BetMenu.from_json(settings)
+    except BadInput as error:
         raise BadInput(f"{name}: {error}") from error

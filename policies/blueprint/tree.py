@@ -1,5 +1,6 @@
 """A two-player betting tree as flat arrays, which kernels can walk without recursion."""
 
+import random
 from collections import deque
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from policies.blueprint.menu import BetMenu
 
 FOLDED, CALLED, RAISED = range(3)
 MAX_NODES = 5_000_000
+_PROBES, _WORTH_PROBING = 400, 5_000
 
 
 class Tree(NamedTuple):
@@ -38,9 +40,29 @@ def _stake(betting: Betting) -> float:
     return second if betting.unfolded == (0,) else -first
 
 
-def build_tree(root: Betting, menu: BetMenu) -> Tree:
+def _require_two_players(root: Betting) -> None:
     if root.game.players != 2:
         raise BadInput(f"this needs a two-player game, not {root.game.describe()}")
+
+
+def estimate_nodes(root: Betting, menu: BetMenu) -> float:
+    """Knuth's estimate, from random lines of play: quick, however large the tree is."""
+    _require_two_players(root)
+    rng, total = random.Random(0), 0.0
+    for _ in range(_PROBES):
+        state, alike = root, 1.0
+        while not state.finished:
+            actions = menu.actions(state)
+            total += alike * len(actions)
+            going_on = [it for it in map(state.after, actions) if not it.finished]
+            if not going_on:
+                break
+            state, alike = rng.choice(going_on), alike * len(going_on)
+    return 1 + total / _PROBES
+
+
+def build_tree(root: Betting, menu: BetMenu) -> Tree:
+    _require_two_players(root)
     rows, waiting, numbered = [], deque([root]), 1
     while waiting:
         state = waiting.popleft()
@@ -52,7 +74,8 @@ def build_tree(root: Betting, menu: BetMenu) -> Tree:
         )
         waiting.extend(map(state.after, actions))
         numbered += len(actions)
-        if numbered > MAX_NODES:
+        far_too_many = len(rows) == _WORTH_PROBING and estimate_nodes(root, menu) > 2 * MAX_NODES
+        if far_too_many or numbered > MAX_NODES:
             raise BadInput(f"the betting tree has over {MAX_NODES:,} nodes: offer fewer sizes")
     return Tree(*map(np.array, zip(*rows, strict=True), _DTYPES))
 

@@ -14,6 +14,7 @@ from collections import deque
 from pathlib import Path
 
 from games.rules.game import MAX_SEATS
+from games.support.parsing import parse_json
 from games.tendencies import Tendencies
 from policies.opponents.levels import LEVELS, STREETS
 from policies.opponents.profile import MEMORY, Observation, Scores
@@ -161,7 +162,7 @@ def _storable(name: str) -> str:
 
 def _decode(text: str, rounds: int) -> Observation | None:
     try:
-        (rows, shown), counts, seats, scores = json.loads(text)
+        (rows, shown), counts, seats, scores = parse_json(text)
         turns = tuple(
             Turn(_index(round_, rounds), _spot(*spot), _index(choice, CHOICES))
             for round_, spot, choice in rows
@@ -170,7 +171,7 @@ def _decode(text: str, rounds: int) -> Observation | None:
         tendencies = Tendencies(*(_index(count, 2**16) for count in counts))
         players = _index(seats - 2, MAX_SEATS - 1) + 2
         return Observation(sighting, tendencies, players, Scores(*map(_finite, scores)))
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, OverflowError):
         return None
 
 

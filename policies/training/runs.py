@@ -114,11 +114,12 @@ def train(
 ) -> Progress:
     """Resume, then train until the budget is spent or a signal asks to stop.
 
-    If `advance` raises an error, the last checkpoint is left as it was.
+    If `advance` raises an error, the last checkpoint is left as it was. With no checkpoint, signals
+    act as usual, so that half a run is never taken for a whole one.
     """
     progress = Progress(resume(trainer, checkpoint))
     cost, saved_at, measure_at = progress.cost, time.monotonic(), 0.0
-    with _stop_requests() as stop:
+    with _stop_requests(wanted=checkpoint is not None) as stop:
         while cost.share_of(budget) < 1 and not stop.is_set():
             wall, core = time.monotonic(), time.process_time()
             trainer.advance(int(min(budget.iterations - trainer.iterations, 2**62)))
@@ -143,11 +144,11 @@ def train(
 
 
 @contextmanager
-def _stop_requests() -> Iterator[threading.Event]:
+def _stop_requests(wanted: bool) -> Iterator[threading.Event]:
     """Turn Ctrl-C and SIGTERM into a flag, so that training stops between steps."""
     stop = threading.Event()
     in_main = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if in_main else ()
+    signals = (signal.SIGINT, signal.SIGTERM) if wanted and in_main else ()
     before = {number: signal.signal(number, lambda *_: stop.set()) for number in signals}
     try:
         yield stop

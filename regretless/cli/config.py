@@ -1,19 +1,15 @@
 """Options from a TOML file: a table per command, as in `[match]` or `[train.icfr]`."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from games.support.errors import BadInput
-from games.support.files import read_lines
+from games.support.parsing import read_settings
 
 
 def defaults_from(path: Path, ctx: Any) -> dict[str, Any]:
     """The file as defaults for the commands under `ctx`. A misspelt key is an error."""
-    try:
-        return _defaults(tomllib.loads("".join(read_lines(path))), ctx.command, ctx, f"{path}:")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path} is not valid TOML: {error}") from error
+    return _defaults(read_settings(path), ctx.command, ctx, f"{path}:")
 
 
 def _defaults(table: dict[str, Any], command: Any, ctx: Any, where: str) -> dict[str, Any]:

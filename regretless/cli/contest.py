@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from games.support.errors import BadInput
 from games.support.text import printable
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
 
@@ -44,11 +43,6 @@ def load_schedule(path: Path, game: str | None, stack: float | None) -> tuple["S
     schedule = Schedule.load(path)
     asked = None if game is None and stack is None else load_game(game or "hunl", stack)
     return schedule, schedule.game_for(asked)
-
-
-def refuse_to_overwrite(out: Path | None, *inputs: Path) -> None:
-    if out is not None and any(out.resolve() == path.resolve() for path in inputs):
-        raise BadInput(f"--out would overwrite {out}, which is being read")
 
 
 def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_json: bool) -> None:

@@ -1,7 +1,7 @@
 """What the commands that read hand logs share."""
 
 import logging
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -9,7 +9,6 @@ import typer
 
 from games.notation.gamefile import load_game
 from games.record import HandRecord
-from games.support.errors import BadInput
 from regretless.cli.options import GAME_HELP
 from regretless.cli.output import progress_bar
 
@@ -45,10 +44,10 @@ def read_with_progress(
     report: "ReadReport",
     *,
     game: str | None,
-    stack: float | None,
-    strict: bool,
-    jobs: int | None,
-    keep_duplicates: bool,
+    stack: float | None = None,
+    strict: bool = False,
+    jobs: int | None = None,
+    keep_duplicates: bool = False,
     quiet: bool = False,
 ) -> Generator[Extract, None, None]:
     """`quiet` is for when hands go to the terminal, where a progress bar would be in the way."""
@@ -76,36 +75,11 @@ def read_with_progress(
         log.warning("%s hands repeat within a file, and are counted each time", report.repeats)
 
 
-def refuse_to_overwrite(logs: Sequence[Path], *outputs: Path | None) -> None:
-    """Skipped and filtered hands would be lost, or a whole log under a page."""
-    written = [path.resolve() for path in outputs if path is not None]
-    if len(set(written)) < len(written):
-        raise BadInput(f"{written[0]} is named for two outputs")
-    for path in written:
-        if path.is_dir():
-            raise BadInput(f"{path} is a folder: name a file to write")
-        if path in [source.resolve() for source in logs]:
-            raise BadInput(f"{path} is one of the logs being read: write to another file")
-        if path.is_file() and any(source.resolve() in path.parents for source in logs):
-            _refuse_if_a_log(path, "is one of the logs being read: write to another file")
+def logged_hands(logs: Sequence[Path], game: str | None) -> Iterator[HandRecord]:
+    """For the trainers, which take whole hands and have none of the other options."""
+    from replays.reading import ReadReport
 
-
-def refuse_to_replace_a_log(option: str, path: Path | None) -> None:
-    """For outputs that are not logs: `--html *.log` would put the page over the first of them."""
-    if path is not None and path.is_file():
-        _refuse_if_a_log(path, f"is a hand log: {option} takes the name of the file to write")
-
-
-def _refuse_if_a_log(path: Path, complaint: str) -> None:
-    from replays.files import NotALog, read_file
-
-    try:
-        next(read_file(path), None)
-    except NotALog:
-        return
-    except BadInput:
-        pass  # a log of an unknown game, or a damaged one
-    raise BadInput(f"{path} {complaint}")
+    return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,8 +1,9 @@
 """The `regretless` command: its global options, and how errors become exit statuses."""
 
+import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -56,5 +57,17 @@ def main() -> None:
     try:
         app(prog_name="regretless")
     except RegretlessError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, BadInput) else 1)
+        _fail(str(error), 2 if isinstance(error, BadInput) else 1)
+    except OSError as error:  # such as a full disk under standard output
+        _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1)
+    except MemoryError:
+        _fail("the machine ran out of memory", 1)
+
+
+def _fail(reason: str, status: int) -> NoReturn:
+    print(f"error: {printable(reason)}", file=sys.stderr)
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try again on its way out, and then change the status
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,15 +1,25 @@
 """Options that mean the same in every command."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from games.support.errors import BadInput
 
 GAME_HELP = "hunl, limit, 6max, kuhn, leduc, or the path of an ACPC .game file."
 POLICY_HELP = (
     "agent, blueprint, search, thresholds, a baseline, an opponent type, an artefact or "
     "file.py:Class. Options follow commas."
 )
+
+
+def _finite(seconds: float | None) -> float | None:
+    if not math.isfinite(seconds or 0):
+        raise BadInput(f"--think must be a number of seconds, not {seconds}")
+    return seconds
+
 
 GameOption = Annotated[str, typer.Option("--game", help=GAME_HELP)]
 StackOption = Annotated[float | None, typer.Option("--stack", help="Every stack, in big blinds.")]
@@ -20,7 +30,9 @@ SeedOption = Annotated[
 ]
 ThinkOption = Annotated[
     float | None,
-    typer.Option("--think", min=0, help="Seconds for one decision. 0 turns search off."),
+    typer.Option(
+        "--think", min=0, callback=_finite, help="Seconds for one decision. 0 turns search off."
+    ),
 ]
 LogOption = Annotated[
     Path | None, typer.Option("--log", help="Append each hand to this JSON Lines file.")

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import BadInput, RegretlessError
+from games.support.errors import RegretlessError
 from policies.artefact import Artefact
 from policies.training.runs import Budget, Progress, Trainer, train
 from regretless.cli.output import print_json, progress_bar, results, status
+from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
 
 IterationsOption = Annotated[int | None, typer.Option(min=1, help="Stop after this many.")]
 MinutesOption = Annotated[float | None, typer.Option(min=0.001, help="Stop after this long.")]
@@ -35,19 +36,15 @@ def budget_from(
 
 
 def checkpoint_for(out: Path, checkpoint: Path | None) -> Path:
-    """Where to save. A folder that cannot be written is found out now, not after hours."""
-    path = checkpoint or out.with_name(f"{out.name}.checkpoint")
-    for target in (out, path):
-        probe = target.with_name(f".{target.name}.probe.part")
-        try:
-            if target.is_dir():
-                raise BadInput(f"{target} is a folder: name a file")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            probe.touch()
-            probe.unlink()
-        except OSError as error:
-            raise BadInput(f"cannot write {target}: {error.strerror}") from error
+    """Where to save. A file that cannot be written is found out now, not after hours."""
+    path = checkpoint or _beside(out)
+    check_outputs([], out, path)
+    refuse_to_replace_a_log("--out", out)
     return path
+
+
+def _beside(out: Path) -> Path:
+    return Path(f"{out}.checkpoint")
 
 
 def _summary(progress: Progress) -> str:
@@ -84,7 +81,7 @@ def finish_training(
     """Write the artefact and report. `checkpoint` is the option: only a named one is kept."""
     artefact.save(out)
     if checkpoint is None:
-        checkpoint_for(out, None).unlink(missing_ok=True)
+        _beside(out).unlink(missing_ok=True)
     cost = progress.cost
     if as_json:
         print_json({**vars(cost), **progress.convergence, "out": str(out)})

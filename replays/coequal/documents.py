@@ -9,10 +9,11 @@ from typing import Any, BinaryIO
 
 from games.support.errors import BadInput
 from games.support.files import atomic_write, read_lines
+from games.support.parsing import parse_json
 from games.support.text import quoted
 
 VERSION = 1
-MAX_CHARACTERS = 300_000_000
+MAX_CHARACTERS, MAX_LINES = 300_000_000, 5_000_000
 
 
 @contextmanager
@@ -39,14 +40,14 @@ def loaded_document(path: Path, kind: str, maker: str) -> Iterator[dict[str, Any
     stranger = BadInput(f"{path} is not a {kind} file, as `regretless coequal {maker}` writes")
     lines, size = list[str](), 0
     for line in read_lines(path):
-        if (size := size + len(line)) > MAX_CHARACTERS:
-            raise BadInput(f"{path} is over the limit of {MAX_CHARACTERS:,} characters")
+        if (size := size + len(line)) > MAX_CHARACTERS or len(lines) == MAX_LINES:
+            raise BadInput(f"{path} is over {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines")
         if not lines and line.strip() and not line.lstrip().startswith("{"):
             raise stranger
         lines.append(line)
     try:
-        content = json.loads("".join(lines))
-    except (ValueError, RecursionError) as error:
+        content = parse_json("".join(lines))
+    except ValueError as error:
         raise BadInput(f"{path} is damaged or cut off: {error}") from error
     if not isinstance(content, dict) or content.get("format") != f"regretless {kind}":
         raise stranger

@@ -32,7 +32,7 @@ from games.support.errors import BadInput
 from games.support.text import quoted
 from replays.formats.acpc_games import CALLED_ALL_IN, SAMPLE_HANDS, work_out_game
 from replays.formats.entries import Broken, Entry, Lines, attempt
-from replays.formats.jsonl import parse_json
+from replays.formats.jsonl import parse_json_line
 from replays.payouts import check_payout
 
 SIGNATURE = re.compile(r"\s*STATE:[0-9]+:")
@@ -99,7 +99,7 @@ class _MatchReader:
         self._recall = lru_cache(maxsize=_BETTINGS_KEPT)(parse_betting)
 
     def parse(self, state: _State) -> HandRecord:
-        stated = parse_json(state.comment) if state.comment else {}
+        stated = parse_json_line(state.comment) if state.comment else {}
         if not isinstance(stated, dict):
             raise BadInput("the regretless comment above this hand is not a JSON object")
         if "game" in stated:

@@ -8,6 +8,7 @@ from typing import Any
 from games.notation.json_hands import VERSION_KEY, hand_from_json
 from games.record import HandRecord
 from games.support.errors import BadInput
+from games.support.parsing import parse_json
 from replays.formats.entries import Entry, Lines, attempt
 from replays.payouts import check_payout
 
@@ -26,15 +27,21 @@ def read(lines: Lines) -> Iterator[Entry]:
 
 
 def _parse(text: str) -> HandRecord:
-    return check_payout(hand_from_json(parse_json(text)))
+    return check_payout(hand_from_json(parse_json_line(text)))
 
 
-def parse_json(text: str) -> Any:
+def parse_json_line(text: str) -> Any:
     """One JSON value, which a comment may follow."""
     try:
-        value, end = _DECODER.raw_decode(text)
-    except (ValueError, RecursionError):
+        return parse_json(text, _decode_before_comment)
+    except BadInput:
+        raise
+    except ValueError:
         raise BadInput("the line is cut off, or is not JSON") from None
+
+
+def _decode_before_comment(text: str) -> Any:
+    value, end = _DECODER.raw_decode(text)
     if (rest := text[end:].lstrip()) and not rest.startswith(("#", "//")):
         raise BadInput("there is more on the line after its JSON")
     return value

@@ -16,7 +16,7 @@ from games.support.errors import BadInput
 from games.support.text import quoted
 from replays.formats.casino import Move, play_moves
 from replays.formats.entries import Block, Broken, Entry, Lines, attempt
-from replays.formats.jsonl import parse_json
+from replays.formats.jsonl import parse_json_line
 from replays.formats.phh_games import Number, game_and_unit, numbers_of, to_chips
 from replays.formats.phh_tables import blocks, parse_table
 from replays.payouts import cards_decide, check_payout, ruled_net
@@ -48,7 +48,7 @@ def read(lines: Lines) -> Iterator[Entry]:
 
 def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     """`number` serves if the hand states none."""
-    ours = parse_json(field_of(table, OUR_FIELD, str)) if OUR_FIELD in table else {}
+    ours = parse_json_line(field_of(table, OUR_FIELD, str)) if OUR_FIELD in table else {}
     if not isinstance(ours, dict):
         raise BadInput(f"'{OUR_FIELD}' must hold a JSON object")
     game, unit = game_and_unit(table, ours.get("game", {}))

@@ -2,13 +2,13 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
 from games.support.errors import BadInput
+from games.support.parsing import TooDeep, parse_json, parse_toml
 from replays.formats.entries import Block, Broken, Lines
 
 _HEADING = re.compile(r"""\[\s*[\w."' /-]{1,200}\]\s*(?:#.*)?$""")
@@ -49,11 +49,13 @@ def parse_table(lines: list[str]) -> dict[str, Any]:
         table = dict([(_cached if len(it) < _CACHED_LINE else _plain)(it) for it in lines])
         if len(table) == len(lines):
             return table
-    except (ValueError, ArithmeticError, RecursionError):
+    except (ValueError, ArithmeticError):
         pass
     try:
-        return tomllib.loads("".join(lines), parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
+        return parse_toml("".join(lines), Decimal)
+    except TooDeep:
+        raise
+    except (ValueError, ArithmeticError) as error:
         reason = str(error).partition(" (at ")[0]
         raise BadInput(f"the hand is cut off, or is not valid TOML: {reason}") from None
 
@@ -63,7 +65,7 @@ def _plain(line: str) -> tuple[str, Any]:
     key, _, value = line.partition(" = ")
     if not key.isidentifier() or "\\" in value or ('"' in value and "'" in value):
         raise ValueError("needs a TOML parser")
-    return key, _DECODER.decode(value.replace("'", '"'))
+    return key, parse_json(value.replace("'", '"'), _DECODER.decode)
 
 
 _cached = lru_cache(maxsize=256)(_plain)

@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from adapters.acpc.dealer import Dealer
 from adapters.acpc.protocol import GREETING, AcpcProtocol, seat_names
 from games.notation.gamefile import load_game
 from games.rules.actions import CALL
+from games.rules.presets import HUNL
 from games.view import View
 from tests.support import REGRETLESS, shared_data
 
@@ -74,6 +76,13 @@ def play_seat(port, game, choose=lambda view: CALL):
             for event in protocol.feed(data):
                 if isinstance(event, View):
                     connection.sendall(protocol.reply(choose(event)))
+
+
+def dealer_with_a_caller(hands):
+    """The free seat's address, and the dealer's totals to come."""
+    dealer = Dealer(HUNL, ["us", "them"], hands, 3)
+    in_background(play_seat, dealer.ports[1], HUNL)
+    return f"acpc://{LOOPBACK}:{dealer.ports[0]}", in_background(dealer.run, WAIT)
 
 
 @contextmanager

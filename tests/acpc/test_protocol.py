@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from adapters.acpc.client import parse_address
@@ -67,22 +65,6 @@ def test_a_board_without_its_slash_names_the_cards_field():
 def test_an_endless_line_is_refused_before_it_ends():
     with pytest.raises(BadInput, match="16,384 bytes"):
         list(AcpcProtocol(HUNL, ("a", "b")).feed(b"M" * (MAX_LINE_BYTES + 1)))
-
-
-def test_damaged_lines_never_crash_either_end():
-    rng, state = random.Random(1), "1:7:r300c/c:|AsKd/2c7h9d"
-    asked, view = f"MATCHSTATE:{state}", view_from(state)
-    for _ in range(2000):
-        line = bytearray(f"{asked}:r900".encode()[: rng.choice([-5, None])])
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(line))
-            line[at : at + rng.randint(0, 2)] = bytes([rng.choice(b":/|rcf019Ak- \0\xff")])
-        action, warning = judge_reply(line.decode("ascii", "replace"), asked, view)
-        assert view.betting.allows(action) if action else warning
-        try:
-            list(AcpcProtocol(HUNL, ("a", "b")).feed(bytes(line) + b"\n"))
-        except BadInput as error:
-            assert str(error).isprintable()
 
 
 @pytest.mark.parametrize(

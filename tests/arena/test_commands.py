@@ -36,7 +36,7 @@ def test_a_failing_policy_in_bot_py_is_reported_from_workers_with_its_hand(tmp_p
 def test_a_policy_that_prints_and_exits_spoils_no_result(command, caplog):
     result = json.loads(invoke(command, f"{spec('Quitter')} call --game kuhn --hands 4 --json"))
     assert (result["hands"], result["fallbacks"]) == (4, 4)
-    assert caplog.records[0].reason == "SystemExit(0)"
+    assert caplog.records[0].reason == "SystemExit: 0"
 
 
 def test_a_sequential_match_states_its_verdict():

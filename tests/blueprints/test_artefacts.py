@@ -37,7 +37,7 @@ def newer(manifest):
     ("name", "change", "cause"),
     [
         ("manifest.json", newer, "has format 99"),
-        ("manifest.json", lambda _: "[" * 100_000, "damaged"),
+        ("manifest.json", lambda _: "[" * 100_000, "nested over 64 levels"),
         ("manifest.json", lambda _: " " * 2**21, "over the limit"),
         ("weights.npy", lambda data: data[:-1] + b"\x7f", "checksum"),
         ("weights.npy", lambda _: npy(np.array([print])), "damaged"),

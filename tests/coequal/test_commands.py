@@ -85,7 +85,7 @@ def test_match_deals_the_schedule_and_scores_what_was_won(folder, tmp_path):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("coequal classify records.csv --out records.csv", "would overwrite"),
+        ("coequal classify records.csv --out records.csv", "one of the files being read"),
         ("coequal classify records.csv --edges 3,2", "rising numbers"),
         ("coequal classify records.csv --edges paper --bins 8", "7, 10 or 13 bins"),
         ("coequal classify records.csv --preference 1", "a negative number"),

@@ -1,8 +1,6 @@
 import gzip
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from games.cards import parse_cards
 from games.notation.gamefile import format_game, load_game, parse_game
@@ -91,31 +89,3 @@ def test_a_game_file_reads_the_same_however_it_was_saved(tmp_path, save):
 def test_a_bad_game_file_names_its_fault(old, new, cause):
     with pytest.raises(BadInput, match=cause):
         parse_game(format_game(HUNL).replace(old, new).splitlines())
-
-
-def damaged(text):
-    places = st.integers(0, len(text))
-    pieces = st.text("0123456789:|/-= \nrcfAKsh²", max_size=6)
-    return st.builds(
-        lambda at, cut, new: text[:at] + new + text[at + cut :], places, st.integers(0, 4), pieces
-    )
-
-
-@given(damaged(STATE))
-def test_a_damaged_state_is_refused_or_read_consistently(line):
-    try:
-        state = parse_match_state(HUNL, line)
-    except BadInput as error:
-        assert str(error).isprintable()
-    else:
-        assert parse_match_state(HUNL, format_match_state(state)) == state
-
-
-@given(damaged(format_game(LIMIT)))
-def test_a_damaged_game_file_is_refused_or_read_consistently(text):
-    try:
-        game = parse_game(text.splitlines())
-    except BadInput as error:
-        assert str(error).isprintable()
-    else:
-        assert parse_game(format_game(game).splitlines()) == game

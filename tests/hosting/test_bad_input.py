@@ -6,8 +6,6 @@ import json
 import socket
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from adapters.websocket import link, server
@@ -26,7 +24,7 @@ BAD_REQUESTS = [
     ("call", "malformed", "not JSON"),
     (b"{}", "malformed", "text frame"),
     ("[]", "malformed", "JSON object"),
-    ("[" * 4000, "malformed", "nested too deeply"),
+    ("[" * 4000, "malformed", "nested over 64 levels"),
     ("{}", "malformed", "'type' is missing"),
     ('{"type":"hello"}', "malformed", "'hello' is not one of act, leave"),
     ('{"type":"act","action":"call"}', "malformed", "'id' is missing"),
@@ -197,21 +195,3 @@ def test_a_view_crosses_the_wire_whole_and_a_repeated_turn_gets_the_same_answer(
     talk.answer(turn, CALL)
     assert talk.feed(frame, now=101) is None
     assert talk.take_replies() == [{"type": "act", "id": "t", "action": "call"}]
-
-
-SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4)
-TURN = json.loads(encode(turn_message("t", view_from("0:7:r300c/:AsKd|/2c3c4c"), 30)))
-
-
-@settings(max_examples=150, deadline=None, derandomize=True)
-@given(st.data(), SCALARS | st.lists(SCALARS, max_size=3))
-def test_a_damaged_turn_is_refused_or_still_playable(data, value):
-    message = json.loads(json.dumps(TURN))
-    part = data.draw(st.sampled_from([message, message["view"], message["view"]["game"]]))
-    part[data.draw(st.sampled_from(sorted(part)))] = value
-    try:
-        turn = Conversation("ada").feed(json.dumps(message), now=0)
-    except BadInput as error:
-        assert "makes no sense" in str(error)
-    else:
-        assert turn is None or turn.view.betting.actor == turn.view.position

@@ -65,7 +65,7 @@ def test_a_review_is_grouped_by_street_and_position(log):
     [
         (["--player", "bob"], "no hand has a player called 'bob'; there are 'Bob'"),
         (["--strict", "--out", "out.csv"], "line 3"),
-        (["--html", "match.jsonl"], "one of the logs being read"),
+        (["--html", "match.jsonl"], "one of the files being read"),
     ],
 )
 def test_a_refusal_writes_nothing(log, options, message):

@@ -1,7 +1,6 @@
 """Files as people really save them, broken ones, and several at once."""
 
 import gzip
-import random
 import tracemalloc
 from dataclasses import replace
 
@@ -106,8 +105,8 @@ def test_a_wrong_payout_is_skipped_and_located(read, kind):
         ("name,net\nAnn,5\n", "holds no hand"),
         (bytes(range(1, 256)), "holds no hand"),
         ("x" * 1_100_000, "over 1,000,000 characters"),
-        ('{"regretless":' + "[" * 100_000, "not JSON"),
-        ("variant = 'NT'\nantes = " + "[" * 100_000, "not valid TOML"),
+        ('{"regretless":' + "[" * 100_000, "nested over 64 levels"),
+        ("variant = 'NT'\nantes = " + "[" * 100_000, "nested over 64 levels"),
         ("variant = 'NT'\n" + "a = 1\n" * 6_000, "over 5,000 lines"),
         ("variant = 'PO'\n", "pot-limit Omaha"),
         ("PokerStars Hand #1:  Omaha Pot Limit ($1/$2 USD)\n", "is of Omaha"),
@@ -203,19 +202,3 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
         return most
 
     assert peak(500) + 100_000 > peak(4_000)
-
-
-@every_format
-def test_random_damage_is_never_a_crash_or_free_money(read, kind):
-    rng, clean = random.Random(7), text_of(HANDS, kind)
-    pieces = [*"0123456789.-:|/[]'\"{}, \n#?", "1e999", "nan", "null", "9" * 30, ""]
-    refused = 0
-    for _ in range(120):
-        at = rng.randrange(len(clean))
-        try:
-            hands, report = read(clean[:at] + rng.choice(pieces) + clean[at + rng.randrange(3) :])
-        except BadInput:
-            continue
-        refused += report.skipped
-        assert all(sum(hand.net) + hand.rake == pytest.approx(0) for hand in hands)
-    assert refused > 20

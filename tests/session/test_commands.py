@@ -8,28 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from adapters.acpc.dealer import Dealer
 from games.notation.json_hands import hand_from_json
-from games.rules.presets import HUNL
 from games.support.errors import BadInput
 from regretless.cli.live.checks import parse_duration
 from tests.acpc.support import (
     LOOPBACK,
     WAIT,
-    in_background,
+    dealer_with_a_caller,
     on_the_wire,
-    play_seat,
     running,
     scripted_dealer,
 )
 from tests.support import run, run_json
-
-
-def dealer_with_a_caller(hands):
-    """The free seat's address, and the dealer's totals to come."""
-    dealer = Dealer(HUNL, ["us", "them"], hands, 3)
-    in_background(play_seat, dealer.ports[1], HUNL)
-    return f"acpc://{LOOPBACK}:{dealer.ports[0]}", in_background(dealer.run, WAIT)
 
 
 def hands_in(log):

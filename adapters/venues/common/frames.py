@@ -1,10 +1,10 @@
 """Reading the JSON that a venue sends, none of which is taken on trust."""
 
-import json
 from typing import Any
 
 from games.cards import Cards, parse_cards
 from games.rules.game import MAX_CHIPS
+from games.support.parsing import parse_json
 
 Frame = dict[str, Any]
 
@@ -17,8 +17,8 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 def decode(text: str | bytes) -> Frame | None:
     """The JSON object in `text`, or None if it holds anything else."""
     try:
-        frame = json.loads(text)
-    except (ValueError, RecursionError):
+        frame = parse_json(text)
+    except ValueError:
         return None
     return frame if isinstance(frame, dict) else None
 

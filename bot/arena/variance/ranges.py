@@ -19,6 +19,7 @@ from games.rules.actions import FOLD, Action
 from games.rules.betting import Betting
 from games.rules.pots import paid_in, side_pots
 from games.support.arrays import Floats
+from games.support.errors import USER_FAULTS, describe_fault
 from games.view import View
 
 # Run-outs for a value function, and for an all-in between two whole ranges.
@@ -155,8 +156,8 @@ class _Walk:
             actions, probabilities = seat.policy.strategy(view, seat.context)
             if np.shape(probabilities) != (len(self.game.holdings), len(actions)):
                 raise ValueError("the probabilities are not by holding and action")
-        except Exception as error:
-            problem = f"{type(error).__name__}: {error}"
+        except USER_FAULTS as error:
+            problem = describe_fault(error)
             raise terms.WrongStrategy(f"asking {seat.name} for its strategy: {problem}") from error
         if not np.isfinite(probabilities.sum()):  # rows that clash with the board may hold anything
             probabilities = np.nan_to_num(probabilities, posinf=0, neginf=0)

@@ -64,6 +64,7 @@ class ContestLobby(Lobby):
 
     def new_table(self, name: str, sink: HandSink) -> HostedTable:
         table = super().new_table(name, sink)
+        table.seeded = self.schedule.source.seeded
         table.hands = dealt = self._ledger.hands_dealt(name)
         table.seating.give_next_button(_GUEST_CHAIR if position_in(dealt) else _HOUSE_CHAIR)
         if dealt == self.schedule.hands:

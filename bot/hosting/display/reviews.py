@@ -10,6 +10,7 @@ from bot.hosting.players.guest import Guest
 from bot.review.reviewer import review
 from bot.session.worker import Worker
 from games.record import HandRecord
+from games.support.errors import describe_fault
 from policies.registry import load_policy
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ class Reviews:
             report = await self._worker.submit(lambda: review_hands(hands, guest.name))
             guest.send({"type": "review", "reviewer": REVIEWER, "review": report})
         except Exception as error:
-            log.warning("a review failed", extra={"reason": f"{type(error).__name__}: {error}"})
+            log.warning("a review failed", extra={"reason": describe_fault(error)})
             guest.send(Refusal("no_review", "the review failed; the host can see why").message())
         finally:
             del self._pending[guest]

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 import psutil
 
+from games.rules.betting import Betting
 from games.rules.game import Game
 from games.support.arrays import Array, Floats
 from games.support.errors import BadInput
 from policies.blueprint.cards import ExactCards
 from policies.blueprint.model import Blueprint
+from policies.blueprint.tree import estimate_nodes
 from policies.training.regrets import chance, range_walk, sampled_walk
 from policies.training.regrets.export import export, warm_start
 from policies.training.regrets.settings import Settings
@@ -27,23 +29,31 @@ _BATCHES_PER_STEP = 8
 _CELLS_PER_STEP = 10**7  # of [board, node, holding]
 
 
+def _require_memory(needed: float, margin: float = 1) -> None:
+    """`margin` is how far a rough figure may be too high."""
+    if needed > margin * (available := psutil.virtual_memory().available):
+        raise BadInput(
+            f"this needs about {needed / 2**30:,.1f} GB of memory, and the machine has "
+            f"{available / 2**30:,.1f} GB free: offer fewer bet sizes or buckets"
+        )
+
+
 class RegretTrainer(ABC):
     """`tables` has one row, or one for each position where the two learn in separate games."""
 
     copies = 1
 
     def __init__(self, settings: Settings) -> None:
-        self.plan, self.layout, self.iterations = settings, settings.layout, 0
         self.exact = isinstance(settings.cards, ExactCards)
         entry = entry_type(np.float64 if settings.traversal == "ranges" else np.float32)
+        if not (self.exact or settings.start):  # a huge tree would take minutes just to build
+            nodes = estimate_nodes(Betting(settings.game), settings.menu)
+            _require_memory(nodes * settings.cards.counts[-1] * entry.itemsize, margin=2)
+        self.plan, self.layout, self.iterations = settings, settings.layout, 0
         table_bytes = self.copies * self.layout.entries * entry.itemsize
         # Resuming reads a second copy of the table for a moment, so leave room for the export too.
         self.memory = _BASE_BYTES + self._work_bytes() + table_bytes + 3 * self.layout.entries
-        if self.memory > (available := psutil.virtual_memory().available):
-            raise BadInput(
-                f"this needs {self.memory / 2**30:,.1f} GB of memory, and the machine has "
-                f"{available / 2**30:,.1f} GB free: offer fewer bet sizes or buckets"
-            )
+        _require_memory(self.memory)
         self.tables = np.zeros((self.copies, self.layout.entries), dtype=entry)
         # A warm start stands for earlier iterations, or growing weights would swamp it at once.
         self.head_start = self._iterations_worth_a_start() if settings.start else 0

@@ -14,7 +14,6 @@ from games.support.text import printable
 from policies.registry import load_policy
 from regretless.cli import options
 from regretless.cli.lazy import new_app
-from regretless.cli.live.checks import check_positive
 from regretless.cli.live.closing import close_with
 from regretless.cli.live.commentary import Commentary
 from regretless.cli.output import status
@@ -46,7 +45,6 @@ def demo(
 
     Example: regretless demo --opponent tight-passive --hands 500
     """
-    check_positive("--think", think or None)
     rules, ours = load_game(game, stack), load_policy(policy)
     seed = fresh_seed() if seed is None else seed
     seats = [""] if rules.players == 2 else [f"-{at}" for at in range(1, rules.players)]

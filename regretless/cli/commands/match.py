@@ -9,6 +9,7 @@ from games.support.text import printable
 from regretless.cli import arena, contest, options
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
+from regretless.cli.overwriting import check_outputs
 
 if TYPE_CHECKING:
     from bot.arena.results import MatchResult
@@ -123,6 +124,7 @@ def match(
     )
     if plot:
         check_plot(plot)
+        check_outputs([], plot)
     with progress_bar("hands", plan.planned_hands) as progress, open_log(log) as sink:
         result = run_match(plan, workers, sink, progress)
     if as_json:

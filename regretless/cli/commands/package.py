@@ -1,6 +1,5 @@
 """`regretless package acpc|chipzen`."""
 
-import math
 import shlex
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +9,7 @@ import typer
 
 from bot.entries.manifest import Kind
 from games.notation.gamefile import load_game
-from games.support.errors import BadInput, RegretlessError
+from games.support.errors import RegretlessError
 from games.support.seeds import fresh_seed
 from games.support.text import printable
 from regretless.cli import options
@@ -61,8 +60,6 @@ def package(
     from bot.entries.building import Order, build_entry
     from bot.entries.trial.verdict import try_entry
 
-    if not math.isfinite(think or 0):
-        raise BadInput("--think must be a number of seconds")
     out, rules = out or Path(f"{kind}-entry"), load_game(game, stack)
     order = Order(
         kind, policy, rules, tuple(include or ()), tuple(library or ()), lean, think, seed

@@ -77,7 +77,6 @@ def play(
     checks.check_options_apply(ctx, kinds)
     checks.check_positive("--stop-loss", stop_loss)
     checks.check_positive("--patience", patience)
-    checks.check_positive("--think", think or None)
     rules = load_game(game, stack)
     if TERMINAL in kinds:
         if len(kinds) > 1:

@@ -22,8 +22,6 @@ from regretless.cli.log_options import (
     StrictOption,
     read_with_progress,
     reading_summary,
-    refuse_to_overwrite,
-    refuse_to_replace_a_log,
 )
 from regretless.cli.options import (
     JobsOption,
@@ -34,6 +32,7 @@ from regretless.cli.options import (
     ThinkOption,
 )
 from regretless.cli.output import print_json, results, status
+from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
 from replays.writing import Format, format_of, open_writer, text_output
 
 if TYPE_CHECKING:
@@ -109,7 +108,7 @@ def replay(
     hands_to_stdout = to is not None and out is None
     if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):
         raise BadInput("--json, --show and --to without --out each need standard output alone")
-    refuse_to_overwrite(logs, out, html)
+    check_outputs(logs, out, html)
     refuse_to_replace_a_log("--html", html)
     refuse_to_replace_a_log("--out", out if to is Format.CSV else None)
     selection = Selection(player, parse_numbers(hand) if hand is not None else (), min_pot, max_pot)

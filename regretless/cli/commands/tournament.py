@@ -8,6 +8,7 @@ from games.support.seeds import fresh_seed
 from regretless.cli import arena, options
 from regretless.cli.lazy import new_app
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
+from regretless.cli.overwriting import check_outputs
 
 if TYPE_CHECKING:
     from bot.arena.tournament import TournamentResult
@@ -63,6 +64,7 @@ def tournament(
         size = hands or arena.DEFAULT_HANDS
     if plot:
         check_plot(plot)
+        check_outputs([], plot)
     total, done = size * count_tables(len(policies), rules.players), -size
 
     def play(table: list[Entrant], seed: int) -> TableResult:

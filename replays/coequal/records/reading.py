@@ -1,6 +1,5 @@
 """Reading a file of records, and grouping them into patterns: those with the same cards."""
 
-import json
 import logging
 from array import array
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ import numpy as np
 from games.support.arrays import Floats, Ints
 from games.support.errors import BadInput
 from games.support.files import read_lines
+from games.support.parsing import parse_json
 from replays.coequal.records.rows import CsvRows, DoudizhuRows, rows_like
 from replays.coequal.records.source import Source
 
@@ -63,8 +63,8 @@ def _stated_source(sample: Sequence[str]) -> Source:
         if SOURCE_MARK in line:
             text = line.partition(SOURCE_MARK)[2].strip(_BLANK).replace('""', '"')
             try:
-                return Source.from_json(json.loads(text))
-            except (ValueError, KeyError, TypeError, RecursionError):
+                return Source.from_json(parse_json(text))
+            except (ValueError, KeyError, TypeError):
                 log.warning("the line that names the records' game is damaged, and is ignored")
     return Source()
 

@@ -9,10 +9,10 @@ import typer
 
 from games.support.errors import BadInput
 from games.support.text import quoted
-from regretless.cli.contest import refuse_to_overwrite
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -68,7 +68,7 @@ def classify(
 
     stages = Stages(classes, _parse_preference(preference), iterations, seed)
     settings = classifying.Settings(method.value, bins, edges, min_plays, stages, check)
-    refuse_to_overwrite(out, file)
+    check_outputs([file], out, plot)
     if plot:
         check_plot(plot)
     with progress_bar("classifying", None):

@@ -8,10 +8,10 @@ import typer
 
 from games.support.errors import BadInput
 from games.support.text import printable
-from regretless.cli.contest import refuse_to_overwrite
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, print_table, results
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -41,7 +41,7 @@ def deal(
     from replays.coequal.contest.ledger import ledger_path
     from replays.coequal.contest.schedule import Schedule
 
-    refuse_to_overwrite(out, file, *exclude or ())
+    check_outputs([file, *(exclude or ())], out)
     if ledger_path(out).is_file():
         raise BadInput(f"the contest in {out} has begun: give the new one another name")
     classes, names = Classes.load(file), _names(contestants)

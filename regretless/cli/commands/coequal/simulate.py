@@ -9,6 +9,7 @@ from games.support.text import printable
 from regretless.cli import options
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -45,6 +46,7 @@ def simulate(
     poker = None if game.lower() == "doudizhu" else load_game(game, stack)
     if poker is None:
         refuse_unused("in Doudizhu", stack=stack, policy=policy)
+    check_outputs([], out)
     deals = deals or (_HOLDEM_DEALS if poker else _DOUDIZHU_DEALS)
     simulation = Simulation(poker, deals, plays, policy or "blueprint", seed)
     with progress_bar("deals", deals) as progress:

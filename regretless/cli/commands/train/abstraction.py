@@ -11,6 +11,7 @@ from games.support.seeds import fresh_seed
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, progress_bar, results, status
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -31,6 +32,7 @@ def abstraction(
     counts = [int(count) if count.strip().isdecimal() else 0 for count in buckets.split(",")]
     if len(counts) != 3 or not all(2 <= count <= builder.MAX_BUCKETS for count in counts):
         raise BadInput(f"--buckets takes three counts from 2 to {builder.MAX_BUCKETS}: 50,100,100")
+    check_outputs([], out)
     gigabytes = builder.MEMORY_BYTES / 2**30
     status.print(f"This takes about {builder.CORE_MINUTES} core-minutes and {gigabytes:g} GB.")
     started, seed = time.monotonic(), fresh_seed() if seed is None else seed

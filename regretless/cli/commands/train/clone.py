@@ -8,11 +8,11 @@ import typer
 
 from games.support.seeds import fresh_seed
 from games.support.text import printable
-from regretless.cli.commands.train.opponents import logged_hands
 from regretless.cli.lazy import new_app
-from regretless.cli.log_options import LoggedGameOption, LogsArgument, refuse_to_overwrite
+from regretless.cli.log_options import LoggedGameOption, LogsArgument, logged_hands
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, results
+from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
 
 app = new_app()
 
@@ -31,9 +31,10 @@ def clone(
 
     Example: regretless train clone hands.log --player Alice --out alice.npz
     """
+    check_outputs(logs, out)
+    refuse_to_replace_a_log("--out", out)
     from policies.training.opponents.cloning import train_clone
 
-    refuse_to_overwrite(logs, out)
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
     artefact = train_clone(logged_hands(logs, game), player, model, seed)
     artefact.save(out)

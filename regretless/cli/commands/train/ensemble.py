@@ -9,6 +9,7 @@ from games.support.errors import BadInput
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption
 from regretless.cli.output import print_json, results
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -27,6 +28,7 @@ def ensemble(
 
     if len(networks) < 2 or len({path.resolve() for path in networks}) < len(networks):
         raise BadInput("name two or more networks, each of them once")
+    check_outputs(networks, out)
     joined = model.ensemble({str(path): model.Network.load(path) for path in networks})
     joined.to_artefact().save(out)
     if as_json:

@@ -12,9 +12,10 @@ from games.support.errors import BadInput
 from games.support.jit import accelerate
 from games.support.seeds import derive, fresh_seed
 from regretless.cli.lazy import new_app
-from regretless.cli.log_options import LoggedGameOption, read_with_progress, refuse_to_overwrite
+from regretless.cli.log_options import LoggedGameOption, logged_hands
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
+from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
 
 app = new_app()
 
@@ -45,11 +46,16 @@ def opponents(
 
     Example: regretless train opponents hands/ --out types.npz
     """
+    from policies.opponents.store import default_path
+
     if out is None and profiles is None:
         raise BadInput("give --out for the types, --profiles to seed profiles, or both")
     if profiles is not None and not logs:
         raise BadInput("--profiles needs at least one log")
-    refuse_to_overwrite(logs or [], out, profiles)
+    if str(profiles) == "default":
+        profiles = default_path()
+    check_outputs(logs or [], out, profiles)
+    refuse_to_replace_a_log("--out", out)
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
     report: dict[str, Any] = {"iterations": 0}
     accelerate()
@@ -63,22 +69,14 @@ def opponents(
         report = {"iterations": artefact.manifest["hands"], **artefact.manifest, "out": str(out)}
     if logs and profiles is not None:
         from policies.agent.seeding import seed_profiles
-        from policies.opponents.store import default_path
 
-        path = default_path() if str(profiles) == "default" else profiles
-        report |= {"profiles": seed_profiles(logged_hands(logs, game), path), "store": str(path)}
+        seeded = seed_profiles(logged_hands(logs, game), profiles)
+        report |= {"profiles": seeded, "store": str(profiles)}
     report["seconds"] = round(time.perf_counter() - started, 2)
     if as_json:
         print_json(report)
     else:
         _show(report)
-
-
-def logged_hands(logs: list[Path], game: str | None) -> Iterator[HandRecord]:
-    from replays.reading import ReadReport
-
-    settings: dict[str, Any] = {"stack": None, "strict": False, "jobs": 1, "keep_duplicates": False}
-    return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game, **settings)
 
 
 def _own_matches(matches: int, seed: int) -> Iterator[HandRecord]:

@@ -1,0 +1,69 @@
+"""JSON and TOML from outside, within limits that keep a refusal quick."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from games.support.errors import BadInput
+from games.support.files import read_lines
+
+MAX_NESTING = 64
+MAX_SETTINGS_CHARACTERS = 100_000
+# tomllib takes time quadratic in the parts of a dotted key, so those are counted before it runs.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_NESTING}}}", re.MULTILINE)
+
+
+class TooDeep(BadInput):
+    def __init__(self, words: str = f"it is nested over {MAX_NESTING} levels deep") -> None:
+        super().__init__(words)
+
+
+def parse_json(text: str | bytes, decode: Callable[[str], Any] = json.loads) -> Any:
+    """Raises ValueError, of which TooDeep is a kind."""
+    return _within_limit(decode, text if isinstance(text, str) else text.decode("utf-8-sig"))
+
+
+def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
+    """Raises ValueError, of which TooDeep is a kind."""
+    if _DEEP_KEY.search(text):
+        raise TooDeep
+    table: dict[str, Any] = _within_limit(
+        lambda it: tomllib.loads(it, parse_float=parse_float), text
+    )
+    return table
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """A TOML file that a person wrote."""
+    text = ""
+    for line in read_lines(path):
+        if len(text := text + line) > MAX_SETTINGS_CHARACTERS:
+            raise BadInput(f"{path} is over the limit of {MAX_SETTINGS_CHARACTERS:,} characters")
+    try:
+        return parse_toml(text)
+    except TooDeep as error:
+        raise BadInput(f"{path}: {error}") from error
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}") from error
+
+
+def _within_limit(parse: Callable[[str], Any], text: str) -> Any:
+    try:
+        value = parse(text)
+    except RecursionError:
+        raise TooDeep from None
+    if text.count("[") + text.count("{") > MAX_NESTING and _is_too_deep(value):
+        raise TooDeep
+    return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [[value]]
+    for _ in range(MAX_NESTING + 1):
+        items = (item for it in level for item in (it.values() if isinstance(it, dict) else it))
+        level = [item for item in items if isinstance(item, dict | list)]
+    return bool(level)

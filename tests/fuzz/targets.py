@@ -1,0 +1,229 @@
+"""Each of our parsers, with clean samples. Any bytes are refused, or give something usable.
+
+A target raises BadInput to refuse. Any other error is a fault.
+"""
+
+import contextlib
+import io
+import json
+import tempfile
+import zipfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from adapters.acpc.protocol import AcpcProtocol
+from adapters.acpc.replies import judge_reply
+from adapters.table import Turn
+from adapters.websocket.conversation import Conversation
+from adapters.websocket.messages import encode
+from adapters.websocket.requests import Act, parse_hello, parse_request
+from adapters.websocket.turns import turn_message
+from bot.dealing import play_hands
+from bot.seat import Seat
+from games.notation.gamefile import format_game, parse_game
+from games.notation.json_hands import hand_from_json, hand_to_json
+from games.notation.pictures import picture_of_view, story_of_hand
+from games.notation.states import MatchState, format_match_state, parse_match_state
+from games.record import HandRecord
+from games.rules.game import Game
+from games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX
+from games.support.errors import BadInput
+from games.tendencies import tendencies_of
+from games.view import View
+from policies.artefact import Artefact
+from policies.baselines import AlwaysCall
+from policies.registry import load_policy
+from replays.coequal.classes import Classes
+from replays.coequal.contest.drawing import draw_schedule
+from replays.coequal.contest.ranking import standings
+from replays.coequal.contest.schedule import Schedule
+from replays.files import read_file
+from replays.formats.acpc import acpc_text
+from replays.formats.phh_writer import phh_text
+from replays.hand_log import json_line
+from replays.study.totals import Outcome, Totals
+from replays.viewer.frames import hand_frames
+from replays.writing import RENDER
+from tests.logs.hands import random_hands
+from tests.logs.stars import stars_text
+from tests.support import FORMAT_1, view_from
+
+ASKED = "1:7:r300c/c:|AsKd/2c7h9d"
+HANDS = random_hands(4, seed=3)
+CASINO_HANDS = [hand for hand in random_hands(12, seed=5) if hand.game.rules == "casino"][:4]
+
+
+class Target(NamedTuple):
+    check: Callable[[bytes], None]
+    samples: list[bytes]
+
+
+@cache
+def _folder():
+    return tempfile.TemporaryDirectory()
+
+
+def _saved(data, name="input"):
+    path = Path(_folder().name, name)
+    path.unlink(missing_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+def _texts(*texts):
+    return [text.encode() for text in texts]
+
+
+def _fixtures(*names):
+    return [(FORMAT_1 / name).read_bytes() for name in names]
+
+
+def _use_hand(hand):
+    """Everything that the commands do with a hand once it has been read."""
+    (totals := Totals()).add(Outcome.of(hand))
+    json.dumps([totals.to_json(), hand_frames(hand), tendencies_of(hand.betting)])
+    assert "".join(story_of_hand(hand)).replace("\n", "").isprintable()
+    for render in RENDER.values():
+        with contextlib.suppress(BadInput):  # PHH holds only hold'em
+            render(hand)
+    assert hand_from_json(json.loads(json_line(hand))).net == hand.net
+
+
+def acpc_state(data):
+    line = data.decode("ascii", "replace")
+    action, warning = judge_reply(line, f"MATCHSTATE:{ASKED}", view := view_from(ASKED))
+    assert view.betting.allows(action) if action else warning
+    for event in AcpcProtocol(HUNL, ("a", "b")).feed(data + b"\n"):
+        if isinstance(event, View):
+            picture_of_view(event)
+            state = parse_match_state(HUNL, format_match_state(_state_of(event)))
+            assert state.view(event.names) == event
+        else:
+            _use_hand(event.hand)
+
+
+def _state_of(view):
+    holes = tuple(view.hole if at == view.position else () for at in range(view.game.players))
+    return MatchState(view.position, view.hand, view.betting, holes, view.board)
+
+
+def game_file(data):
+    game = parse_game(data.decode(errors="replace").splitlines())
+    assert parse_game(format_game(game).splitlines()) == game
+    [hand] = _played(game, [AlwaysCall()] * game.players, 1)
+    assert abs(sum(hand.net)) <= 1e-6 * hand.betting.pot
+
+
+def _played(game, policies, hands):
+    seats = [Seat(f"p{at}", policy, at) for at, policy in enumerate(policies)]
+    return list(play_hands(game, seats, hands, 0))
+
+
+def log(data):
+    entries = list(read_file(_saved(data)))
+    for hand in filter(lambda entry: isinstance(entry, HandRecord), entries):
+        assert hand.cashed_out or abs(sum(hand.net) + hand.rake) <= 1e-4 * hand.betting.pot
+        _use_hand(hand)
+    if reasons := [entry.reason for entry in entries if not isinstance(entry, HandRecord)]:
+        raise BadInput(reasons[0])
+
+
+def table_request(data):
+    frame = data.decode(errors="replace")
+    with contextlib.suppress(BadInput):
+        assert parse_hello(frame).name.isprintable()
+        return
+    if isinstance(request := parse_request(frame), Act):
+        betting = view_from(ASKED).betting
+        betting.after(request.action_in(betting))
+
+
+def table_message(data):
+    conversation = Conversation("ada")
+    for frame in data.decode(errors="replace").splitlines():
+        event = conversation.feed(frame, now=0)
+        if isinstance(event, Turn):
+            assert event.view.betting.actor == event.view.position
+            conversation.answer(event, event.view.pot_raise(1))
+            encode([picture_of_view(event.view), conversation.take_replies()])
+        elif event is not None:
+            _use_hand(event.hand)
+
+
+@cache
+def _artefact(name):
+    return Artefact.load(FORMAT_1 / name)
+
+
+def _manifest_sample(name):
+    """The first line says whose arrays go with the manifest."""
+    with zipfile.ZipFile(FORMAT_1 / name) as archive:
+        return f"{name}\n".encode() + archive.read("manifest.json")
+
+
+_ARTEFACTS = ("blueprint.npz", "shared-cards.npz", "network.npz", "clone-trees.npz")
+
+
+def artefact_manifest(data):
+    """The checksum is made to match, as anyone who edits an artefact can do."""
+    name, _, manifest = data.partition(b"\n")
+    name = next((it for it in _ARTEFACTS if it.encode() == name), _ARTEFACTS[0])
+    with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        stated = json.loads(manifest)
+        rest = {key: it for key, it in stated.items() if key not in ("format", "kind", "checksum")}
+        checksum = Artefact(stated["kind"], rest, _artefact(name).arrays).checksum
+        manifest = json.dumps(stated | {"checksum": checksum}).encode()
+    with zipfile.ZipFile(FORMAT_1 / name) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        for member in old.namelist():
+            new.writestr(member, manifest if member == "manifest.json" else old.read(member))
+    policy = load_policy(str(_saved(file.getvalue(), "input.npz")))
+    policy.prepare(game := Game.from_json(_artefact(name).manifest["game"]))
+    _played(game, [policy, AlwaysCall()], 2)
+
+
+def contest_file(data):
+    with contextlib.suppress(BadInput):
+        draw_schedule(Classes.load(_saved(data)), ["ada", "bo"], seed=1).check()
+        return
+    schedule = Schedule.load(_saved(data))
+    standings(schedule, {name: {0: 1.0} for name in schedule.contestants})
+
+
+_HAND_MESSAGE = {"type": "hand", "position": 0, "hand": hand_to_json(HANDS[0])}
+
+TARGETS = {
+    "acpc-state": Target(
+        acpc_state,
+        _texts(
+            f"MATCHSTATE:{ASKED}",
+            "MATCHSTATE:0:1:r300:Qh7c|\r\nMATCHSTATE:0:1:r300r20000c///:Qh7c|2s5c/2c7h9d/Ts/Ad",
+        ),
+    ),
+    "game-file": Target(game_file, _texts(*map(format_game, (LIMIT, SIX_MAX, LEDUC)))),
+    "acpc-log": Target(
+        log, [*_fixtures("hands.log"), *_texts(*(acpc_text(it).after(None) for it in HANDS))]
+    ),
+    "lbr-log": Target(log, _texts("1:Ann,Bob:0r200c/cr400f:Qh7c,2s5c|/2c7h9d:-300,300(0.5)\n")),
+    "jsonl-log": Target(log, [*_fixtures("hands.jsonl"), *_texts(*map(json_line, HANDS))]),
+    "phh-log": Target(log, [*_fixtures("hands.phhs"), *_texts(*map(phh_text, HANDS))]),
+    "pokerstars-log": Target(log, _texts(*map(stars_text, CASINO_HANDS))),
+    "table-request": Target(
+        table_request,
+        _texts(
+            '{"type": "hello", "protocol": 1, "name": "Ann", "hands": 3, "person": true}',
+            '{"type": "act", "id": "t", "action": "raise", "to": 900}',
+        ),
+    ),
+    "table-message": Target(
+        table_message,
+        _texts(
+            '{"type": "welcome", "token": "x", "table": {"name": "main"}}\n'
+            + encode(turn_message("t", view_from(ASKED), 30) | {"deadline": 0}),
+            encode(_HAND_MESSAGE),
+        ),
+    ),
+    "artefact-manifest": Target(artefact_manifest, list(map(_manifest_sample, _ARTEFACTS))),
+    "contest-file": Target(contest_file, _fixtures("classes.json", "schedule.json")),
+}

@@ -1,0 +1,99 @@
+"""What users stored with a release opens, whole, in every later one.
+
+The files in format-1 are never made again. A new version of a format gets a folder of its own.
+"""
+
+import shutil
+
+import pytest
+
+from games.notation.gamefile import load_game
+from games.rules.presets import HUNL, KUHN
+from policies.blueprint.policy import BlueprintPolicy
+from policies.exact.values import exploitability
+from policies.registry import load_policy
+from policies.training.regrets.settings import Settings
+from policies.training.regrets.trainers import new_trainer
+from policies.training.runs import resume
+from regretless import FOLD, Context
+from replays.coequal.classes import Classes
+from replays.coequal.contest.ledger import Ledger
+from replays.coequal.contest.schedule import Schedule
+from replays.coequal.records.reading import read_records
+from replays.reading import read_hands
+from tests.support import FORMAT_1, view_from
+
+
+def chance_of_folding(policy, state, game=HUNL):
+    policy.prepare(game)
+    return policy.decide(view_from(state, game), Context.seeded(0)).probabilities[FOLD]
+
+
+@pytest.mark.parametrize(("name", "gap"), [("blueprint.npz", 2.63e-6), ("network.npz", 0.0819)])
+def test_a_strategy_is_as_good_as_when_it_was_trained(name, gap):
+    policy = load_policy(str(FORMAT_1 / name))
+    assert exploitability(policy, KUHN) == pytest.approx(gap, rel=0.01)
+
+
+def test_a_blueprint_finds_the_shipped_cards_that_it_left_out():
+    policy, game = load_policy(str(FORMAT_1 / "shared-cards.npz")), load_game("hunl", 5)
+    assert chance_of_folding(policy, "1:0::|AsAd", game) == 0
+    assert chance_of_folding(policy, "1:0::|3s2d", game) > 0.9
+
+
+@pytest.mark.parametrize("name", ["clone-trees.npz", "clone-network.npz"])
+def test_a_clone_still_plays_tightly(name):
+    clone = load_policy(str(FORMAT_1 / name))
+    assert (
+        chance_of_folding(clone, "1:0::|AsKd") < 0.1 < 0.8 < chance_of_folding(clone, "1:0::|7s2d")
+    )
+
+
+def test_a_blueprints_checkpoint_resumes():
+    trainer = new_trainer(Settings.of("icfr", KUHN, seed=1))
+    assert resume(trainer, FORMAT_1 / "blueprint-checkpoint.npz").iterations == 200
+    assert exploitability(BlueprintPolicy(trainer.blueprint()), KUHN) < 1e-5
+
+
+def test_a_networks_checkpoint_resumes():
+    deep = pytest.importorskip("policies.training.deep.trainer")
+    trainer = deep.DeepCfr(KUHN, deep.Settings(hidden=16, traversals=100, buffer=200), 1)
+    assert resume(trainer, FORMAT_1 / "network-checkpoint.npz").iterations == 20
+    assert trainer.convergence()["regret_loss"] == pytest.approx(0.00158, rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["hands.jsonl", "hands.log", "hands.phhs"])
+def test_a_log(name):
+    hands = list(read_hands([FORMAT_1 / name], strict=True))
+    assert [hand.net[hand.names.index("agent")] for hand in hands] == [250, -100, 1500, -100]
+    assert [hand.origin.id for hand in hands] == ["5-1-0", "5-2-0", "5-3-0", "5-4-0"]
+    assert all(hand.game == HUNL and all(hand.holes) for hand in hands)
+    if name == "hands.jsonl":
+        note = hands[0].notes[0]
+        assert note.probabilities and note.evs and note.reasons["opponent"] == "loose-passive"
+
+
+def test_a_profile_store_and_the_types(tmp_path):
+    store = shutil.copy(FORMAT_1 / "profiles.sqlite", tmp_path)
+    agent = load_policy("agent", profiles=store, types=FORMAT_1 / "types.npz")
+    agent.decide(view_from("1:0::|AsKd")._replace(names=("loose-passive", "us")), Context.seeded(0))
+    profile = agent.opponents()["loose-passive"]
+    agent.close()
+    assert (profile["hands"], profile["type"]) == (40, "loose-passive")
+
+
+def test_records_and_classes():
+    records = read_records(FORMAT_1 / "records.csv.gz")
+    assert (len(records.scores), records.skipped, records.source.game) == (240, 0, HUNL)
+    classes = Classes.load(FORMAT_1 / "classes.json").classes
+    assert [round(it.mean, 2) for it in classes] == [-28.83, 45.28]
+    assert {key for it in classes for key in it.deals} == set(records.keys)
+
+
+def test_a_schedule_and_its_results(tmp_path):
+    for name in ("schedule.json", "schedule.results.sqlite"):
+        shutil.copy(FORMAT_1 / name, tmp_path)
+    schedule = Schedule.load(path := tmp_path / "schedule.json")
+    assert (schedule.hands, len(set(schedule.deals()))) == (4, 8)
+    results = Ledger(path, schedule).results()
+    assert results == {"ada": {0: 1.5, 1: -1, 2: 4, 3: -0.5}, "bo": {0: None}}

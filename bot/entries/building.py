@@ -16,7 +16,7 @@ from bot.entries.manifest import FILES, LIBRARIES, MANIFEST, Kind, Manifest
 from bot.entries.user_files import UserFiles
 from games.rules.game import Game
 from games.rules.presets import holdem
-from games.support.errors import BadInput, RegretlessError
+from games.support.errors import USER_FAULTS, BadInput, RegretlessError, describe_fault
 from policies.registry import load_policy
 
 CHIPZEN_ALLOWS = ("chipzen-bot", "numpy", "scipy", "websockets")
@@ -87,8 +87,8 @@ def _check_plays(spec: str, game: Game) -> None:
         policy.close()
     except RegretlessError:
         raise
-    except Exception as error:
-        raise BadInput(f"policy {spec} failed to prepare: {error!r}") from error
+    except USER_FAULTS as error:
+        raise BadInput(f"policy {spec} failed to prepare: {describe_fault(error)}") from error
 
 
 def _check_vacant(out: Path, replace: bool) -> None:

@@ -9,6 +9,7 @@ from games.policy import Policy
 from games.rules.game import Game
 from games.support.errors import BadInput
 from games.support.files import read_lines
+from games.support.parsing import parse_json
 from games.support.seeds import fresh_seed
 from policies.registry import load_policy
 
@@ -43,7 +44,7 @@ class Manifest:
         path = folder / MANIFEST
         text = "".join(read_lines(path))
         try:
-            data = json.loads(text)
+            data = parse_json(text)
             if data["format"] != FORMAT:
                 raise ValueError(f"it has format {data['format']}, and we read {FORMAT}")
             game = Game.from_json(data["game"])

@@ -62,7 +62,7 @@ def _within_limit(parse: Callable[[str], Any], text: str) -> Any:
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_NESTING + 1):
         items = (item for it in level for item in (it.values() if isinstance(it, dict) else it))
         level = [item for item in items if isinstance(item, dict | list)]

@@ -119,5 +119,5 @@ def test_what_cannot_be_trained_is_refused(monkeypatch):
     with pytest.raises(BadInput, match="too big to train"):
         train_blueprint("icfr", replace(HUNL, ranks=9), 1)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 2**28}))
-    with pytest.raises(BadInput, match=r"needs 0\.3 GB of memory"):
+    with pytest.raises(BadInput, match=r"needs about 0\.3 GB of memory"):
         new_trainer(Settings.of("icfr", HUNL, menu=MENUS["fcpa"]))

@@ -88,7 +88,7 @@ def test_the_ensemble_command_joins_networks_of_one_game(tmp_path):
     assert run_json("train", "ensemble", *files, "--out", both)["members"] == 2
     assert load_policy(str(both)).network.training == [{"seed": 1}, {"seed": 2}]
     leduc = saved(random_network(LEDUC, 1), tmp_path / "leduc.npz")
-    refusal = run("train", "ensemble", both, leduc, "--out", both, status=2)
+    refusal = run("train", "ensemble", both, leduc, "--out", tmp_path / "mixed.npz", status=2)
     assert "differ in their game" in refusal.stderr
 
 

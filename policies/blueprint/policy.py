@@ -14,6 +14,7 @@ from games.support.arrays import Bools, Floats
 from games.support.errors import BadInput
 from games.view import View
 from policies.artefact import Artefact
+from policies.blueprint.defence import faces_all_in_overbet, minimum_defence
 from policies.blueprint.following import JUST_CALL, Follower
 from policies.blueprint.library import (
     require_structure,
@@ -22,6 +23,7 @@ from policies.blueprint.library import (
     shipped_name,
 )
 from policies.blueprint.model import Blueprint
+from policies.ranges import track_range
 
 _NEARLY_THE_NUTS = 0.98
 
@@ -70,7 +72,10 @@ class BlueprintPolicy(Policy):
 
     def decide(self, view: View, context: Context) -> Decision:
         follower, node = self.locate(view, context)
-        if node == JUST_CALL:
+        if _defends(follower.blueprint, view):
+            choices, chances = self.strategy(view, context)
+            actions, row = list(choices), chances[view.game.holdings.index(view.hole)].tolist()
+        elif node == JUST_CALL:
             actions, row = [CALL], [1.0]
         else:
             actions = follower.real_actions(node, view.betting)
@@ -86,6 +91,8 @@ class BlueprintPolicy(Policy):
 
     def strategy(self, view: View, context: Context) -> Strategy:
         follower, node = self.locate(view, context)
+        if _defends(follower.blueprint, view):
+            return minimum_defence(view, track_range(self, view, view.betting.actor, context))
         chances: Floats
         if node == JUST_CALL:
             actions, chances = [CALL], np.ones((len(view.game.holdings), 1))
@@ -115,6 +122,11 @@ def at_the_table(view: View, actions: list[Action], chances: Floats) -> Strategy
     if len(distinct) < len(actions):
         chances = chances @ np.array([[one == it for it in distinct] for one in actions])
     return Strategy(distinct, chances)
+
+
+def _defends(blueprint: Blueprint, view: View) -> bool:
+    """A counter-strategy knows better what its opponent moves all-in with."""
+    return faces_all_in_overbet(view.betting) and "against" not in blueprint.training
 
 
 def _lacks_a_raise(view: View, actions: list[Action]) -> bool:

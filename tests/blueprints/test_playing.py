@@ -12,12 +12,14 @@ from games.policy import Context, Decision, Policy
 from games.rules.actions import CALL, FOLD
 from games.rules.deals import shuffled_deal
 from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from games.strength.win_rates import win_rates
 from games.support.errors import BadInput
 from policies.artefact import SHIPPED
 from policies.blueprint.library import shipped_name
 from policies.blueprint.menu import load_menu
 from policies.blueprint.policy import BlueprintPolicy
 from policies.blueprint.translation import chance_of_smaller, map_size
+from policies.ranges import track_range
 from tests.support import view_from
 
 
@@ -76,6 +78,28 @@ def test_the_nuts_can_still_raise_after_odd_bets(betting):
 def test_a_tiny_bet_does_not_fold_a_pair_and_a_huge_one_folds_air():
     assert mix("0:0:r300r900c/r1800c/cc/cr1900:7c7d|/Ks9h4d/2c/Qs").get(FOLD, 0) < 0.2
     assert mix("0:0:r300c/cr19000:7c2d|/Ks9h4s")[FOLD] > 0.95
+
+
+@pytest.mark.parametrize("board", ["Ks9h4d/2c/Qs", "7h8h9h/2c/2d", "AsAd5c/Jh"])
+@pytest.mark.parametrize("stacks", [(20_000, 20_000), (20_000, 90_000), (90_000, 20_000)])
+def test_a_bluff_all_in_breaks_even_on_every_board(board, stacks):
+    betting = "r300c/" + "cc/" * board.count("/") + "r20000"
+    game = replace(HUNL, stacks=stacks)
+    view, policy = view_from(f"1:0:{betting}:|3c3d/{board}", game), BlueprintPolicy()
+    context = Context.seeded(1)
+    calls, range_ = (
+        policy.strategy(view, context).chance_of(CALL),
+        track_range(policy, view, 1, context),
+    )
+    assert calls @ range_ == pytest.approx(600 / 20_300)
+    rates = win_rates(game, view.board)
+    assert rates[calls > 0].min() >= rates[calls < 1].max()
+    assert policy.decide(view, context).probabilities == {FOLD: 1, CALL: 0}
+
+
+@pytest.mark.parametrize("cards", ["Tc2d/AsKdQh/Jc/3s", "3c2d/AsKdQh/Jc/Th", "As2s/Ks9s4s/2c/Qd"])
+def test_the_nuts_call_an_all_in_however_common_they_are(cards):
+    assert mix(f"1:0:r300c/cc/cc/r20000:|{cards}", seeds=1)[CALL] == 1
 
 
 def test_it_plays_legally_at_any_stacks_and_answers_alike_for_a_whole_range():

@@ -19,7 +19,7 @@ from tests.acpc.support import (
     running,
     scripted_dealer,
 )
-from tests.support import run, run_json
+from tests.support import ROOT, run, run_json
 
 
 def hands_in(log):
@@ -85,6 +85,12 @@ def test_a_hung_policy_does_not_keep_the_process_alive(tmp_path):
         "play", address, "--policy", "bot.py:Spins", "--think", 0, "--patience", 0.7, cwd=tmp_path
     )
     assert (report["hands"], report["fallbacks"]) == (2, 1)
+
+
+@pytest.mark.parametrize("command", [("demo", "--hands", 2), ("advise", "--hole", "AsKd")])
+def test_what_a_policy_prints_stays_out_of_the_json(command):
+    done = run(*command, "--policy", "tests/arena/players.py:Clumsy", "--json", cwd=ROOT)
+    assert json.loads(done.stdout) and "thinking aloud" in done.stderr
 
 
 def test_the_wrong_game_is_one_line():

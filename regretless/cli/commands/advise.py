@@ -1,17 +1,20 @@
 """`regretless advise`."""
 
-from collections.abc import Callable
-from contextlib import closing
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from games.notation.gamefile import load_game
-from games.policy import Context
+from games.policy import Context, Policy
+from games.rules.game import Game
 from games.support.errors import BadInput
 from games.support.files import read_lines
 from games.support.seeds import fresh_seed
 from games.support.text import printable
+from games.view import View
 from policies.registry import load_policy
 from regretless.cli.lazy import new_app
 from regretless.cli.options import (
@@ -70,21 +73,36 @@ def advise(
     elif state is not None:
         view = spot_from_state(rules, state, opponent)
     context = Context.seeded(fresh_seed() if seed is None else seed, think or 0.0)
-    with closing(load_policy(policy)) as adviser:
-        adviser.prepare(rules)
+    with _prepared(policy, rules) as adviser:
+
+        def ask(spot: View, with_grid: bool) -> "Advice":
+            with redirect_stdout(sys.stderr):
+                return advice_on(adviser, spot, context, with_grid)
+
         if view is None:
-            with_grid = bool(grid and as_json)
+            gridded = bool(grid and as_json)
             _answer_lines(
-                lambda line: advice_on(
-                    adviser, spot_from_state(rules, line, opponent), context, with_grid
-                ),
-                as_json,
+                lambda line: ask(spot_from_state(rules, line, opponent), gridded), as_json
             )
         elif as_json:
-            print_json(advice_on(adviser, view, context, bool(grid)).to_json())
+            print_json(ask(view, bool(grid)).to_json())
         else:
             quick = rules.is_holdem and answers_for_ranges(adviser)
-            print_advice(advice_on(adviser, view, context, quick if grid is None else grid))
+            print_advice(ask(view, quick if grid is None else grid))
+
+
+@contextmanager
+def _prepared(spec: str, game: Game) -> Iterator[Policy]:
+    """A user's policy may print, which must not get among the answers."""
+    with redirect_stdout(sys.stderr):
+        policy = load_policy(spec)
+    try:
+        with redirect_stdout(sys.stderr):
+            policy.prepare(game)
+        yield policy
+    finally:
+        with redirect_stdout(sys.stderr):
+            policy.close()
 
 
 def _answer_lines(ask: Callable[[str], "Advice"], as_json: bool) -> None:

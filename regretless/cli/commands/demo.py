@@ -1,5 +1,7 @@
 """`regretless demo`."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -45,14 +47,17 @@ def demo(
 
     Example: regretless demo --opponent tight-passive --hands 500
     """
-    rules, ours = load_game(game, stack), load_policy(policy)
+    rules = load_game(game, stack)
     seed = fresh_seed() if seed is None else seed
     seats = [""] if rules.players == 2 else [f"-{at}" for at in range(1, rules.players)]
-    others = {f"opponent{seat}": load_policy(opponent) for seat in seats}
+    with redirect_stdout(sys.stderr):  # a user's policy may print
+        ours = load_policy(policy)
+        others = {f"opponent{seat}": load_policy(opponent) for seat in seats}
     watched = status.is_terminal and not as_json
     hands, seconds = (_HANDS, _SECONDS) if hands is None else (hands, None)
     pace = _SECONDS / max(hands, _HANDS) if watched else 0.0
     with (
+        redirect_stdout(sys.stderr),
         open_log(log) as sink,
         local_match(rules, "regretless", others, hands, seed, pace) as table,
     ):

@@ -43,7 +43,8 @@ def equities_of(game: Game, board: Cards, holding: int) -> Floats:
     if game.is_holdem and not board:
         return equities(game, hole, board)
     met, lost = _meetings(final_strengths(game, board), holding)
-    return np.asarray((1 - lost / (2 * np.maximum(met, 1))) * game.holdings.unblocked(hole + board))
+    free = game.holdings.unblocked({*hole, *board})  # the holding may share a card with the board
+    return np.asarray((1 - lost / (2 * np.maximum(met, 1))) * free)
 
 
 def _points_by_rank(strengths: Ints) -> Ints:

@@ -17,7 +17,9 @@ from policies.agent.advice import advise
 from policies.agent.openings import GROUP_OF_HOLDING
 from policies.agent.outs import chance_to_improve, count_outs
 from policies.agent.policy import ThresholdsPolicy
+from policies.agent.showdown import against_levels
 from policies.expected_value import chances, expected_value, stakes
+from policies.opponents.levels import levels_on
 from policies.opponents.ranges import ModelledPlayer
 from policies.opponents.thresholds import Thresholds
 from policies.ranges import track_range
@@ -108,3 +110,12 @@ def test_the_kernels_and_numpy_agree(state):
         answers.append(advise(view, {1 - view.position: rival}, np.arange(0, 1326, 50)).values)
     accelerate(before)
     assert answers[0] == pytest.approx(answers[1], abs=0.1)
+
+
+def test_equities_stay_shares_even_for_holdings_that_the_board_blocks():
+    board = parse_cards("KsTh7d4c2s")
+    levels = levels_on(HUNL, board, 3)
+    weights = HUNL.holdings.unblocked(board).astype(float)
+    _, equities = against_levels(HUNL, board, np.arange(len(weights)), weights, levels)
+    assert equities.min() >= 0
+    assert equities.max() <= 1 + 1e-9

@@ -38,8 +38,8 @@ class Level(NamedTuple):
     ahead: Menu  # for the river, while the turn is in play
 
 
-def _sizing(turn: Sizes, river: Sizes, largest: float) -> Sizing:
-    return Sizing(BetMenu((turn, turn, turn, river), all_in_from=0.6), largest)
+def _sizing(turn: Sizes, river: Sizes, largest: float, all_in_from: float = 0.6) -> Sizing:
+    return Sizing(BetMenu((turn, turn, turn, river), all_in_from=all_in_from), largest)
 
 
 _ONE_SIZE: Sizes = ((0.8,), (1,), ())
@@ -59,7 +59,9 @@ def _exploiting_levels(position: int) -> tuple[Level, ...]:
     """Most of what a weak player gives away, it gives to overbets. So the sizes go to our side."""
 
     def menu(ours: Sizes, theirs: Sizes) -> Menu:
-        own, other = _sizing(ours, ours, largest=math.inf), _sizing(theirs, theirs, largest=3)
+        # No size of ours gives way to the all-in: a weak player answers the two differently.
+        own = _sizing(ours, ours, largest=math.inf, all_in_from=1)
+        other = _sizing(theirs, theirs, largest=3)
         return lambda state: (own if state.actor == position else other)(state)
 
     widest = menu(((0.33, 0.6, 1, 2, 4, 10), (0.5, 1, 3), ()), ((0.5, 1), (1,), ()))

@@ -156,8 +156,7 @@ class HandSearch:
         if solved := self.solved_at(betting):
             strategy = solved.strategy()
         else:
-            own = self.read.own if self.read and self.read.own else self.blueprint
-            strategy = own.strategy(spot, self.context)
+            strategy = self.blueprint.strategy(spot, self.context)
         possible = spot.game.holdings.unblocked(spot.board)
         columns = dict(zip(strategy.actions, strategy.probabilities.T * possible, strict=True))
         stand_in = nearest(betting, action, strategy.actions)

@@ -21,7 +21,6 @@ class Read(NamedTuple):
 
     model: Policy
     confidence: float
-    own: Policy | None = None  # how we played the rounds without search, if not by the blueprint
     doubt: Callable[[Betting], float] | None = None  # that the model is wrong about a bet faced
 
 

@@ -138,6 +138,12 @@ def test_a_read_on_a_caller_stops_the_bluffs_and_one_on_a_folder_starts_them():
     assert folder.chance_of(CALL)[air].max() < 0.05
 
 
+def test_a_read_keeps_the_small_bets_in_a_large_pot():
+    view = view_from("1:0:r1000c/cr3000c/cr8000c/c:|AdKc/KsTh7d/4c/2s")
+    strategy = river_resolver().strategy(view, QUICK, Read(AlwaysCall(), 1.0))
+    assert {view.pot_raise(0.33), view.pot_raise(0.6), raise_to(20_000)} <= set(strategy.actions)
+
+
 @pytest.mark.parametrize(
     "game", [LIMIT, holdem([3_100, 1_750], 25, 50, ante=5)], ids=["limit", "casino"]
 )

@@ -36,6 +36,7 @@ class Sizing:
 class Level(NamedTuple):
     played: Menu  # for the round in play
     ahead: Menu  # for the river, while the turn is in play
+    answering: Menu | None = None  # instead of `played`, for the one bet that we really face
 
 
 def _sizing(turn: Sizes, river: Sizes, largest: float, all_in_from: float = 0.6) -> Sizing:
@@ -64,7 +65,9 @@ def _exploiting_levels(position: int) -> tuple[Level, ...]:
         other = _sizing(theirs, theirs, largest=3)
         return lambda state: (own if state.actor == position else other)(state)
 
-    widest = menu(((0.33, 0.6, 1, 2, 4, 10), (0.5, 1, 3), ()), ((0.5, 1), (1,), ()))
+    every_size = (0.33, 0.6, 1, 2, 4, 10)
+    answering = menu((every_size,), ((),))
+    widest = menu((every_size, (0.5, 1, 3), ()), ((0.5, 1), (1,), ()))
     wide = menu(((0.5, 1, 2.5, 7), (1, 3), ()), ((0.5, 1), (1,), ()))
     narrow = menu(((0.8, 3), (1.5,), ()), ((0.7,), (1,), ()))
     narrowest = menu(((0.8, 3), (1.5,), ()), ((0.7,), ()))
@@ -75,7 +78,7 @@ def _exploiting_levels(position: int) -> tuple[Level, ...]:
         (wide, narrowest),
         (narrow, narrowest),
     )
-    return tuple(Level(*pair) for pair in pairs)
+    return tuple(Level(*pair, answering) for pair in pairs)
 
 
 class Plan(NamedTuple):

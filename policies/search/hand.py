@@ -206,7 +206,8 @@ def _with(actions: Sequence[Action], action: Action) -> list[Action]:
 
 def _choices(betting: Betting, level: budget.Level, extra: Action | None) -> list[Action]:
     """Our options now. However many raises there have been, one more is on offer if legal."""
-    actions = list(level.played(betting))
+    menu = level.answering if betting.to_call and level.answering else level.played
+    actions = list(menu(betting))
     if betting.max_raise and actions[-1].kind != "r":
         actions = _with(_with(actions, betting.pot_raise(1)), raise_to(betting.max_raise))
     return _with(actions, extra) if extra else actions

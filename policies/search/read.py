@@ -8,12 +8,11 @@ import numpy as np
 
 from games.cards import Cards
 from games.policy import Context, Policy
-from games.rules.actions import CALL, FOLD, Action
+from games.rules.actions import CALL, Action
 from games.rules.betting import Betting
 from games.support.arrays import Floats
 from games.view import View
 from policies.search.solver.spot import Habits
-from policies.search.solver.tree import stake
 
 
 class Read(NamedTuple):
@@ -50,18 +49,6 @@ def habits_of(read: Read, view: View, context: Context) -> Habits:
         chances: Floats = onto @ np.nan_to_num(strategy.probabilities).T
         if read.doubt is None or not state.to_call:
             return chances
-        doubt = read.doubt(state)
-        return (1 - doubt) * chances + doubt * _calling_only_to_win(state, actions)[:, None]
+        return (1 - read.doubt(state)) * chances
 
     return habits
-
-
-def _calling_only_to_win(state: Betting, actions: Sequence[Action]) -> Floats:
-    """Weights on calling and folding that cost us what the worst answer to our bet would.
-
-    That answer calls when it wins and folds when it loses. Our result, `folded` or `-called`, is a
-    linear function of the showdown's, so it takes no new kind of leaf, only a negative weight.
-    """
-    folded, called = stake(state), stake(state.after(CALL))
-    weights = {CALL: (folded + called) / (2 * called), FOLD: (folded - called) / (2 * folded)}
-    return np.array([weights.get(action, 0.0) for action in actions])

@@ -144,6 +144,12 @@ def test_a_read_keeps_the_small_bets_in_a_large_pot():
     assert {view.pot_raise(0.33), view.pot_raise(0.6), raise_to(20_000)} <= set(strategy.actions)
 
 
+def test_a_read_may_answer_a_check_raise_with_a_small_raise():
+    view = view_from("1:0:r300c/cc/cc/cr600r1500:|AdKc/KsTh7d/4c/2s")
+    strategy = river_resolver().strategy(view, QUICK, Read(RandomPlayer(), 1.0))
+    assert {view.pot_raise(0.33), view.pot_raise(1)} <= set(strategy.actions)
+
+
 @pytest.mark.parametrize(
     "game", [LIMIT, holdem([3_100, 1_750], 25, 50, ante=5)], ids=["limit", "casino"]
 )

@@ -11,7 +11,7 @@ from games.policy import Policy
 from games.rules.actions import CALL, raise_to
 from games.rules.betting import Betting
 from games.rules.presets import HUNL, KUHN, LEDUC, holdem
-from games.strength.equity import equity
+from games.strength.equity import equities, equity
 from games.view import View
 from policies.blueprint.menu import MENUS, BetMenu
 from policies.exact.values import exploitability
@@ -148,6 +148,27 @@ def test_a_read_is_exploited_as_far_as_it_is_believed(actions, board):
     assert values == sorted(values)
     # Half of all hands are ahead on the river, by a half on average, and they win the stacks.
     assert values[-1] == pytest.approx(19_000 / 4, rel=0.06)
+
+
+@pytest.mark.parametrize(
+    ("line", "cards"), [("r1000c/cc/", "KsTh7d4c"), ("r1000c/cc/cc/", "KsTh7d4c2s")]
+)
+def test_a_doubted_bet_is_called_only_where_that_hurts_us(line, cards):
+    def folds_rivers(state, board, actions):
+        """A bet in the first round is all doubt. Later they give up, which must not help us."""
+        doubted = state.to_call and state.round == betting.round
+        habit = None if doubted else state.check_or_fold()
+        return np.array([[action == habit] * len(HOLDEM) for action in actions], dtype=float)
+
+    betting, board, hole = parse_betting(HUNL, line), parse_cards(cards), parse_cards("7c6c")
+    spot = spot_of(betting, board, HALF_AND_POT)
+    ours, theirs = spot.ranges
+    spot = replace(spot, ranges=(ours, 1e-6 * theirs), modelled=Modelled(theirs, folds_rivers))
+    evs = Solver(spot).solve(30).evs(0)[HOLDEM.index(hole)]
+
+    edges = 2 * equities(HUNL, hole, board)[HOLDEM.unblocked(hole + board)] - 1
+    pot_bet = spot.tree.actions(0).index(raise_to(3000))
+    assert evs[pot_bet] == pytest.approx(1000 + np.minimum(3000 * edges, 1000).mean(), abs=15)
 
 
 def test_a_cancelled_solve_stops_and_still_reports():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.actions import Action
+from games.rules.actions import CALL, FOLD, Action
 from games.rules.betting import Betting
 from games.support.arrays import Floats, Ints
 from policies.regret import Rule
@@ -78,6 +78,20 @@ class Round(ABC):
                 if actor == player:
                     state, actions = tree.states[node], tree.actions(node)
                     reach[children] *= self.modelled_strategy(habits, state, actions)
+                    if state.to_call:
+                        fold, call = (children.start + actions.index(it) for it in (FOLD, CALL))
+                        rest = reach[node] - reach[children].sum(axis=0)
+                        self.answer_at_worst(player, fold, call, rest)
+
+    def answer_at_worst(self, player: int, fold: int, call: int, ranges: Floats) -> None:
+        """Have these ranges call a bet when they win the showdown, and fold when they lose it.
+
+        The bettor's result is then a linear function of the showdown's, so it takes no new kind of
+        leaf, only a negative weight. That holds only where no betting follows the call.
+        """
+        folded, called = self.tree.stakes[[fold, call]]
+        self.modelled[player][call] += (folded + called) / (2 * called) * ranges
+        self.modelled[player][fold] += (folded - called) / (2 * folded) * ranges
 
     def reach_at(self, player: int, nodes: Ints) -> Floats:
         """[node, hand] under the player's current strategy."""

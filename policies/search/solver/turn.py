@@ -107,6 +107,7 @@ class Turn(ExactRound):
         self._open_ends = tree.ends[self._open_roots]
         self._slot_count = BUCKETS * len(boards)  # those of blocked holdings lie beyond, unused
         self._padded = self._slot_count + len(boards)
+        self._worst_answers: dict[int, dict[int, Floats]] = {0: {}, 1: {}}  # by bettor, then node
 
     def _count_margins(self, strengths: Ints, holdings: Holdings) -> Ints:
         margins = np.zeros((len(self.order),) * 2, dtype=np.int8)
@@ -133,8 +134,19 @@ class Turn(ExactRound):
         super().follow(player, habits, ranges)
         self._river.follow(player, habits, self._in_slots(self.modelled[player][self._open_ends]))
 
+    def answer_at_worst(self, player: int, fold: int, call: int, ranges: Floats) -> None:
+        """These ranges call when their equity warrants it, and then check the river down.
+
+        If they played the river by the model, bluffs there would win back what their calls cost.
+        """
+        folded, called = self.tree.stakes[[fold, call]]
+        results = np.minimum(self._chance * called * self._margins, folded)
+        self._worst_answers[1 - player][fold] = ranges @ results
+
     def value_leaves(self, walk: Walk) -> float:
         self.value_folds(walk)
+        for node, values in self._worst_answers[walk.player].items():
+            self.values[node] += values
         ends = self.tree.ends
         payoffs = self._chance * self.tree.stakes[ends]
         facing = self.facing(walk, ends)

@@ -19,7 +19,11 @@ COMMANDS = (
     *("advise", "replay", "opponents", "coequal", "package"),
 )
 
-app = new_app(cls=lazy_group({name: name for name in COMMANDS}), no_args_is_help=True)
+app = new_app(
+    cls=lazy_group({name: name for name in COMMANDS}),
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 
 def _show_version(wanted: bool) -> None:

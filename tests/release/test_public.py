@@ -13,7 +13,7 @@ import typer
 import regretless
 from regretless import BadInput, equity, load_game, parse_cards
 from regretless.cli.main import app
-from tests.support import ROOT
+from tests.support import ROOT, run
 
 CONSTRUCTED = ("Decision", "Strategy")  # the classes that users call
 PROMISED = set(Path(__file__).with_name("public.txt").read_text().splitlines())
@@ -68,3 +68,7 @@ def test_all_that_was_promised_is_there_and_all_that_is_there_is_listed():
 def test_equity_refuses_cards_that_cannot_be(hole, board, cause):
     with pytest.raises(BadInput, match=cause):
         equity(load_game("hunl"), parse_cards(hole), parse_cards(board))
+
+
+def test_the_short_help_option_reaches_nested_commands():
+    assert "Usage: regretless coequal classify" in run("coequal", "classify", "-h").stdout

@@ -3,8 +3,8 @@
     python -m benchmarks.soft_regrets
 
 Every variant plays Kuhn; the baseline and the three that win most go on to Leduc. With the
-defaults a Leduc run takes about 3 minutes, and everything over an hour. It can be stopped and
-started again: finished runs are kept in the output folder.
+defaults a Leduc run takes 1 to 3 minutes, and there are 20. It can be stopped and started
+again: finished runs are kept in the output folder.
 """
 
 import argparse

@@ -18,7 +18,7 @@ CHANGES = {
     "no-pruning": (("--prune", 0), FCPA, 1),
     "64-buckets": (("--cards", "{cards}"), FCPA, 1),
     "whole-ranges": (("--traversal", "ranges"), FCPA, 1),
-    "small-menu": (("--menu", "small"), (), 20),
+    "small-menu": (("--menu", "small"), (), 3),
 }
 
 
@@ -27,7 +27,7 @@ def main():
     parser.add_argument("folder", type=Path, help="keeps the trained blueprints")
     parser.add_argument("changes", nargs="*", default=list(CHANGES), help=", ".join(CHANGES))
     parser.add_argument("--core-minutes", type=float, help="instead of each change's own")
-    parser.add_argument("--hands", type=int, default=24_000, help="where the trees differ")
+    parser.add_argument("--hands", type=int, default=12_000, help="where the trees differ")
     parser.add_argument("--deals", type=int, default=400_000, help="where they are the same")
     parser.add_argument("--seed", type=int, default=41)
     parser.add_argument("--jobs", type=int, default=1)

@@ -45,6 +45,8 @@ def run_match(
                     break
     except KeyboardInterrupt:
         if not tally.blocks:
+            first = match.blocks[0] * match.rotations
+            log.warning("no result: interrupted within the first block", extra={"hands": first})
             raise
         return tally.result(interrupted=True)
     return tally.result()

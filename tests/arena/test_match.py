@@ -118,6 +118,15 @@ def test_ctrl_c_keeps_the_finished_blocks():
     assert (result.interrupted, result.hands) == (True, 100)
 
 
+def test_ctrl_c_before_any_result_says_so(caplog):
+    def interrupt(hands, note):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_match(Match(KUHN, ["random", "call"], 640, 1, aivat=False), progress=interrupt)
+    assert "no result: interrupted within the first block" in caplog.text
+
+
 def test_the_anytime_interval_survives_being_looked_at():
     def ever_misses(samples, radius_of):
         seen = RunningMean()

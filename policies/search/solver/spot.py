@@ -14,8 +14,8 @@ from games.rules.betting import Betting
 from games.support.arrays import Floats
 from policies.search.solver.tree import RoundTree
 
-# Given a state, a board and the tree's actions there: [action, holding] -> probability. Facing a bet
-# they may sum to under 1: the rest calls only where that is worse for us than a fold.
+# Given a state, a board and the tree's actions there: [action, holding] -> probability. Facing a
+# bet they may sum to under 1: the rest calls only where that is worse for us than a fold.
 Habits = Callable[[Betting, Cards, Sequence[Action]], Floats]
 
 

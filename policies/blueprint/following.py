@@ -26,7 +26,7 @@ _LOST = -2
 _MOST_DRIFT = 2.0  # between the pot's share of the stacks here and in the tree
 _COMMITTED = 0.1  # below this share of the stacks in the pot, drift does not matter
 _FAR_TOO_LARGE = 1.25  # a bet is not stretched from below to a smallest size larger than this
-_MOST_KEPT = 20_000  # forks, and meanings of nodes
+_MOST_KEPT = 5_000  # nodes, forks and meanings: a few megabytes, so a long match stays flat
 
 
 class Node(NamedTuple):
@@ -70,6 +70,8 @@ class TreeFollower:
 
     def node(self, number: int) -> Node:
         if (known := self._nodes.get(number)) is None:
+            if len(self._nodes) >= _MOST_KEPT:
+                self._nodes.clear()
             tree = self.tree
             first, top = tree.first_child.item(number), max(tree.put[number].tolist())
             children = slice(first, first + tree.children.item(number))

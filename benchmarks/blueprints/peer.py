@@ -19,6 +19,7 @@ from games.notation.gamefile import format_game
 from games.policy import Decision, Policy
 from games.rules.actions import CALL
 from games.rules.game import Game
+from policies.blueprint.menu import MENUS
 
 GAME = Game(stacks=(40_000, 40_000), blinds=(100, 200), first_player=(0, 0, 0, 0))
 
@@ -81,6 +82,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="keeps both trained blueprints")
     parser.add_argument("--core-minutes", type=float, default=20)
+    parser.add_argument("--menu", default="standard", choices=MENUS, help="our bet sizes")
     parser.add_argument("--hands", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=47)
     args = parser.parse_args()
@@ -88,7 +90,8 @@ def main():
     args.folder.mkdir(parents=True, exist_ok=True)
     (game_file := args.folder / "peer.game").write_text(format_game(GAME))
     options = ("--game", game_file, "--core-minutes", args.core_minutes, "--jobs", 1)
-    ours = trained(args.folder / f"ours-{args.core_minutes:g}.npz", "icfr", *options)
+    path = args.folder / f"ours-{args.menu}-{args.core_minutes:g}.npz"
+    ours = trained(path, "icfr", "--menu", args.menu, *options)
     peer = trained_peer(args.folder, args.core_minutes)
     row = result_row(Match(GAME, [ours, Entrant("peer", lambda: peer)], args.hands, args.seed), 1)
     print_markdown(

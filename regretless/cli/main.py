@@ -1,5 +1,6 @@
 """The `regretless` command: its global options, and how errors become exit statuses."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -58,6 +59,8 @@ def global_options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="regretless")
     except RegretlessError as error:

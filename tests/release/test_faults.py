@@ -198,3 +198,10 @@ def test_no_trainer_writes_over_a_log(tmp_path, command):
         shutil.copy(FORMAT_1 / name, tmp_path)
     assert "hands.log is a hand log" in run(*command.split(), cwd=tmp_path, status=2).stderr
     assert (tmp_path / "hands.log").read_bytes() == (FORMAT_1 / "hands.log").read_bytes()
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    log = tmp_path / "hands.log"
+    log.write_text("STATE:0:f:5d5c|9hQd:50|-50:Zoë|Bob\n", encoding="utf-8")
+    done = run("replay", log, "--game", "hunl", env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert "Zo\\xeb" in done.stdout

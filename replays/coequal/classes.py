@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from replays.coequal.documents import finite, loaded_document, save_document
+from replays.coequal.documents import finite, loaded_document, save_document, words
 from replays.coequal.records.source import Source
 
 _KIND = "classes"
@@ -51,13 +51,13 @@ class Classes:
             keys = [key for it in classes for key in it.deals]
             if len(set(keys)) < len(keys):
                 raise ValueError("a deal is in two classes")
-            return cls(source, str(saved["method"]), edges, classes, int(saved["left_out"]))
+            return cls(source, words(saved["method"]), edges, classes, int(saved["left_out"]))
 
 
 def _class_from(saved: Mapping[str, Any], source: Source) -> DealClass:
     return DealClass(
         int(saved["label"]),
-        str(saved["name"]),
+        words(saved["name"]),
         finite(saved["deviation"]),
         list(map(finite, saved["histogram"])),
         {source.key(key): finite(mean) for key, mean in saved["deals"].items()},

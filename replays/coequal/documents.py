@@ -65,3 +65,9 @@ def finite(value: Any) -> float:
     if not isinstance(value, int | float) or not math.isfinite(value):
         raise ValueError(f"{quoted(str(value))} is not a number")
     return float(value)
+
+
+def words(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{quoted(json.dumps(value))} is not text")
+    return value

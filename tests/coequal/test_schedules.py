@@ -117,6 +117,7 @@ def test_a_damaged_schedule_is_refused(tmp_path, change, words):
         (lambda it: it["classes"][0]["deals"].update(x=1), "'x' is not a hold'em deal"),
         (lambda it: it["classes"][0].update(label=1), "the same label"),
         (lambda it: it["classes"][0].update(deviation=float("nan")), "'nan' is not a number"),
+        (lambda it: it["classes"][0].update(name=None), "'null' is not text"),
     ],
 )
 def test_damaged_classes_are_refused(tmp_path, change, words):

@@ -38,9 +38,24 @@ def reference_dealer():
     return os.environ.get("ACPC_DEALER") or pytest.skip("set ACPC_DEALER to the reference dealer")
 
 
-def run(*arguments, status=0, **options):
+def after(statement):
+    """Words to put before a command, so that its process first runs some Python.
+
+    `preexec_fn` would fork this process, which can deadlock once JAX has threads in it.
+    """
+    script = f"import ctypes, os, resource, sys; {statement}; os.execv(sys.argv[1], sys.argv[1:])"
+    return [sys.executable, "-c", script]
+
+
+def limited(**limits):
+    """As `after`, for resource limits such as FSIZE=1000."""
+    calls = (f"resource.setrlimit(resource.RLIMIT_{k}, {most, most})" for k, most in limits.items())
+    return after("; ".join(calls))
+
+
+def run(*arguments, status=0, under=(), **options):
     """Run the command as a user does. Whatever happens, it shows no traceback."""
-    command = [*REGRETLESS, *map(str, arguments)]
+    command = [*under, *REGRETLESS, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=200, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr

@@ -4,10 +4,8 @@ Faults of a dealer are in tests/acpc, hung policies in tests/session, and a kill
 in tests/blueprints.
 """
 
-import ctypes
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -21,10 +19,13 @@ from policies.blueprint.model import Blueprint
 from policies.opponents.store import ProfileStore
 from replays.reading import ReadReport, read_hands
 from tests.acpc.support import WAIT, dealer_with_a_caller, running
-from tests.support import FORMAT_1, REGRETLESS, ROOT, run, run_json
+from tests.support import FORMAT_1, REGRETLESS, ROOT, after, limited, run, run_json
 
 PACKAGES = ("regretless", "bot", "policies", "adapters", "replays", "games")
 TRAIN = ("train", "icfr", "--game", "kuhn", "--iterations", 50, "--seed", 1, "--out", "out.npz")
+FULL_DISK = limited(FSIZE=1000)  # writes fail once a file has this many bytes
+# Even root then heeds permissions: Linux's PR_CAPBSET_DROP, of CAP_DAC_OVERRIDE.
+UNPRIVILEGED = after("ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)")
 
 
 def killed_by(script, *arguments, **options):
@@ -33,11 +34,6 @@ def killed_by(script, *arguments, **options):
     command = [sys.executable, "-c", prelude + script, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == -signal.SIGKILL, done.stderr
-
-
-def disk_of(size):
-    """Options for a process whose writes fail once a file has `size` bytes."""
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 def stored_hands(path, name):
@@ -105,7 +101,7 @@ def test_a_full_disk_spares_the_old_artefact_and_the_checkpoint(tmp_path):
     run(*TRAIN, "--checkpoint", "kept", cwd=tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     more = (*TRAIN, "--checkpoint", "kept", "--iterations", 60)
-    done = run(*more, cwd=tmp_path, status=1, **disk_of(1000))
+    done = run(*more, cwd=tmp_path, status=1, under=FULL_DISK)
     assert done.stderr.endswith("error: cannot write kept: File too large\n")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
@@ -114,7 +110,7 @@ def test_play_goes_on_when_the_disk_under_the_profiles_is_full(tmp_path):
     path = shutil.copy(FORMAT_1 / "profiles.sqlite", tmp_path / "profiles.sqlite")
     policy, (address, _) = f"agent,profiles={path}", dealer_with_a_caller(5)
     options = ("--policy", policy, "--think", 0, "--opponent", "agent", "--json")
-    done = run("play", address, *options, **disk_of(1000))
+    done = run("play", address, *options, under=FULL_DISK)
     assert json.loads(done.stdout)["opponents"]["agent"]["hands"] == 45
     assert "profiles cannot be saved; play goes on" in done.stderr
     assert stored_hands(path, "agent") == 40
@@ -129,11 +125,6 @@ def test_a_full_disk_under_standard_output_is_one_line(options):
     assert done.returncode == 1 and line.endswith("No space left on device")
 
 
-def heed_permissions():
-    """Even as root: Linux's PR_CAPBSET_DROP, of CAP_DAC_OVERRIDE."""
-    ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)
-
-
 def test_it_plays_and_compiles_with_a_read_only_home_and_install(tmp_path):
     install, home = tmp_path / "install", tmp_path / "home"
     home.mkdir()
@@ -143,7 +134,7 @@ def test_it_plays_and_compiles_with_a_read_only_home_and_install(tmp_path):
     files = set(tmp_path.rglob("*"))
     folders = [path for path in files if path.is_dir()]
     kept = {key: it for key, it in os.environ.items() if not key.startswith(("XDG", "REGRETLESS"))}
-    options = {"cwd": install, "env": kept | {"HOME": str(home)}, "preexec_fn": heed_permissions}
+    options = {"cwd": install, "env": kept | {"HOME": str(home)}}
     compiling = (
         "import numpy, games.strength.kernels as kernels\n"
         "print(kernels.__file__, kernels.dense_levels(numpy.array([5, 2, 5]), numpy.zeros(6, int)))"
@@ -153,8 +144,10 @@ def test_it_plays_and_compiles_with_a_read_only_home_and_install(tmp_path):
             folder.chmod(0o555)
             restore.callback(folder.chmod, 0o755)
         address, _ = dealer_with_a_caller(5)
-        done = run("play", address, "--think", 0, "--opponent", "Ann", "--json", **options)
-        compiled = subprocess.check_output([sys.executable, "-c", compiling], text=True, **options)
+        playing = ("play", address, "--think", 0, "--opponent", "Ann", "--json")
+        done = run(*playing, under=UNPRIVILEGED, **options)
+        python = [*UNPRIVILEGED, sys.executable, "-c", compiling]
+        compiled = subprocess.check_output(python, text=True, **options)
     assert json.loads(done.stdout)["hands"] == 5
     assert "profiles cannot be saved; play goes on" in done.stderr
     assert compiled == f"{install}/games/strength/kernels.py 2\n"

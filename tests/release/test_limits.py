@@ -5,20 +5,14 @@ The limits of a hosted table, on messages and connections, are in tests/hosting.
 
 import gzip
 import os
-import resource
 import zipfile
 
 import pytest
 
 from games.support.parsing import MAX_NESTING, TooDeep, parse_json, parse_toml
-from tests.support import run
+from tests.support import limited, run
 
-CPU_SECONDS, MEMORY_BYTES = 20, 2**30
-
-
-def cap():
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+CAPPED = limited(CPU=20, DATA=2**30)  # seconds, and bytes of memory
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +50,7 @@ def folder(tmp_path_factory):
 )
 def test_the_refusal_is_quick_and_names_the_limit(folder, command, cause):
     one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    done = run(*command.split(), cwd=folder, env=one_thread, preexec_fn=cap, status=2)
+    done = run(*command.split(), cwd=folder, env=one_thread, under=CAPPED, status=2)
     assert cause in done.stderr.splitlines()[-1]
 
 

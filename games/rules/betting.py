@@ -94,7 +94,9 @@ class Betting:
             return None
         if kind == "f":
             owes = self.put[self.actor] < self.top
-            return None if owes or self.game.rules == "casino" else "there is no bet to fold to"
+            # Once the others are all-in, a fold for nothing would give up chips that none matched.
+            free = self.game.rules == "casino" and self._live != 1 << self.actor
+            return None if owes or free else "there is no bet to fold to"
         if kind != "r":
             return f"{kind!r} is not an action"
         if not self.max_raise:
@@ -136,7 +138,9 @@ class Betting:
         elif kind == "c":
             new._pay(actor, self.top)
         else:
-            new._raise(actor, int(action.to))
+            if type(action.to) is not int:  # such as 300.0, which no log or wire takes
+                new.last = action = raise_to(int(action.to))
+            new._raise(actor, action.to)
         new._waiting &= ~bit
         new._move_on(actor)
         return new
@@ -178,6 +182,8 @@ class Betting:
         if len(self.unfolded) == 1:
             self._finish(self.round)
         elif self._waiting:
+            if game.rules == "casino" and self._live.bit_count() == 1:
+                self.top = max([self.put[at] for at in self.unfolded])  # less, after a short blind
             self._pass_turn(actor + 1)
         elif self._live.bit_count() > 1 and self.round + 1 < game.rounds:
             self.round += 1
@@ -213,7 +219,7 @@ class Betting:
         if game.rules == "acpc":
             return self._turns + game.players <= _ACPC_ACTIONS_PER_ROUND
         if self._acted >> actor & 1 and self.top - self.put[actor] < self._increment:
-            return False  # short all-ins do not reopen the betting
+            return False  # an all-in for less than the last raise does not reopen the betting
         return any(game.all_in[at] > self.top for at in self.unfolded if at != actor)
 
     def __eq__(self, other: object) -> bool:

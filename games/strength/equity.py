@@ -17,20 +17,19 @@ from games.support.arrays import Floats
 from games.support.errors import BadInput
 
 EXACT_FROM_THE_FLOP = 1081
-QUICK = 69  # run-outs: exact from the turn, and three whole shuffles on the flop
 
 
 @lru_cache(maxsize=64)
-def equities(game: Game, hole: Cards, board: Cards, most: int = EXACT_FROM_THE_FLOP) -> Floats:
+def equities(game: Game, hole: Cards, board: Cards) -> Floats:
     """The equity of `hole` against each holding, 0 where that is impossible. The array is shared.
 
-    Exact before the flop in hold'em, and wherever there are at most `most` run-outs.
+    Exact in hold'em, and wherever there are no more run-outs than from its flop.
     """
     holdings = game.holdings
     if game.is_holdem and not board:
         shares = shipped.preflop_equities(hole)
     else:
-        strengths = strengths_on(holdings, run_outs(game, board, hole, most))
+        strengths = strengths_on(holdings, run_outs(game, board, hole, EXACT_FROM_THE_FLOP))
         ours = strengths[:, [holdings.index(hole)]]
         met = (strengths > 0).sum(axis=0, dtype=np.int32)
         lost = (strengths > ours).sum(axis=0, dtype=np.int32)

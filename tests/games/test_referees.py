@@ -1,5 +1,6 @@
 """Random legal play, step for step beside two independent engines."""
 
+import operator
 import random
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from games.rules.actions import CALL, FOLD, raise_to
 from games.rules.betting import Betting
 from games.rules.deals import shuffled_deal
 from games.rules.game import Game
-from games.rules.pots import settle
+from games.rules.pots import paid_in, settle
 from games.rules.presets import KUHN, LEDUC, LIMIT, holdem
 
 
@@ -140,5 +141,9 @@ def test_chips_are_conserved_and_no_seat_sees_a_hidden_card(rules):
         hand = HandRecord.settled(number, names, betting, deal)
         assert sum(hand.net) == pytest.approx(0, abs=1e-9)
         assert all(net >= -stack for net, stack in zip(hand.net, stacks, strict=True))
+        if rules == "casino":  # the reference dealer gives a lone winner every chip
+            paid = paid_in(betting)
+            matched = [sum(min(ours, theirs) for theirs in paid) - ours for ours in paid]
+            assert all(map(operator.le, hand.net, matched))
         shown = {at for at, hole in enumerate(hand.seen_by(0).holes) if hole}
         assert shown == {0, *(betting.unfolded if len(betting.unfolded) > 1 else ())}

@@ -110,3 +110,13 @@ def test_betting_strings_do_not_lag_and_survive_a_round_trip(text):
 def test_a_bad_betting_string_names_its_fault(text, cause):
     with pytest.raises(BadInput, match=cause):
         parse_betting(HUNL, text)
+
+
+@pytest.mark.parametrize(("short", "owed"), [(30, 0), (70, 20)])
+def test_alone_against_a_short_blind_the_price_is_only_what_that_blind_put_in(short, owed):
+    betting = parse_betting(holdem([1000, short, 1000], 50, 100), "f")
+    assert (betting.actor, betting.to_call, betting.allows(FOLD)) == (0, owed, owed > 0)
+
+
+def test_a_whole_amount_of_any_type_is_kept_as_an_integer():
+    assert format_betting(parse_betting(HUNL, "").after(raise_to(2.5 * 100))) == "r250"

@@ -11,7 +11,7 @@ from games.isomorphism import canonical_masks, locate, multiplicities
 from games.notation.betting import parse_betting
 from games.rules.pots import settle
 from games.rules.presets import HUNL, KUHN, LEDUC, holdem
-from games.strength.equity import QUICK, equities, equity, expected_net
+from games.strength.equity import equities, equity, expected_net
 from games.strength.evaluator import category_of, evaluate, evaluate_many
 from games.strength.run_outs import run_outs
 from games.strength.tables import tables
@@ -93,13 +93,6 @@ def test_win_rates_are_equities_against_a_random_hand(text, either_speed):
 def test_small_decks():
     assert win_rates(KUHN, ()).tolist() == [0, 0.5, 1]
     assert equity(LEDUC, parse_cards("Qh"), parse_cards("Qs")) == 1
-
-
-def test_a_quick_equity_is_close_and_repeats():
-    hole, board = parse_cards("9h8h"), parse_cards("7h6c2h")
-    quick = equities.__wrapped__(HUNL, hole, board, QUICK)
-    assert np.array_equal(quick, equities.__wrapped__(HUNL, hole, board, QUICK))
-    assert np.abs(quick - equities(HUNL, hole, board)).mean() < 0.05
 
 
 def test_expected_net_is_the_mean_over_run_outs_with_side_pots():

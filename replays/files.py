@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from games.rules.game import Game
 from games.support.errors import BadInput
-from games.support.files import read_lines
+from games.support.files import LineTooLong, read_lines
 from replays.formats import acpc, jsonl, lbr, phh, pokerstars
 from replays.formats.entries import Broken, Entry, Line
 
@@ -61,6 +61,8 @@ class _Lines:
             for number, line in enumerate(read_lines(self.path), 1):
                 yield number, line
         except BadInput as error:
+            if not number and isinstance(error, LineTooLong):
+                raise NotALog(str(error)) from error
             if not number:
                 raise
             reason = str(error).removeprefix(f"{self.path}: ")

@@ -18,6 +18,10 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _WINDOWS_FALLBACK = "regretless-cp1252"
 
 
+class LineTooLong(BadInput):
+    """Over `MAX_LINE_CHARACTERS`."""
+
+
 def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
@@ -51,7 +55,7 @@ def read_lines(path: Path | None) -> Iterator[str]:
             text = io.TextIOWrapper(raw, _encoding(raw.peek(2)), errors=_WINDOWS_FALLBACK)
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
                 if len(line) > MAX_LINE_CHARACTERS:
-                    raise BadInput(f"{name}: a line is over {MAX_LINE_CHARACTERS:,} characters")
+                    raise LineTooLong(f"{name}: a line is over {MAX_LINE_CHARACTERS:,} characters")
                 yield line.replace("\ufeff", "")
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise BadInput(f"{name}: the gzip data is damaged or cut off") from error

@@ -12,7 +12,8 @@ from games.support.parsing import parse_json
 from replays.formats.entries import Entry, Lines, attempt
 from replays.payouts import check_payout
 
-SIGNATURE = re.compile(rf'\s*\{{.*"{VERSION_KEY}"\s*:')
+# A tool may have sorted the keys. A report has that key too, for a player of the default name.
+SIGNATURE = re.compile(rf'\s*\{{(?:\s*|(?=.*"holes"\s*:).*)"{VERSION_KEY}"\s*:')
 # A tool that has passed the log through floats writes whole numbers with a point.
 _DECODER = json.JSONDecoder(parse_float=lambda it: int(it[:-2]) if it[-2:] == ".0" else float(it))
 

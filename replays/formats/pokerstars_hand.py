@@ -155,6 +155,8 @@ class HandText:
         if self._rake is None:
             raise BadInput("the hand is cut off before its summary")
         players = self._by_position()
+        if self._last_blind is None:
+            self._find_silent_big_blind(players)
         names = tuple([player.name for player in players])
         moves = [
             Move(street, names.index(who.name), kind, to) for street, who, kind, to in self._moves
@@ -183,6 +185,14 @@ class HandText:
         if len(dealt_in) < 2:
             raise BadInput("the hand has fewer than two players")
         return sorted(dealt_in, key=lambda player: (player.seat <= self._button, player.seat))
+
+    def _find_silent_big_blind(self, players: list[_Player]) -> None:
+        """One who is all-in for the ante posts no blind, and the others must still call it."""
+        small = [at for at, player in enumerate(players) if player.blind]
+        seats = [(small[0] + 1) % len(players)] if small else [1 % (len(players) - 1), 0]
+        if broke := [players[at] for at in seats if players[at].ante >= players[at].stack]:
+            self._last_blind = broke[0]
+            self._last_blind.blind = self._big_blind()
 
     def _game(self, players: list[_Player]) -> Game:
         stakes, big_blind = self._stakes, self._big_blind()

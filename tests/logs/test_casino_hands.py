@@ -81,6 +81,17 @@ def test_a_short_big_blind_does_not_lower_the_call(read):
     assert hand.net == (-100, 100, 0, 0)
 
 
+def test_a_big_blind_who_is_all_in_for_the_ante_does_not_lower_the_call(read):
+    antes = "".join(f"{name}: posts the ante $0.25\n" for name in ("Ann", "B: b [1]", "Cy", "Di"))
+    table = TABLE.replace("[1] ($100", "[1] ($0.25").replace(
+        "B: b [1]: posts big blind $2\n", antes
+    )
+    play = "Cy: calls $2\nDi: folds\nAnn: folds\n" + board("2c 7d 9h", "3s", "Jd")
+    ending = "B: b [1]: shows [As Ah]\nCy: shows [Ks Kh]\nCy collected $2 from side pot\n"
+    [hand] = read(table + play + ending + "B: b [1] collected $1 from main pot\n" + summary(3))
+    assert (hand.game.blinds, hand.net) == ((100, 200, 0, 0), (-125, 75, 75, -25))
+
+
 def test_acting_out_of_turn_is_named(read):
     with pytest.raises(BadInput, match="'Di' acts when it is the turn of 'Cy'"):
         read(TABLE + "Di: folds\nCy: folds\n" + summary(3))

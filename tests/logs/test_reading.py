@@ -202,3 +202,14 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
         return most
 
     assert peak(500) + 100_000 > peak(4_000)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"hands": 2, "net": {"regretless": 50, "Ann": -50}}', "[" + "1," * 600_000 + "1]"],
+    ids=["a report", "one long line"],
+)
+def test_json_that_is_no_log_is_passed_over_in_a_folder(tmp_path, text):
+    (tmp_path / "hands.jsonl").write_text(json_line(HANDS[0]))
+    (tmp_path / "other.json").write_text(text)
+    assert len(list(read_hands([tmp_path], strict=True))) == 1

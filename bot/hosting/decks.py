@@ -7,8 +7,7 @@ from games.rules.deals import Deal, shuffled_deal
 from games.rules.game import Game
 from games.support.seeds import derive
 
-# From a hand's game and number to its cards. None means that there are no more, and ends the table.
-Deals = Callable[[Game, int], Deal | None]
+Deals = Callable[[Game, int], Deal]  # from a hand's game and number to its cards
 
 
 def shuffled_deals(seed: int | None, table: str) -> Deals:

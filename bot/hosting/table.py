@@ -107,9 +107,7 @@ class HostedTable:
             return winner
         players = self.seating.move_button(players)
         game = game_for_hand(self.settings, self.hands, [player.stack for player in players])
-        if (deal := self._deals(game, self.hands)) is None:
-            return "there are no more deals"
-        hand = await self._play(players, game, deal)
+        hand = await self._play(players, game, self._deals(game, self.hands))
         if self._sink is not None:
             self._sink(hand)  # first, so that a hand which cannot be logged is not paid either
         await self._settle(players, hand)

@@ -5,11 +5,13 @@ import json
 import random
 import threading
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
 from bot.hosting import lobby
 from bot.hosting.players import house_bot
+from bot.hosting.players.seating import Seating
 from bot.hosting.players.winnings import Winnings
 from bot.hosting.settings import Stacks, TableSettings, parse_bots
 from bot.hosting.stakes import blind_multiple, game_for_hand, with_players
@@ -159,11 +161,11 @@ async def test_bots_wait_for_a_person_to_see_but_a_spectator_slows_no_program():
 @in_loop
 async def test_each_table_has_its_own_log_and_may_deal_from_a_list(tmp_path):
     deals = [shuffled_deal(HUNL, random.Random(seed)) for seed in range(3)]
-    options = {"logs": tmp_path, "deals_for": lambda _: lambda _, at: [*deals, None][at]}
-    async with serving(bots=("call",), lobby=options) as server:
+    options = {"logs": tmp_path, "deals_for": lambda _: lambda _, at: deals[at]}
+    async with serving(bots=("call",), hands=3, lobby=options) as server:
         for table in ("main", "Side"):
             bye = await (await Wire.join(server.url(table))).play()
-            assert bye["reason"] == "there are no more deals"
+            assert bye["reason"] == "all 3 hands have been played"
     for table in ("main", "side"):
         lines = (tmp_path / f"{table}.jsonl").read_text().splitlines()
         logged = [hand_from_json(json.loads(line)) for line in lines]
@@ -209,3 +211,11 @@ def test_a_long_sessions_graph_stays_small_and_exact():
     points = winnings.message()["points"]
     assert len(points) <= 401 and points[-1] == (5001, 2500.5)
     assert all(total == hand / 2 for hand, total in points)
+
+
+@pytest.mark.parametrize("leaver", [0, 1, 2], ids=["small blind", "big blind", "button"])
+def test_nobody_posts_the_big_blind_twice_running_when_three_become_two(leaver):
+    seating = Seating(TableSettings(with_players(SIX_MAX, 3)))
+    three = seating.move_button([SimpleNamespace(chair=chair) for chair in range(3)])
+    big_blind, _button = seating.move_button([it for it in three if it is not three[leaver]])
+    assert big_blind is not three[1]

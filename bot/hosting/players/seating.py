@@ -31,6 +31,7 @@ class Seating:
         self.departed = deque[Player](maxlen=_DEPARTED_KEPT)
         self.buy_in = max(settings.game.stacks)
         self._button = -1
+        self._big_blind: Player | None = None  # of the last hand
 
     def __iter__(self) -> Iterator[Player]:
         return (player for player in self.chairs if player is not None)
@@ -84,6 +85,10 @@ class Seating:
 
     def move_button(self, players: list[Player]) -> list[Player]:
         """Pass the button on among `players`, and put them in order of position."""
+        if len(players) == 2 and self._big_blind in players:  # nobody posts it twice running
+            self.give_next_button(self._big_blind.chair)
         seats = len(self.chairs)
         self._button = min(players, key=lambda it: (it.chair - self._button - 1) % seats).chair
-        return sorted(players, key=lambda it: (it.chair - self._button - 1) % seats)
+        order = sorted(players, key=lambda it: (it.chair - self._button - 1) % seats)
+        self._big_blind = order[0 if len(order) == 2 else 1]
+        return order

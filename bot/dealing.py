@@ -9,6 +9,7 @@ from games.record import DecisionNote, HandRecord, view_of
 from games.rules.betting import Betting
 from games.rules.deals import Deal, shuffled_deal
 from games.rules.game import Game
+from games.support.errors import blaming
 from games.support.seeds import derive
 
 Item = TypeVar("Item")
@@ -41,6 +42,7 @@ def play_hands(game: Game, seats: Sequence[Seat], hands: int, seed: int) -> Iter
     """A plain match: fresh deals, a moving button, and stacks reset each hand."""
     shuffler = random.Random(derive(seed, "deals"))
     for seat in seats:
-        seat.policy.prepare(game)
+        with blaming(seat.name, "prepare"):
+            seat.policy.prepare(game)
     for number in range(hands):
         yield play_hand(game, by_position(seats, number), shuffled_deal(game, shuffler), number)

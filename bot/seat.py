@@ -1,10 +1,10 @@
 """A policy in a seat: its random stream, and the guard that turns a failure into a fallback."""
 
 import logging
-import math
 import time
 from typing import NamedTuple
 
+from bot.decisions import checked
 from games.policy import Context, Decision, Policy
 from games.record import DecisionNote, HandRecord
 from games.rules.actions import Action
@@ -30,23 +30,6 @@ class Choice(NamedTuple):
         )
 
 
-def check_decision(decision: Decision, betting: Betting) -> None:
-    """Raise an error unless `decision` is a distribution over legal actions."""
-    if not isinstance(decision, Decision):
-        raise TypeError(f"decide must return a Decision, not {type(decision).__name__}")
-    total = 0.0
-    for action, probability in decision.probabilities.items():
-        if not isinstance(action, Action):
-            raise TypeError(f"{action!r} is not an Action")
-        if not 0 <= probability < math.inf:
-            raise ValueError(f"{action} has probability {probability}")
-        if probability and (problem := betting.refusal(action)):
-            raise ValueError(f"illegal action {action}: {problem}")
-        total += probability
-    if not total:
-        raise ValueError("no action has any probability")
-
-
 class Seat:
     """One policy for one match. A failing policy costs a counted fallback, never the seat."""
 
@@ -60,8 +43,7 @@ class Seat:
         """Ask the policy and draw its action. A live clock passes a context with a deadline."""
         context, started = context or self.context, time.perf_counter()
         try:
-            decision = self.policy.decide(view, context)
-            check_decision(decision, view.betting)
+            decision = checked(self.policy.decide(view, context), view.betting)
         except USER_FAULTS as error:
             return self.fall_back(view, describe_fault(error), time.perf_counter() - started)
         return Choice(decision.draw(context.rng), decision, time.perf_counter() - started)

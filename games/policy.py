@@ -123,3 +123,9 @@ class Policy(ABC):
                     columns[action] = np.zeros(len(holdings))
                 columns[action][index] = probability / total
         return Strategy(tuple(columns), np.column_stack(list(columns.values())))
+
+
+def has_own_strategy(policy: Policy) -> bool:
+    """False also where a subclass changed `decide` and kept the `strategy` of its parent."""
+    nearest = next(it for it in type(policy).__mro__ if {"decide", "strategy"} & set(vars(it)))
+    return nearest is not Policy and "strategy" in vars(nearest)

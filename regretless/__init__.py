@@ -9,10 +9,11 @@ from games.rules.betting import Betting
 from games.rules.game import Game
 from games.strength.equity import equity
 from games.support.errors import BadInput, RegretlessError
+from games.support.product import VERSION as _VERSION
 from games.view import View
 from policies.registry import load_policy
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 __all__ = [
     "CALL",

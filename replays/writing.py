@@ -72,9 +72,6 @@ class Writer:
         self._count = 0
         self._previous: Any = None
 
-    def add(self, hand: HandRecord) -> None:
-        self.add_rendered(RENDER[self._kind](hand))
-
     def add_rendered(self, rendered: Any) -> None:
         self._count += 1
         text = rendered.after(self._previous) if self._kind is Format.ACPC else rendered

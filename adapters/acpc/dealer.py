@@ -1,5 +1,6 @@
 """A dealer that plays out an ACPC match exactly as the reference one does."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
 from adapters.acpc.shuffle import reference_deals
 from adapters.acpc.transactions import Transaction
 from games.notation.betting import format_action, format_betting, parse_action
+from games.notation.json_hands import check_names
 from games.notation.states import format_card_field
 from games.record import HandRecord, HandSink, view_of
 from games.rules.actions import Action
@@ -18,6 +20,8 @@ from games.rules.betting import Betting
 from games.rules.game import Game
 from games.support.errors import BadInput
 from games.support.text import printable
+
+_UNFIT_FOR_A_LOG = re.compile(r"[:|]|\s(#|//)")  # separators, and what starts a comment
 
 
 class Dealer:
@@ -174,6 +178,8 @@ def _check_names(game: Game, names: Sequence[str]) -> None:
         raise BadInput(
             f"the game has {game.players} seats, so give as many names, not {len(names)}"
         )
+    check_names(tuple(names))
     for name in names:
-        if not name or not name.isprintable() or set(name) & set(":|"):
-            raise BadInput(f"a log cannot hold the name '{printable(name)}': leave out ':' and '|'")
+        if not name or not name.isprintable() or _UNFIT_FOR_A_LOG.search(name):
+            advice = "leave out ':', '|', ' #' and ' //'"
+            raise BadInput(f"a log cannot hold the name '{printable(name)}': {advice}")

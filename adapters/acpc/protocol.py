@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from adapters.table import HandEnded
 from games.notation.betting import format_action, format_betting
+from games.notation.json_hands import check_names
 from games.notation.states import MatchState, parse_match_state
 from games.record import HandRecord
 from games.rules.actions import Action
@@ -34,6 +35,7 @@ def seat_names(players: int, ours: str, opponents: Sequence[str] = ()) -> tuple[
     names = (ours, *opponents, *unnamed[len(opponents) :])
     if len(set(names)) < players or not all(names):
         raise BadInput(f"each seat needs a name of its own, not {', '.join(map(quoted, names))}")
+    check_names(names)
     return names
 
 

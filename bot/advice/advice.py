@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from bot.advice.grid import Grid, range_grid
-from bot.seat import check_decision
+from bot.decisions import checked
 from games.cards import format_cards
 from games.notation.betting import format_action, format_betting
+from games.notation.json_hands import plain_values
 from games.policy import Context, Policy
 from games.rules.actions import Action
-from games.support.errors import USER_FAULTS, RegretlessError, describe_fault
+from games.support.errors import blaming
 from games.view import View
 
 
@@ -47,29 +48,18 @@ class Advice(NamedTuple):
         return result
 
 
-def answers_for_ranges(policy: Policy) -> bool:
-    """Whether a grid is cheap. Otherwise it means asking the policy about each holding in turn."""
-    return type(policy).strategy is not Policy.strategy
-
-
 def advice_on(policy: Policy, view: View, context: Context, with_grid: bool = False) -> Advice:
-    try:
-        decision = policy.decide(view, context)
-        check_decision(decision, view.betting)
+    with blaming(type(policy).__name__, "decide"):
+        decision = checked(policy.decide(view, context), view.betting)
         grid = range_grid(policy, view, context) if with_grid else None
-    except RegretlessError:
-        raise
-    except USER_FAULTS as error:
-        raise RegretlessError(f"the policy failed: {describe_fault(error)}") from error
-    total = sum(decision.probabilities.values())
     mentioned = {*decision.probabilities, *decision.evs, *(grid.actions if grid else ())}
     legal = filter(view.betting.allows, mentioned)
     options = [
         Option(
             action,
-            float(decision.probabilities.get(action, 0) / total),
+            float(decision.probabilities.get(action, 0)),
             float(decision.evs[action]) if action in decision.evs else None,
         )
         for action in sorted(legal, key=lambda action: (action.kind != "f", action.to))
     ]
-    return Advice(view, options, decision.reasons, grid)
+    return Advice(view, options, plain_values(decision.reasons), grid)

@@ -20,12 +20,6 @@ class AsPlayed(Policy):
         return self._seat.choose(view, context).decision
 
 
-def has_own_strategy(policy: Policy) -> bool:
-    """False also where a subclass changed `decide` and kept the `strategy` of its parent."""
-    nearest = next(it for it in type(policy).__mro__ if {"decide", "strategy"} & set(vars(it)))
-    return nearest is not Policy and "strategy" in vars(nearest)
-
-
 def target_of(policy: str | Entrant) -> Entrant:
     entrant = entrant_of(policy)
     if entrant.name.startswith(EXEC_PREFIX):

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from games.notation.json_hands import MAX_NAME
 from games.policy import Policy
 from games.rules.game import MAX_SEATS
 from games.support.errors import BadInput
@@ -62,10 +63,17 @@ def copy_numbers(entrants: Iterable[Entrant]) -> list[int]:
 
 def distinct_names(entrants: Sequence[Entrant]) -> list[str]:
     """A policy that enters twice is `call` and `call#2`."""
+    short = [entrant._replace(name=_fit_for_a_log(entrant.name)) for entrant in entrants]
     return [
         entrant.name if copy == 1 else f"{entrant.name}#{copy}"
-        for entrant, copy in zip(entrants, copy_numbers(entrants), strict=True)
+        for entrant, copy in zip(short, copy_numbers(short), strict=True)
     ]
+
+
+def _fit_for_a_log(name: str) -> str:
+    """The end of a long path or command says the most."""
+    room = MAX_NAME - len("#1000")
+    return name if len(name) <= room else f"…{name[1 - room :]}"
 
 
 def check_table_size(policies: int) -> None:

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from bot.arena.as_played import AsPlayed, has_own_strategy, target_of
+from bot.arena.as_played import AsPlayed, target_of
 from bot.arena.entrants import Entrant
 from bot.arena.plan import Match
 from bot.arena.seats import ArenaSeat, Inspector
 from bot.seat import Seat
-from games.policy import Context, Decision, Policy
+from games.policy import Context, Decision, Policy, has_own_strategy
 from games.rules.actions import CALL, FOLD, Action
 from games.rules.betting import Betting
 from games.rules.game import Game

@@ -119,7 +119,9 @@ class _Dealer:
         for position, seat in enumerate(seats):
             seat.finish_hand(hand, position, in_log)
         if self.keep_hands:
-            origin = Origin(id=f"{match.seed}-{index}-{rotation}", table="arena")
+            # One seed deals the same cards at every depth, and those are different hands.
+            run = f"{match.seed}-{min(match.game.stacks)}"
+            origin = Origin(id=f"{run}-{index}-{rotation}", table="arena")
             self.played.hands.append(replace(hand, number=in_log, origin=origin))
 
     def _score(

@@ -15,7 +15,7 @@ from games.policy import Context, Policy
 from games.record import HandRecord
 from games.rules.betting import Betting
 from games.rules.game import Game
-from games.support.errors import USER_FAULTS, RegretlessError, describe_fault
+from games.support.errors import blaming
 from games.support.seeds import derive
 from games.view import View
 
@@ -96,25 +96,14 @@ def seated(
             stack.callback(_close, seat)
             if isinstance(seat.policy, Inspector):
                 seat.policy.meet([other for other in seats if other is not seat])
-            with _blaming(seat, "prepare"):
+            with blaming(seat.name, "prepare"):
                 seat.policy.prepare(game)
         yield seats
 
 
 def _close(seat: Seat) -> None:
-    with _blaming(seat, "close"):
+    with blaming(seat.name, "close"):
         seat.policy.close()
-
-
-@contextmanager
-def _blaming(seat: Seat, method: str) -> Iterator[None]:
-    try:
-        yield
-    except RegretlessError:
-        raise
-    except USER_FAULTS as error:
-        problem = describe_fault(error)
-        raise RegretlessError(f"policy {seat.name} failed in {method}: {problem}") from error
 
 
 class FailureLog:

@@ -16,7 +16,7 @@ from bot.entries.manifest import FILES, LIBRARIES, MANIFEST, Kind, Manifest
 from bot.entries.user_files import UserFiles
 from games.rules.game import Game
 from games.rules.presets import holdem
-from games.support.errors import USER_FAULTS, BadInput, RegretlessError, describe_fault
+from games.support.errors import BadInput, RegretlessError, blaming
 from policies.registry import load_policy
 
 CHIPZEN_ALLOWS = ("chipzen-bot", "numpy", "scipy", "websockets")
@@ -82,13 +82,10 @@ def _as_chipzen_deals(game: Game) -> Game:
 
 def _check_plays(spec: str, game: Game) -> None:
     policy = load_policy(spec)
-    try:
+    with blaming(spec, "prepare"):
         policy.prepare(game)
+    with blaming(spec, "close"):
         policy.close()
-    except RegretlessError:
-        raise
-    except USER_FAULTS as error:
-        raise BadInput(f"policy {spec} failed to prepare: {describe_fault(error)}") from error
 
 
 def _check_vacant(out: Path, replace: bool) -> None:

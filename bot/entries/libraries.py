@@ -8,15 +8,15 @@ from importlib import metadata
 from pathlib import Path
 
 from games.support.errors import BadInput
+from games.support.product import PACKAGES
 from games.support.text import quoted
 
-OUR_PACKAGES = ("regretless", "bot", "policies", "adapters", "replays", "games")
 _NEVER_PLAYS = ("regretless/cli", "policies/training", "bot/hosting", "bot/arena", "bot/review")
 _NAME = re.compile(r"[A-Za-z0-9._-]+")
 
 
 def copy_our_packages(target: Path) -> None:
-    for name in OUR_PACKAGES:
+    for name in PACKAGES:
         spec = importlib.util.find_spec(name)
         assert spec is not None and spec.origin is not None
         source = Path(spec.origin).parent

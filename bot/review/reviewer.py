@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from bot.decisions import checked
 from bot.review.spots import Spot
-from bot.seat import Seat, check_decision
+from bot.seat import Seat
 from games.policy import Decision, Policy
 from games.positions import POSITION_ORDER
 from games.record import HandRecord
@@ -126,8 +127,7 @@ class Reviewer:
         decision = (
             with_played(view, played, context) if with_played else policy.decide(view, context)
         )
-        check_decision(decision, view.betting)
-        return decision
+        return checked(decision, view.betting)
 
     def _count(self, spot: Spot) -> None:
         key = spot.view.round, POSITION_ORDER.index(spot.position), spot.street

@@ -35,9 +35,6 @@ class Controls:
         self.leaving = self.leaving or reason
         self.leave_by = min(self.leave_by, time.monotonic() + within)
 
-    def leave_now(self, reason: str) -> None:
-        self.leave(reason, within=0)
-
 
 @contextmanager
 def leaving_on_signals(controls: Controls) -> Iterator[None]:

@@ -13,6 +13,7 @@ from bot.session.session import Session
 from games.policy import Policy
 from games.record import HandRecord
 from games.rules.game import Game
+from games.support.errors import blaming
 from games.support.seeds import derive
 
 _START_TIMEOUT = 600.0
@@ -31,8 +32,9 @@ def local_match(
     seconds_per_hand: float = 0.0,
 ) -> Iterator[AcpcTable]:
     """Yields the one free seat. The dealer slows to `seconds_per_hand`, for someone who watches."""
-    for policy in opponents.values():
-        policy.prepare(game)  # here, where a refusal reaches the caller
+    for other, policy in opponents.items():
+        with blaming(other, "prepare"):
+            policy.prepare(game)  # here, where a refusal reaches the caller
     names, next_hand_at = [name, *opponents], 0.0
 
     def keep_pace(_: HandRecord) -> None:

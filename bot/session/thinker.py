@@ -9,13 +9,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from bot.seat import Choice, Seat, check_decision
+from bot.decisions import checked
+from bot.seat import Choice, Seat
 from bot.session.worker import Worker
 from games.policy import Context, Decision, Policy
 from games.record import HandRecord
 from games.rules.actions import Action
 from games.rules.game import Game
-from games.support.errors import RegretlessError, describe_fault
+from games.support.errors import RegretlessError, blaming, describe_fault
 from games.view import View
 from policies.registry import load_policy
 
@@ -41,13 +42,8 @@ class Thinker:
 
     async def prepare(self, game: Game) -> None:
         """Let the policy load, however long that takes."""
-        try:
+        with blaming(self.seat.name, "prepare"):
             await self._run(lambda: self._load(game))
-        except RegretlessError:
-            raise
-        except Exception as error:
-            problem = f"policy {self.seat.name} failed to prepare: {describe_fault(error)}"
-            raise RegretlessError(problem) from error
 
     async def choose(self, view: View, deadline: float = math.inf) -> Choice:
         """A legal action by `deadline`, which is on `time.monotonic`, whatever the policy does."""
@@ -120,9 +116,7 @@ class Thinker:
             self._reserve = reserve
 
     def _decide(self, view: View, context: Context) -> Decision:
-        decision = self.seat.policy.decide(view, context)
-        check_decision(decision, view.betting)
-        return decision
+        return checked(self.seat.policy.decide(view, context), view.betting)
 
     def _reserve_action(self, view: View) -> Action | None:
         if self._reserve is None:

@@ -172,7 +172,7 @@ def note_to_json(note: DecisionNote) -> dict[str, Any]:
         "step": note.step,
         "probabilities": _by_action(note.probabilities),
         "evs": _by_action(note.evs),
-        "reasons": _plain(note.reasons),
+        "reasons": plain_values(note.reasons),
         "seconds": round(note.seconds, 6),
         "fallback": note.fallback,
     }
@@ -189,7 +189,7 @@ def _note_from_json(data: dict[str, Any]) -> DecisionNote:
         field_of(data, "step", int),
         probabilities,
         evs,
-        _plain(field_of(data, "reasons", dict)),
+        plain_values(field_of(data, "reasons", dict)),
         _number("seconds", data["seconds"]),
         None if data.get("fallback") is None else field_of(data, "fallback", str),
     )
@@ -211,7 +211,7 @@ def _action(text: str) -> Action:
     raise BadInput(f"{quoted(text)} is not an action")
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
+def plain_values(value: Any, depth: int = 0) -> Any:
     """A policy may give any object as a reason, and that must not cost us the hand."""
     if hasattr(value, "tolist"):
         value = value.tolist()
@@ -224,8 +224,8 @@ def _plain(value: Any, depth: int = 0) -> Any:
     if depth >= _MAX_REASON_DEPTH:
         return None
     if isinstance(value, Mapping):
-        return {str(key): _plain(item, depth + 1) for key, item in value.items()}
-    return [_plain(item, depth + 1) for item in value]
+        return {str(key): plain_values(item, depth + 1) for key, item in value.items()}
+    return [plain_values(item, depth + 1) for item in value]
 
 
 def _tidy(chips: float) -> float:

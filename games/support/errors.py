@@ -1,6 +1,8 @@
 """Errors whose message is written for the user, and so is shown without a traceback."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 
@@ -22,6 +24,18 @@ USER_FAULTS = (Exception, SystemExit)
 
 def describe_fault(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
+
+
+@contextmanager
+def blaming(policy: str, method: str) -> Iterator[None]:
+    """For a call to a user's policy that has no fallback: its fault becomes one clear line."""
+    try:
+        yield
+    except RegretlessError:
+        raise
+    except USER_FAULTS as error:
+        problem = describe_fault(error)
+        raise RegretlessError(f"policy {policy} failed in {method}: {problem}") from error
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

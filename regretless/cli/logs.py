@@ -9,9 +9,8 @@ import sys
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
+from games.support.product import PACKAGES
 from games.support.text import printable
-
-_OUR_PACKAGES = ("regretless", "bot", "policies", "adapters", "replays", "games")
 
 
 class _CurrentStderr(logging.Handler):
@@ -46,5 +45,5 @@ def configure_logging(verbose: bool, as_json: bool) -> None:
         )
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    for package in _OUR_PACKAGES:
+    for package in PACKAGES:
         logging.getLogger(package).setLevel(logging.DEBUG if verbose else logging.INFO)

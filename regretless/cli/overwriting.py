@@ -1,5 +1,7 @@
 """Checking the files that a command will write, before it does any work."""
 
+import os
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,23 +9,31 @@ from pathlib import Path
 from games.support.errors import BadInput
 
 
-def check_outputs(inputs: Sequence[Path], *outputs: Path | None) -> None:
-    """Refuse outputs that cannot be written, or that would replace what is being read."""
-    written = [path for path in outputs if path is not None]
+def check_outputs(
+    inputs: Sequence[Path], *outputs: Path | None, converted_log: Path | None = None
+) -> None:
+    """Refuse outputs that cannot be written, or that would replace an input or a hand log.
+
+    Only a `converted_log` may replace a log: `--html *.log` would put a page over the first.
+    """
+    written = [path for path in (*outputs, converted_log) if path is not None]
     read = [source.resolve() for source in inputs]
     if len({path.resolve() for path in written}) < len(written):
         raise BadInput(f"{written[0]} is named for two outputs")
     for path in written:
         _require_writable(path)
-        in_a_read_folder = path.is_file() and any(it in path.resolve().parents for it in read)
-        if path.resolve() in read or (in_a_read_folder and _is_a_log(path)):
+        is_a_log, target = path.is_file() and _is_a_log(path), path.resolve()
+        if target in read or (is_a_log and any(it in target.parents for it in read)):
             raise BadInput(f"{path} is one of the files being read: write to another")
+        if is_a_log and path != converted_log:
+            raise BadInput(f"{path} is a hand log, which would be lost: name a file to write")
 
 
-def refuse_to_replace_a_log(option: str, path: Path | None) -> None:
-    """For outputs that are not logs: `--html *.log` would put the page over the first of them."""
-    if path is not None and path.is_file() and _is_a_log(path):
-        raise BadInput(f"{path} is a hand log: {option} takes the name of the file to write")
+def files_named(*options: str | Path | None) -> list[Path]:
+    """The files among options that may name one, such as a game or `agent,blueprint=big.npz`."""
+    texts = [str(option) for option in options if option is not None]
+    words = [word for text in texts for word in (text, *re.split("[,=:]", text))]
+    return [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113 (never raises)
 
 
 def _require_writable(path: Path) -> None:

@@ -11,7 +11,7 @@ from games.support.errors import RegretlessError
 from policies.artefact import Artefact
 from policies.training.runs import Budget, Progress, Trainer, train
 from regretless.cli.output import print_json, progress_bar, results, status
-from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
+from regretless.cli.overwriting import check_outputs, files_named
 
 IterationsOption = Annotated[int | None, typer.Option(min=1, help="Stop after this many.")]
 MinutesOption = Annotated[float | None, typer.Option(min=0.001, help="Stop after this long.")]
@@ -35,11 +35,10 @@ def budget_from(
     return Budget(*(limit or math.inf for limit in limits)) if any(limits) else default
 
 
-def checkpoint_for(out: Path, checkpoint: Path | None) -> Path:
+def checkpoint_for(out: Path, checkpoint: Path | None, *read: str | Path | None) -> Path:
     """Where to save. A file that cannot be written is found out now, not after hours."""
     path = checkpoint or _beside(out)
-    check_outputs([], out, path)
-    refuse_to_replace_a_log("--out", out)
+    check_outputs(files_named(*read), out, path)
     return path
 
 

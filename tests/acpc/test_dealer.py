@@ -83,6 +83,12 @@ def test_a_mistyped_command_leaves_an_earlier_log_alone(tmp_path):
     assert (tmp_path / "m.log").read_text() == "precious"
 
 
+@pytest.mark.parametrize("names", [("bot", "bot"), ("Team #1", "Bob"), ("a|b", "c")], ids=str)
+def test_names_that_would_spoil_the_log_are_refused(names):
+    with pytest.raises(BadInput, match="name"):
+        Dealer(HUNL, names, 1, 1)
+
+
 def test_a_full_disk_is_one_line(tmp_path):
     if not Path("/dev/full").exists():
         pytest.skip("needs /dev/full")

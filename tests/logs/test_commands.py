@@ -131,3 +131,10 @@ def test_the_samples_are_whole_and_show_their_types():
     summary = run_json("opponents", ROOT / "replays" / "samples", "--strict")
     assert (summary["files"], summary["duplicates"]) == (3, 0)
     assert summary["players"]["loose-passive"]["type"] == "loose-passive"
+
+
+def test_matches_with_one_seed_at_two_depths_are_not_duplicates(tmp_path):
+    for depth in (40, 100):
+        options = ("--raw", "--hands", 6, "--seed", 1, "--stack", depth, "--log", f"{depth}.jsonl")
+        run("match", "call", "fold", *options, cwd=tmp_path)
+    assert len(list(read_hands([tmp_path / "40.jsonl", tmp_path / "100.jsonl"]))) == 12

@@ -13,7 +13,7 @@ from games.support.errors import BadInput
 from replays.formats.phh_writer import phh_text
 from replays.payouts import ruled_net
 from replays.reading import read_hands
-from replays.writing import format_of, open_writer
+from replays.writing import RENDER, format_of, open_writer
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.stars import stars_text
 from tests.support import shared_data
@@ -25,7 +25,7 @@ READABLE = ["out.log", "out.phhs", "out.jsonl.gz"]
 def write(hands, path):
     with open_writer(format_of(path), path) as writer:
         for hand in hands:
-            writer.add(hand)
+            writer.add_rendered(RENDER[format_of(path)](hand))
     return path
 
 

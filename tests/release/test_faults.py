@@ -15,13 +15,13 @@ from contextlib import ExitStack
 
 import pytest
 
+from games.support.product import PACKAGES
 from policies.blueprint.model import Blueprint
 from policies.opponents.store import ProfileStore
 from replays.reading import ReadReport, read_hands
 from tests.acpc.support import WAIT, dealer_with_a_caller, running
-from tests.support import FORMAT_1, REGRETLESS, ROOT, after, limited, run, run_json
+from tests.support import FORMAT_1, REGRETLESS, ROOT, after, limited, run
 
-PACKAGES = ("regretless", "bot", "policies", "adapters", "replays", "games")
 TRAIN = ("train", "icfr", "--game", "kuhn", "--iterations", 50, "--seed", 1, "--out", "out.npz")
 FULL_DISK = limited(FSIZE=1000)  # writes fail once a file has this many bytes
 # Even root then heeds permissions: Linux's PR_CAPBSET_DROP, of CAP_DAC_OVERRIDE.
@@ -165,32 +165,6 @@ def test_two_bots_at_once_fill_one_store(tmp_path):
         complaints = [bot.communicate(timeout=WAIT)[1] for bot in bots]
     assert not any("profile" in text for text in complaints)
     assert stored_hands(path, "Ann") == 80
-
-
-def test_a_policy_that_exits_while_it_learns_ends_no_match(tmp_path):
-    (tmp_path / "quits.py").write_text(
-        "from regretless import CALL, Decision, Policy\n"
-        "class Quits(Policy):\n"
-        "    def decide(self, view, context): return Decision.always(CALL)\n"
-        "    def observe(self, hand, position): raise SystemExit\n"
-    )
-    options = ("--game", "kuhn", "--hands", 4, "--no-aivat")
-    assert run_json("match", "quits.py:Quits", "call", *options, cwd=tmp_path)["hands"] == 4
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "train icfr --against hands.log --player agent --out hands.log",
-        "train clone hands.jsonl --player agent --out hands.log",
-        "train opponents hands.jsonl --out hands.log",
-    ],
-)
-def test_no_trainer_writes_over_a_log(tmp_path, command):
-    for name in ("hands.log", "hands.jsonl"):
-        shutil.copy(FORMAT_1 / name, tmp_path)
-    assert "hands.log is a hand log" in run(*command.split(), cwd=tmp_path, status=2).stderr
-    assert (tmp_path / "hands.log").read_bytes() == (FORMAT_1 / "hands.log").read_bytes()
 
 
 def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):

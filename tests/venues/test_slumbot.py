@@ -3,6 +3,10 @@ import logging
 
 import pytest
 
+from bot.session.controls import Limits
+from bot.session.reduced_score import ReducedScore
+from bot.session.session import Session
+from games.policy import Decision, Policy
 from games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.slumbot import PASSWORD, USER, SlumbotMock
 from tests.venues.playing import first_event, play, table_at
@@ -30,6 +34,18 @@ def test_a_rejected_action_gets_one_retry(refusals, caplog):
     assert [it["incr"][0] for it in mock.sent("act")[:2]] == ["b", "c"]
     assert visit.counts["abandoned_hands"] == refusals - 1
     assert not any(mock.tokens[0] in str(vars(record)) for record in caplog.records)
+
+
+def test_a_refused_draw_still_gets_a_score():
+    class TwoSizes(Policy):
+        def decide(self, view, context):
+            return Decision({view.pot_raise(0.5): 0.5, view.pot_raise(1): 0.5})
+
+    with SlumbotMock(seed=1) as mock:
+        mock.reject_next = 1
+        options = {"think": 0, "limits": Limits(hands=3), "listeners": [ReducedScore(1)]}
+        report = Session([table_at(mock)], TwoSizes, **options).run_blocking()
+    assert (report.hands, report.error) == (3, None)
 
 
 def test_it_logs_in_and_keeps_the_token():

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
 from adapters.venues.common.books import Books
 from adapters.venues.common.frames import Frame, chips
-from adapters.venues.common.http import CLIENT_NAME, CLIENT_VERSION
 from adapters.venues.common.offers import Reply
 from adapters.venues.common.protocol import RESUMED_TURN, Handler, PlayingProtocol, Request
+from games.support import product
 from games.support.errors import RegretlessError
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ class MatchProtocol(PlayingProtocol):
             )
             return
         self.greeted = True
-        client = {"client_name": CLIENT_NAME, "client_version": CLIENT_VERSION}
+        client = {"client_name": product.NAME, "client_version": product.VERSION}
         self._say("hello", supported_versions=[VERSION], **client)
 
     def _reconnected(self, frame: Frame) -> None:

@@ -11,9 +11,9 @@ from urllib.parse import SplitResult
 
 from adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
 from adapters.venues.common.trace import Trace
+from games.support import product
 
-CLIENT_NAME, CLIENT_VERSION = "regretless", "1.0"
-USER_AGENT = f"{CLIENT_NAME}/{CLIENT_VERSION}"  # venues may block a library's default
+USER_AGENT = f"{product.NAME}/{product.VERSION}"  # venues may block a library's default
 
 _TIMEOUT = 30.0
 _KEEP_ALIVE = 2.0  # seconds: a server may drop an older connection just as we use it

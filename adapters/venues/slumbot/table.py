@@ -9,7 +9,7 @@ from typing import Any
 
 from adapters.table import Event, Turn
 from adapters.venues.common.frames import MALFORMED, Frame
-from adapters.venues.common.http import CLIENT_NAME, FateUnknown, HttpClient, NotSent
+from adapters.venues.common.http import FateUnknown, HttpClient, NotSent
 from adapters.venues.common.keys import SLUMBOT_PASSWORD, checked_url
 from adapters.venues.common.pacing import Backoff
 from adapters.venues.common.table import VenueTable
@@ -18,6 +18,7 @@ from adapters.venues.slumbot.protocol import SlumbotProtocol
 from games.rules.actions import CALL, Action
 from games.rules.game import Game
 from games.rules.presets import HUNL
+from games.support import product
 from games.support.errors import BadInput
 from games.support.text import quoted
 
@@ -45,7 +46,7 @@ class SlumbotTable(VenueTable):
         self._login = {"username": user, "password": password} if user else None
         self._path = url.path.rstrip("/")
         self._http = HttpClient(url, self._trace)
-        self._protocol = SlumbotProtocol(self.books, CLIENT_NAME)
+        self._protocol = SlumbotProtocol(self.books, product.NAME)
         self._backoff = Backoff(1, 60)
         self._action = CALL
         self._dealing = False

@@ -73,7 +73,8 @@ def luck_with_open_cards(
             earlier, street = street, _Street(hand, before.round, sampler)
             spot = (before, before.unfolded, before.top)
             found[:, terms.CARDS + before.round] = street.value(*spot) - earlier.value(*spot)
-        if step in notes and len(mix := terms.mix_of(notes[step])) > 1:
+        # A venue may have refused the draw, and then the action is no luck of ours.
+        if step in notes and len(mix := terms.mix_of(notes[step])) > 1 and action in mix:
             values = np.array([street.values_of(before, option).ravel() for option in mix])
             luck = terms.luck_of(values, list(mix.values()), list(mix).index(action))
             kinds = [terms.CHOICE + before.round, terms.CALLED, terms.FOLDED]

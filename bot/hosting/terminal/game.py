@@ -23,7 +23,7 @@ from games.record import DecisionNote, HandRecord, HandSink, view_of
 from games.rules.actions import Action
 from games.rules.betting import Betting
 from games.rules.game import Game
-from games.support.errors import BadInput
+from games.support.errors import BadInput, blaming
 from games.support.text import printable
 from games.view import View
 from replays.hand_log import HandLog
@@ -74,7 +74,8 @@ class TerminalTable:
         for chair, spec in enumerate(self._settings.bots):
             name = unused_name(bot_name(spec), [self._name, *(bot.name for bot in self._bots)])
             self._bots.append(new_seat(spec, name, self._settings, _TABLE, chair))
-            self._bots[-1].policy.prepare(self._settings.game)
+            with blaming(name, "prepare"):
+                self._bots[-1].policy.prepare(self._settings.game)
 
     def play(self, sinks: list[HandSink]) -> None:
         settings, deals = self._settings, shuffled_deals(self._settings.seed, _TABLE)
@@ -103,7 +104,8 @@ class TerminalTable:
 
     def close(self) -> None:
         for bot in self._bots:
-            bot.policy.close()
+            with blaming(bot.name, "close"):
+                bot.policy.close()
 
     def _action(self, seat: Seat | None, view: View, notes: list[DecisionNote]) -> Action:
         if seat is None:

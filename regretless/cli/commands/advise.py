@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from games.notation.gamefile import load_game
-from games.policy import Context, Policy
+from games.policy import Context, Policy, has_own_strategy
 from games.rules.game import Game
-from games.support.errors import BadInput
+from games.support.errors import BadInput, blaming
 from games.support.files import read_lines
 from games.support.seeds import fresh_seed
 from games.support.text import printable
@@ -61,7 +61,7 @@ def advise(
 
     Example: regretless advise --hole AsQd --board KsTh7d4c2s --actions r300c/cc/cr900c/
     """
-    from bot.advice.advice import advice_on, answers_for_ranges
+    from bot.advice.advice import advice_on
     from bot.advice.spots import spot_from_parts, spot_from_state
     from regretless.cli.advice_output import print_advice
 
@@ -87,7 +87,7 @@ def advise(
         elif as_json:
             print_json(ask(view, bool(grid)).to_json())
         else:
-            quick = rules.is_holdem and answers_for_ranges(adviser)
+            quick = rules.is_holdem and has_own_strategy(adviser)
             print_advice(ask(view, quick if grid is None else grid))
 
 
@@ -97,11 +97,11 @@ def _prepared(spec: str, game: Game) -> Iterator[Policy]:
     with redirect_stdout(sys.stderr):
         policy = load_policy(spec)
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), blaming(spec, "prepare"):
             policy.prepare(game)
         yield policy
     finally:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), blaming(spec, "close"):
             policy.close()
 
 

@@ -20,7 +20,7 @@ from regretless.cli.log_options import (
 )
 from regretless.cli.options import JobsOption, JsonOption, StackOption
 from regretless.cli.output import print_json, print_table, results, status
-from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
+from regretless.cli.overwriting import check_outputs
 from replays.study.profiles import RATES, Profiles, sighting_of
 
 app = new_app()
@@ -62,7 +62,6 @@ def opponents(
     if as_json and as_csv and out is None:
         raise BadInput("--json and --csv each need standard output alone: give --out for the CSV")
     check_outputs(logs, out)
-    refuse_to_replace_a_log("--out", out)
     report, profiles = ReadReport(), Profiles()
     for sighting in read_with_progress(
         logs,

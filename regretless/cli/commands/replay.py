@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from games.record import HandSink
-from games.support.errors import BadInput
+from games.support.errors import BadInput, blaming
 from games.support.seeds import fresh_seed
 from games.support.text import printable, quoted
 from regretless.cli import log_reports
@@ -32,7 +32,7 @@ from regretless.cli.options import (
     ThinkOption,
 )
 from regretless.cli.output import print_json, results, status
-from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
+from regretless.cli.overwriting import check_outputs, files_named
 from replays.writing import Format, format_of, open_writer, text_output
 
 if TYPE_CHECKING:
@@ -108,9 +108,8 @@ def replay(
     hands_to_stdout = to is not None and out is None
     if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):
         raise BadInput("--json, --show and --to without --out each need standard output alone")
-    check_outputs(logs, out, html)
-    refuse_to_replace_a_log("--html", html)
-    refuse_to_replace_a_log("--out", out if to is Format.CSV else None)
+    table, converted = (out, None) if to is Format.CSV else (None, out)
+    check_outputs([*logs, *files_named(game, policy)], table, html, converted_log=converted)
     selection = Selection(player, parse_numbers(hand) if hand is not None else (), min_pot, max_pot)
     show = show or step or (hand is not None and not (as_json or to or html or review))
     report, seed = ReadReport(), fresh_seed() if seed is None else seed
@@ -181,7 +180,7 @@ def _reviewer(
         raise BadInput("--review needs --player NAME")
     with _printing_aside():
         policy = load_policy(spec)
-    opened.callback(_printing_aside()(policy.close))
+    opened.callback(_printing_aside()(blaming(spec, "close")(policy.close)))
     think = getattr(policy, "default_think", 0.0) if think is None else think
     return Reviewer(player, policy, think=think, seed=seed, top=top or _REVIEW_SPOTS)
 

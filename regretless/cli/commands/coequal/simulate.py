@@ -9,7 +9,7 @@ from games.support.text import printable
 from regretless.cli import options
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
-from regretless.cli.overwriting import check_outputs
+from regretless.cli.overwriting import check_outputs, files_named
 
 app = new_app()
 
@@ -46,7 +46,7 @@ def simulate(
     poker = None if game.lower() == "doudizhu" else load_game(game, stack)
     if poker is None:
         refuse_unused("in Doudizhu", stack=stack, policy=policy)
-    check_outputs([], out)
+    check_outputs(files_named(game, policy), out)
     deals = deals or (_HOLDEM_DEALS if poker else _DOUDIZHU_DEALS)
     simulation = Simulation(poker, deals, plays, policy or "blueprint", seed)
     with progress_bar("deals", deals) as progress:

@@ -12,7 +12,7 @@ from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, LogsArgument, logged_hands
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, results
-from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -32,7 +32,6 @@ def clone(
     Example: regretless train clone hands.log --player Alice --out alice.npz
     """
     check_outputs(logs, out)
-    refuse_to_replace_a_log("--out", out)
     from policies.training.opponents.cloning import train_clone
 
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()

@@ -15,7 +15,7 @@ from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, logged_hands
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
-from regretless.cli.overwriting import check_outputs, refuse_to_replace_a_log
+from regretless.cli.overwriting import check_outputs
 
 app = new_app()
 
@@ -55,7 +55,6 @@ def opponents(
     if str(profiles) == "default":
         profiles = default_path()
     check_outputs(logs or [], out, profiles)
-    refuse_to_replace_a_log("--out", out)
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
     report: dict[str, Any] = {"iterations": 0}
     accelerate()

@@ -87,7 +87,7 @@ def regrets(
     if shared_cards and (cards or start):
         raise BadInput("--shared-cards is only for blueprints on the shipped buckets")
     out = out or Path(f"{Path(game).stem}-{method}.npz")
-    saved = training.checkpoint_for(out, checkpoint)
+    saved = training.checkpoint_for(out, checkpoint, game, menu, cards, start)
     td_term = {"learning_rate": learning_rate, "discount": discount, "smoothing": smoothing}
     settings = Settings.of(
         method,

@@ -118,6 +118,9 @@ def test_friends_follow_an_invite_on_a_phone_and_names_stay_text(visit):
         assert ada.evaluate("document.documentElement.scrollWidth") == 360
         button = ada.locator("#raise").bounding_box()
         assert button["y"] + button["height"] <= 760
+        ada.set_viewport_size({"width": 740, "height": 360})
+        for part in ("#raise", ".rt-near"):
+            expect(ada.locator(part)).to_be_in_viewport(ratio=0.99)
         bob.check("#early input")
         ada.click("#raise")
         expect(bob.locator("#history")).to_contain_text(f"{NAME} raises to 250")

@@ -1,6 +1,7 @@
 """Finding log files, and reading one in whichever format its content shows."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -43,9 +44,17 @@ def _files_under(top: Path) -> Iterator[Path]:
         raise BadInput(f"cannot read {error.filename}: {error.strerror}")
 
     for folder, subfolders, names in os.walk(top, onerror=refuse):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        paths = [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
-        yield from filter(Path.is_file, paths)
+        subfolders[:] = _visible_in_order(subfolders)
+        yield from filter(Path.is_file, [Path(folder, name) for name in _visible_in_order(names)])
+
+
+def _visible_in_order(names: list[str]) -> list[str]:
+    """Numbers go by value, so that 2.phh comes before 10.phh."""
+
+    def padded(name: str) -> tuple[str, str]:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(40), name), name
+
+    return sorted((name for name in names if not name.startswith(".")), key=padded)
 
 
 class _Lines:

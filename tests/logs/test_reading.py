@@ -213,3 +213,9 @@ def test_json_that_is_no_log_is_passed_over_in_a_folder(tmp_path, text):
     (tmp_path / "hands.jsonl").write_text(json_line(HANDS[0]))
     (tmp_path / "other.json").write_text(text)
     assert len(list(read_hands([tmp_path], strict=True))) == 1
+
+
+def test_numbered_files_are_read_in_the_order_of_their_numbers(tmp_path):
+    for number, hand in zip((1, 2, 10), HANDS, strict=False):
+        (tmp_path / f"hand{number}.jsonl").write_text(json_line(replace(hand, number=number)))
+    assert [hand.number for hand in read_hands([tmp_path])] == [1, 2, 10]

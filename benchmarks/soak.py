@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -20,7 +21,7 @@ from benchmarks.acpc_match import REGRETLESS, dealing, join, stopped_afterwards
 from benchmarks.support import print_markdown
 from games.rules.presets import HUNL
 
-ALLOWED_GROWTH_MB = 10.0  # over the last three quarters of the match, once caches have filled
+ALLOWED_GROWTH_MB = 10.0
 SAMPLE_SECONDS = 0.25
 
 
@@ -36,6 +37,23 @@ def memory_over_time(
             samples.append(sample)
         time.sleep(SAMPLE_SECONDS)
     return [list(series) for series in zip(*samples, strict=True)]
+
+
+def memory_checks(who: str, series: list[float]) -> list[tuple[str, str, bool]]:
+    """The second eighth of the match, when caches have filled, against what comes after.
+
+    Each refit of the opponent's model borrows some 15 MB, so peaks are set against peaks.
+    """
+    eighth = len(series) // 8
+    early, later = series[eighth : 2 * eighth], series[2 * eighth :]
+    figures = {
+        "median: early, in the last eighth": (median(early), median(later[-eighth:])),
+        "peak: early, ever after": (max(early), max(later)),
+    }
+    return [
+        (f"{who} memory, {name}", f"{then:.0f} MB, {now:.0f} MB", now - then < ALLOWED_GROWTH_MB)
+        for name, (then, now) in figures.items()
+    ]
 
 
 def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> bool:
@@ -55,8 +73,6 @@ def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> boo
         score, warnings = match.outcome()
     with log.open("rb") as lines:
         logged = sum(1 for _ in lines)
-    early = [series[len(series) // 4] for series in memory]
-    peak = [max(series[len(series) // 4 :]) for series in memory]
     checks = [
         (
             "Hands played, and logged",
@@ -66,14 +82,8 @@ def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> boo
         ("Our net, and the dealer's", f"{report['net']:,}, {score:,.0f}", report["net"] == score),
         ("Dealer warnings", warnings, not warnings),
         ("Fallbacks", report["fallbacks"], not report["fallbacks"]),
-        *[
-            (
-                f"{who} memory: a quarter in, peak after",
-                f"{start:.0f} MB, {most:.0f} MB",
-                most - start < ALLOWED_GROWTH_MB,
-            )
-            for who, start, most in zip(("Bot", "Dealer"), early, peak, strict=True)
-        ],
+        *memory_checks("Bot", memory[0]),
+        *memory_checks("Dealer", memory[1]),
     ]
     print_markdown(
         ["Check", "Found", "Holds"], [(*row, "yes" if ok else "NO") for *row, ok in checks]

@@ -74,7 +74,7 @@ def against(name: str, spots: int, thinking: Context) -> tuple[str, ...]:
         )
         if not (spots := spots - bool(start)):
             break
-    weight = agent.opponents()[name]["weight"]
+    weight = agent.opponents()[name]["read_weight"]
     return name, f"{weight:.2f}", f"{added.count:,}", f"{added.mean:+,.0f} ± {added.ci95:,.0f}"
 
 

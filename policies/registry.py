@@ -12,6 +12,7 @@ from typing import Any
 
 from games.policy import Policy
 from games.support.errors import USER_FAULTS, BadInput, RegretlessError, describe_fault
+from games.support.files import with_home
 from games.support.text import quoted
 from policies.artefact import load_shared
 
@@ -39,12 +40,12 @@ FROM_ARTEFACT = {
 }
 
 
-def load_policy(spec: str, /, **options: Any) -> Policy:
+def load_policy(spec: str | Path, /, **options: Any) -> Policy:
     """A new policy from a name, an artefact's path or `file.py:Class`.
 
     Options become arguments of its class, and may follow commas: `agent,exploit=0`.
     """
-    name, written = split_options(spec)
+    name, written = split_options(str(spec))
     options = written | options
     file, _, class_name = name.rpartition(":")
     if name in NAMED:
@@ -83,7 +84,7 @@ def _typed(text: str) -> Any:
         try:
             return float(text) if math.isfinite(float(text)) else text
         except ValueError:
-            return text
+            return with_home(text)
 
 
 def _imported(address: str) -> Callable[..., Policy]:

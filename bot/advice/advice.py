@@ -51,6 +51,7 @@ class Advice(NamedTuple):
 def advice_on(policy: Policy, view: View, context: Context, with_grid: bool = False) -> Advice:
     with blaming(type(policy).__name__, "decide"):
         decision = checked(policy.decide(view, context), view.betting)
+    with blaming(type(policy).__name__, "strategy"):
         grid = range_grid(policy, view, context) if with_grid else None
     mentioned = {*decision.probabilities, *decision.evs, *(grid.actions if grid else ())}
     legal = filter(view.betting.allows, mentioned)

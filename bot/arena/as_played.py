@@ -5,7 +5,7 @@ from bot.arena.seats import seated
 from bot.seat import Seat
 from games.policy import Context, Decision, Policy
 from games.rules.game import Game
-from games.support.errors import BadInput
+from games.support.errors import BadInput, blaming
 from games.view import View
 from policies.exact.values import exploitability
 
@@ -32,4 +32,5 @@ def exact_exploitability(policy: str | Entrant, game: Game) -> tuple[float, int]
     with seated([target_of(policy)], game, seed=0, think=0.0) as (prepared,):
         seat = Seat(prepared.name, prepared.policy, seed=0)
         player = seat.policy if seat.policy.exact_strategy else AsPlayed(seat)
-        return exploitability(player, game), seat.fallbacks
+        with blaming(seat.name, "strategy"):
+            return exploitability(player, game), seat.fallbacks

@@ -101,9 +101,9 @@ class Betting:
             return f"{kind!r} is not an action"
         if not self.max_raise:
             return "no raise is allowed here"
-        if not self.min_raise <= action.to <= self.max_raise or action.to % 1:
+        if not self.min_raise <= action.to <= self.max_raise:
             return f"a raise must be to {self.min_raise} up to {self.max_raise}, not {action.to}"
-        return None
+        return f"a raise must be in whole chips, not {action.to}" if action.to % 1 else None
 
     def allows(self, action: Action) -> bool:
         return self.refusal(action) is None

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.cards import Cards
+from games.cards import DECK_SIZE, Cards
 from games.rules.betting import Betting
 from games.rules.deals import check_cards
 from games.rules.game import Game
@@ -46,6 +46,8 @@ def equity(game: Game, hole: Cards, board: Cards = (), weights: Floats | None = 
     hole, board = tuple(hole), tuple(board)
     if len(hole) != game.hole_cards or len(board) not in game.board_size:
         raise BadInput(f"{game.describe()} never has {len(hole)} hole and {len(board)} board cards")
+    if not all(card in range(DECK_SIZE) for card in hole + board):
+        raise BadInput("cards are integers from 0 to 51, as parse_cards gives")
     check_cards(game, hole + board)
     possible = game.holdings.unblocked(hole + board) * (1.0 if weights is None else weights)
     if not possible.any():

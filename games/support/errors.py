@@ -1,9 +1,14 @@
 """Errors whose message is written for the user, and so is shown without a traceback."""
 
 import importlib
+import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import ModuleType
+from pathlib import Path
+from types import FrameType, ModuleType
+
+from games.support.product import PACKAGES
 
 
 class RegretlessError(Exception):
@@ -23,7 +28,18 @@ USER_FAULTS = (Exception, SystemExit)
 
 
 def describe_fault(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
+    """With the last line of the user's own code that the error passed through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [
+        f" ({Path(it.f_code.co_filename).name}:{line})" for it, line in frames if _is_theirs(it)
+    ]
+    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
+
+
+def _is_theirs(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    known = package in PACKAGES or package in sys.stdlib_module_names
+    return not known and "-packages" not in frame.f_code.co_filename  # site- or dist-
 
 
 @contextmanager

@@ -30,6 +30,11 @@ def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_WINDOWS_FALLBACK, _as_windows_text)
 
 
+def with_home(text: str) -> str:
+    """Expands a leading `~/` where no shell has, which would make a folder called `~`."""
+    return os.path.expanduser(text) if text.startswith("~/") else text  # noqa: PTH111 (never raises)
+
+
 def _encoding(head: bytes) -> str:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"

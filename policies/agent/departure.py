@@ -21,6 +21,9 @@ class Stance(NamedTuple):
     lean: float
     weight: float  # take the best action of all, whatever the blueprint thinks of it
 
+    def to_json(self) -> dict[str, float]:
+        return {"read_weight": self.weight, "lean": self.lean}
+
 
 def depart(anchor: Floats, advice: Advice, pot: int, stance: Stance) -> Floats:
     """From the blueprint's [holding, action] to ours. With no stance it is the same array."""

@@ -76,7 +76,7 @@ class ThresholdsPolicy(Policy):
 
     def opponents(self) -> dict[str, dict[str, Any]]:
         rivals = list(self.reader.rivals.values())
-        return {it.name: it.summary() | self._stance(it, it.game)._asdict() for it in rivals}
+        return {it.name: it.summary() | self._stance(it, it.game).to_json() for it in rivals}
 
     def close(self) -> None:
         if self.reader.store:
@@ -229,4 +229,4 @@ def _explained(
 ) -> Decision:
     evs = dict(zip(advice.actions, advice.values[0].round(2).tolist(), strict=True))
     reasons = {"source": source, **reasons_for(view, rivals, advice.equities[0])}
-    return Decision(played, evs, reasons | {"read_weight": stance.weight, "lean": stance.lean})
+    return Decision(played, evs, reasons | stance.to_json())

@@ -81,13 +81,6 @@ def game_for(name: str | None, stack: float | None, seats: int) -> Game:
     return holdem([depth] * seats, 50, 100, rules="acpc")
 
 
-def refuse_unused(when: str, **options: object) -> None:
-    """An option that would do nothing is more likely a mistake than a wish."""
-    for name, value in options.items():
-        if value is not None and value is not False:
-            raise BadInput(f"--{name.replace('_', '-')} has no meaning {when}")
-
-
 def schedule_from(
     game: str | None, stack: float | None, blinds: str | None, level_hands: int | None
 ) -> "Schedule":

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from games.support.errors import BadInput
+from games.support.files import with_home
 from games.support.parsing import read_settings
 
 
@@ -14,7 +15,7 @@ def defaults_from(path: Path, ctx: Any) -> dict[str, Any]:
 
 def _defaults(table: dict[str, Any], command: Any, ctx: Any, where: str) -> dict[str, Any]:
     is_group = hasattr(command, "get_command")
-    options = {flag.lstrip("-"): option.name for option in command.params for flag in option.opts}
+    options = {flag.lstrip("-"): option for option in command.params for flag in option.opts}
     defaults: dict[str, Any] = {}
     for key, value in table.items():
         if is_group:
@@ -23,8 +24,27 @@ def _defaults(table: dict[str, Any], command: Any, ctx: Any, where: str) -> dict
                 known = ", ".join(command.list_commands(ctx))
                 raise BadInput(f"{where} '{key}' must be the table of a command: {known}")
             defaults[key] = _defaults(value, inner, ctx, f"{where} {key}")
-        elif name := options.get(key.replace("_", "-"), options.get(key)):
-            defaults[name] = value
+        elif option := options.get(key.replace("_", "-"), options.get(key)):
+            defaults[option.name] = _as_typed(value, option.multiple or option.nargs == -1)
         else:
             raise BadInput(f"{where} has no option '{key}'; it has {', '.join(options)}")
     return defaults
+
+
+def _as_typed(value: Any, repeatable: bool) -> Any:
+    """As the shell would have passed it: `~` is the home folder, and one value makes a list."""
+    if repeatable:
+        return [_as_typed(it, False) for it in (value if isinstance(value, list) else [value])]
+    return with_home(value) if isinstance(value, str) else value
+
+
+def was_typed(ctx: Any, name: str) -> bool:
+    """A config file may hold options that this run has no use for."""
+    return bool(ctx.get_parameter_source(name).name == "COMMANDLINE")
+
+
+def refuse_unused(ctx: Any, when: str, *names: str) -> None:
+    """A typed option that would do nothing is more likely a mistake than a wish."""
+    for name in names:
+        if was_typed(ctx, name):
+            raise BadInput(f"--{name.replace('_', '-')} has no meaning {when}")

@@ -75,11 +75,13 @@ def read_with_progress(
         log.warning("%s hands repeat within a file, and are counted each time", report.repeats)
 
 
-def logged_hands(logs: Sequence[Path], game: str | None) -> Iterator[HandRecord]:
+def logged_hands(
+    logs: Sequence[Path], game: str | None, stack: float | None
+) -> Iterator[HandRecord]:
     """For the trainers, which take whole hands and have none of the other options."""
     from replays.reading import ReadReport
 
-    return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game)
+    return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game, stack=stack)
 
 
 def counted(count: int, noun: str) -> str:

@@ -20,6 +20,8 @@ COMMANDS = (
     *("advise", "replay", "opponents", "coequal", "package"),
 )
 
+_TYPER_ON_CTRL_C = 130
+
 app = new_app(
     cls=lazy_group({name: name for name in COMMANDS}),
     no_args_is_help=True,
@@ -67,6 +69,10 @@ def main() -> None:
         _fail(str(error), 2 if isinstance(error, BadInput) else 1)
     except OSError as error:  # such as a full disk under standard output
         _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1)
+    except SystemExit as end:
+        if end.code != _TYPER_ON_CTRL_C:
+            raise
+        _fail("interrupted", 1)
     except MemoryError:
         _fail("the machine ran out of memory", 1)
 

@@ -75,7 +75,12 @@ def run_training(trainer: Trainer, budget: Budget, checkpoint: Path, seconds: fl
 
 
 def finish_training(
-    artefact: Artefact, progress: Progress, out: Path, checkpoint: Path | None, as_json: bool
+    artefact: Artefact,
+    progress: Progress,
+    seed: int,
+    out: Path,
+    checkpoint: Path | None,
+    as_json: bool,
 ) -> None:
     """Write the artefact and report. `checkpoint` is the option: only a named one is kept."""
     artefact.save(out)
@@ -83,6 +88,6 @@ def finish_training(
         _beside(out).unlink(missing_ok=True)
     cost = progress.cost
     if as_json:
-        print_json({**vars(cost), **progress.convergence, "out": str(out)})
+        print_json({**vars(cost), **progress.convergence, "seed": seed, "out": str(out)})
     else:
         results.print(f"{_summary(progress)}, in {cost.seconds:,.1f} s. Wrote {out}.")

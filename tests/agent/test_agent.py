@@ -83,7 +83,7 @@ def test_explaining_does_not_change_its_play():
 def test_the_blueprint_gives_it_no_reason_to_leave_the_blueprint():
     agent = Agent(explain=False)
     play(agent, "blueprint", hands=300)
-    assert agent.opponents()["them"].items() >= {"weight": 0, "lean": 0}.items()
+    assert agent.opponents()["them"].items() >= {"read_weight": 0, "lean": 0}.items()
 
 
 def test_leaning_stays_within_what_the_blueprint_plays():
@@ -98,7 +98,7 @@ def test_leaning_stays_within_what_the_blueprint_plays():
 def test_it_notices_a_change_of_style():
     agent = Agent(explain=False)
     play(agent, Switcher(BlueprintPolicy, after=80), hands=130)
-    assert agent.opponents()["them"].items() >= {"weight": 0, "style_changes": 1}.items()
+    assert agent.opponents()["them"].items() >= {"read_weight": 0, "style_changes": 1}.items()
 
 
 @pytest.mark.parametrize("name", TYPES)
@@ -180,7 +180,7 @@ from policies.agent.policy import Agent
 from tests.agent.support import play
 agent = Agent(profiles={str(tmp_path / "profiles.sqlite")!r})
 play(agent, "random", hands=101)
-print(agent.opponents()["them"]["weight"], "policies.search.resolver" in sys.modules)
+print(agent.opponents()["them"]["read_weight"], "policies.search.resolver" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.split() == ["1.0", "False"], done.stderr

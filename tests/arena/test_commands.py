@@ -23,7 +23,7 @@ def test_a_failing_policy_in_bot_py_is_reported_from_workers_with_its_hand(tmp_p
     result, hands = json.loads(done.stdout), list(read_hands([tmp_path / "hands.jsonl"]))
     reports = [json.loads(text) for text in re.findall(r"{.*}", done.stderr)]
     assert {(it["hand"], it["reason"][:19]) for it in reports} == {
-        (7, "KeyError: 'seven'"),
+        (7, "KeyError: 'seven' ("),
         (12, "ValueError: illegal"),
     }
     assert reports[0]["state"].startswith("STATE:7:")
@@ -36,7 +36,7 @@ def test_a_failing_policy_in_bot_py_is_reported_from_workers_with_its_hand(tmp_p
 def test_a_policy_that_prints_and_exits_spoils_no_result(command, caplog):
     result = json.loads(invoke(command, f"{spec('Quitter')} call --game kuhn --hands 4 --json"))
     assert (result["hands"], result["fallbacks"]) == (4, 4)
-    assert caplog.records[0].reason == "SystemExit: 0"
+    assert caplog.records[0].reason.startswith("SystemExit: 0 (players.py:")
 
 
 def test_a_sequential_match_states_its_verdict():

@@ -81,14 +81,6 @@ def test_an_output_that_cannot_be_written_is_refused_before_training(tmp_path):
     assert "cannot write" in done.stderr and "Training" not in done.stderr
 
 
-def test_options_come_from_a_toml_file(tmp_path):
-    config = tmp_path / "options.toml"
-    config.write_text('[train.cfr]\ngame = "kuhn"\niterations = 7\n')
-    assert run_json("--config", config, "train", "cfr", cwd=tmp_path)["iterations"] == 7
-    config.write_text("[train.cfr]\niteratons = 7\n")
-    assert "no option 'iteratons'" in run("--config", config, "train", "cfr", status=2).stderr
-
-
 def test_training_on_a_real_dask_cluster():
     distributed = pytest.importorskip("distributed")
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}

@@ -13,7 +13,7 @@ import typer
 import regretless
 from regretless import BadInput, equity, load_game, parse_cards
 from regretless.cli.main import app
-from tests.support import ROOT, run
+from tests.support import FORMAT_1, ROOT, run
 
 CONSTRUCTED = ("Decision", "Strategy")  # the classes that users call
 PROMISED = set(Path(__file__).with_name("public.txt").read_text().splitlines())
@@ -72,3 +72,12 @@ def test_equity_refuses_cards_that_cannot_be(hole, board, cause):
 
 def test_the_short_help_option_reaches_nested_commands():
     assert "Usage: regretless coequal classify" in run("coequal", "classify", "-h").stdout
+
+
+def test_equity_refuses_what_is_no_card():
+    with pytest.raises(BadInput, match="from 0 to 51"):
+        equity(load_game("hunl"), (52, 1))
+
+
+def test_a_policy_loads_from_a_path():
+    assert isinstance(regretless.load_policy(FORMAT_1 / "blueprint.npz"), regretless.Policy)

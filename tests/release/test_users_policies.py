@@ -7,7 +7,7 @@ from tests.support import run, run_json
 
 SOURCE = """
 import numpy as np
-from regretless import CALL, Decision, Policy, raise_to
+from regretless import CALL, Decision, Policy, Strategy, raise_to
 
 class Loose(Policy):
     def decide(self, view, context):
@@ -16,6 +16,10 @@ class Loose(Policy):
 
 class Unprepared(Loose):
     def prepare(self, game): raise KeyError("model")
+
+class Misshapen(Policy):
+    def decide(self, view, context): return Decision.always(CALL)
+    def strategy(self, view, context): return Strategy((CALL,), np.ones(len(view.game.holdings)))
 
 class Quits(Loose):
     def observe(self, hand, position): raise SystemExit
@@ -49,7 +53,7 @@ def test_advice_gives_a_numpy_reason_as_a_number(folder):
 )
 def test_a_failure_to_prepare_is_one_line(folder, command):
     done = run(*command.split(), "my.py:Unprepared", cwd=folder, status=1, input="")
-    assert done.stderr.endswith("failed in prepare: KeyError: 'model'\n")
+    assert done.stderr.endswith("failed in prepare: KeyError: 'model' (my.py:11)\n")
 
 
 def test_a_policy_that_exits_while_it_learns_ends_no_match(folder):
@@ -61,3 +65,9 @@ def test_a_long_path_still_gives_a_log_that_reads(folder):
     spec = "./" * 150 + "my.py:Loose"
     run("match", spec, spec, "--raw", "--hands", 2, "--log", "log", cwd=folder)
     assert len(list(read_hands([folder / "log"], strict=True))) == 2
+
+
+@pytest.mark.parametrize("options", ["--hands 8", "--game kuhn"])
+def test_a_broken_strategy_gets_no_figure_of_exploitability(folder, options):
+    done = run("exploitability", "my.py:Misshapen", *options.split(), cwd=folder, status=1)
+    assert not done.stdout and "strategy" in done.stderr.splitlines()[-1]

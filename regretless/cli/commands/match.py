@@ -7,6 +7,7 @@ import typer
 from games.support.seeds import fresh_seed
 from games.support.text import printable
 from regretless.cli import arena, contest, options
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs
@@ -22,6 +23,7 @@ _SEQUENTIAL_CEILING = 1_000_000
 
 @app.command()
 def match(
+    ctx: typer.Context,
     policies: arena.PoliciesArgument,
     game: arena.TableGameOption = None,
     stack: options.StackOption = None,
@@ -81,25 +83,21 @@ def match(
 
     seed, workers = fresh_seed() if seed is None else seed, Workers(jobs or 1, cluster)
     if not sequential:
-        arena.refuse_unused("without --sequential", margin=margin, error_rate=error_rate)
+        refuse_unused(ctx, "without --sequential", "margin", "error_rate")
     if not elimination:
-        arena.refuse_unused(
-            "without --elimination", matches=matches, blinds=blinds, level_hands=level_hands
-        )
-    unused = {"hands": hands, "match_hands": match_hands, "sequential": sequential}
+        refuse_unused(ctx, "without --elimination", "matches", "blinds", "level_hands")
+    only_for_hands = ("plot", "raw", "hands", "match_hands", "sequential")
     if schedule is not None:
-        arena.refuse_unused(
-            "with --schedule", plot=plot, raw=raw, elimination=elimination, **unused
-        )
+        refuse_unused(ctx, "with --schedule", "elimination", *only_for_hands)
         deals, chosen = contest.load_schedule(schedule, game, stack)
         entries = Contest(deals, chosen, policies, against or contest.DEFAULT_HOUSE, seed, think)
         contest.play_contest(entries, workers, log, as_json)
         return
 
-    arena.refuse_unused("without --schedule", against=against)
+    refuse_unused(ctx, "without --schedule", "against")
     check_table_size(len(policies))
     if elimination:
-        arena.refuse_unused("with --elimination", plot=plot, raw=raw, **unused)
+        refuse_unused(ctx, "with --elimination", *only_for_hands)
         levels = arena.schedule_from(game, stack, blinds, level_hands)
         count = matches or arena.DEFAULT_MATCHES
         knockout = Elimination(policies, count, seed, think, levels)
@@ -146,6 +144,6 @@ def _print_verdict(result: "MatchResult") -> None:
             "better": f"{first} is better than {second}",
             "worse": f"{first} is worse than {second}",
             "not better": f"{first} is not better than {second} by {test.margin:g} mbb/hand",
-            None: "Undecided when the hands ran out",
+            None: "Undecided so far",
         }[result.verdict]
         results.print(f"{finding} (error rate {test.error_rate:g}).")

@@ -14,6 +14,7 @@ from games.support.errors import BadInput, blaming
 from games.support.seeds import fresh_seed
 from games.support.text import printable, quoted
 from regretless.cli import log_reports
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import (
     KeepDuplicatesOption,
@@ -73,6 +74,7 @@ TopOption = Annotated[int | None, _option("Output", min=1, max=20_000, help=_TOP
 
 @app.command()
 def replay(
+    ctx: typer.Context,
     logs: LogsArgument,
     player: PlayerOption = None,
     hand: HandOption = None,
@@ -104,6 +106,8 @@ def replay(
     from replays.survey import Digester, survey
     from replays.viewer.page import Page
 
+    if not review:
+        refuse_unused(ctx, "without --review", "policy", "think")
     to = to or (format_of(out) if out else None)
     hands_to_stdout = to is not None and out is None
     if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):

@@ -10,7 +10,7 @@ import typer
 from bot.hosting.settings import DEFAULT_THINK, Stacks
 from games.support.errors import RegretlessError
 from regretless.cli import contest
-from regretless.cli.arena import refuse_unused
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.mqtt_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption, ThinkOption
@@ -37,6 +37,7 @@ _TOKEN_HELP = "What guests must show. Made up if needed: beyond loopback, or wit
 
 @app.command()
 def serve(
+    ctx: typer.Context,
     game: GameOption = "hunl",
     seats: Annotated[
         int | None, typer.Option(min=2, max=9, help="Seats at a table. Default: the game's.")
@@ -89,7 +90,7 @@ def serve(
         chosen = load_game(game, stack)
         chosen = with_players(chosen, seats or chosen.players)
     else:
-        refuse_unused("with --schedule", seats=seats, hands=hands, tables=tables)
+        refuse_unused(ctx, "with --schedule", "seats", "hands", "tables")
         deals, chosen = contest.load_schedule(schedule, None if game == "hunl" else game, stack)
     settings = TableSettings(
         chosen,
@@ -100,7 +101,7 @@ def serve(
         stacks=stacks,
         blinds_up=blinds_up,
         start_at=start_at,
-        hands=hands,
+        hands=hands if schedule is None else None,
         study=study,
         seed=seed,
     )

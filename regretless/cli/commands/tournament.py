@@ -6,6 +6,7 @@ import typer
 
 from games.support.seeds import fresh_seed
 from regretless.cli import arena, options
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
@@ -18,6 +19,7 @@ app = new_app()
 
 @app.command()
 def tournament(
+    ctx: typer.Context,
     policies: arena.PoliciesArgument,
     game: options.GameOption = "hunl",
     stack: options.StackOption = None,
@@ -55,12 +57,11 @@ def tournament(
 
     rules, workers = arena.game_for(game, stack, 2), Workers(jobs or 1, cluster)
     if elimination:
-        arena.refuse_unused("with --elimination", hands=hands, match_hands=match_hands, plot=plot)
+        refuse_unused(ctx, "with --elimination", "hands", "match_hands", "plot")
         schedule = arena.schedule_from(game, stack, blinds, level_hands)
         size = matches or arena.DEFAULT_MATCHES
     else:
-        unused = {"matches": matches, "blinds": blinds, "level_hands": level_hands}
-        arena.refuse_unused("without --elimination", **unused)
+        refuse_unused(ctx, "without --elimination", "matches", "blinds", "level_hands")
         size = hands or arena.DEFAULT_HANDS
     if plot:
         check_plot(plot)
@@ -85,7 +86,7 @@ def tournament(
             policies, rules.players, fresh_seed() if seed is None else seed, play
         )
     print_json(result.to_json()) if as_json else _print_cross_table(result)
-    if plot:
+    if plot and not elimination:
         played = [table for table in result.tables if isinstance(table, MatchResult)]
         labels = [" v ".join(score.name for score in table.scores) for table in played]
         plot_winnings([(it, table, 0) for it, table in zip(labels, played, strict=True)], plot)

@@ -7,6 +7,7 @@ from typing import Any
 
 from games.support.errors import BadInput
 from games.support.text import quoted
+from regretless.cli.config import was_typed
 from regretless.cli.live.tables import ACPC, TERMINAL, VENUE, WEBSOCKET
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -42,9 +43,8 @@ def check_positive(flag: str, value: float | None) -> None:
 
 
 def check_options_apply(ctx: Any, kinds: Collection[str]) -> None:
-    """Refuse a typed option that would do nothing. A config file may hold some for other tables."""
+    """Refuse a typed option that would do nothing."""
     for option in ctx.command.params:
         meant_for = _MEANT_FOR.get(option.name, kinds)
-        typed = ctx.get_parameter_source(option.name).name == "COMMANDLINE"
-        if typed and not set(meant_for) & set(kinds):
+        if was_typed(ctx, option.name) and not set(meant_for) & set(kinds):
             raise BadInput(f"{option.opts[0]} is only for {', '.join(meant_for)}")

@@ -7,6 +7,7 @@ import typer
 
 from games.support.text import printable
 from regretless.cli import options
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs, files_named
@@ -19,6 +20,7 @@ _DEALS_HELP = f"How many. Default: {_HOLDEM_DEALS:,}, or {_DOUDIZHU_DEALS} of Do
 
 @app.command()
 def simulate(
+    ctx: typer.Context,
     out: Annotated[Path, typer.Option(help="The file of records to write. It may end in .gz.")],
     game: Annotated[
         str, typer.Option(help="doudizhu, hunl, limit, or a heads-up hold'em .game file.")
@@ -40,12 +42,11 @@ def simulate(
     from bot.arena.workers import Workers
     from bot.coequal.simulation.runs import Simulation
     from games.notation.gamefile import load_game
-    from regretless.cli.arena import refuse_unused
     from replays.coequal.records.writing import write_records
 
     poker = None if game.lower() == "doudizhu" else load_game(game, stack)
     if poker is None:
-        refuse_unused("in Doudizhu", stack=stack, policy=policy)
+        refuse_unused(ctx, "in Doudizhu", "stack", "policy")
     check_outputs(files_named(game, policy), out)
     deals = deals or (_HOLDEM_DEALS if poker else _DOUDIZHU_DEALS)
     simulation = Simulation(poker, deals, plays, policy or "blueprint", seed)

@@ -10,7 +10,7 @@ from games.support.seeds import fresh_seed
 from games.support.text import printable
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, LogsArgument, logged_hands
-from regretless.cli.options import JsonOption, SeedOption
+from regretless.cli.options import JsonOption, SeedOption, StackOption
 from regretless.cli.output import print_json, results
 from regretless.cli.overwriting import check_outputs
 
@@ -24,6 +24,7 @@ def clone(
     out: Annotated[Path, typer.Option(help="The artefact to write. It is a POLICY.")],
     model: Annotated[str, typer.Option(help="trees (boosted) or network.")] = "trees",
     game: LoggedGameOption = None,
+    stack: StackOption = None,
     seed: SeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -35,7 +36,7 @@ def clone(
     from policies.training.opponents.cloning import train_clone
 
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
-    artefact = train_clone(logged_hands(logs, game), player, model, seed)
+    artefact = train_clone(logged_hands(logs, game, stack), player, model, seed)
     artefact.save(out)
     facts, seconds = artefact.manifest, round(time.perf_counter() - started, 2)
     if as_json:

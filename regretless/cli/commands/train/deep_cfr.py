@@ -98,4 +98,4 @@ def deep_cfr(
             f"{error} after {trainer.iterations:,} iterations: try a lower --learning-rate{kept}"
         ) from error
     progress.convergence = {**progress.convergence, **final_measures(network)}
-    training.finish_training(network.to_artefact(), progress, out, checkpoint, as_json)
+    training.finish_training(network.to_artefact(), progress, seed, out, checkpoint, as_json)

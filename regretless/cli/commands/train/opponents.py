@@ -13,7 +13,7 @@ from games.support.jit import accelerate
 from games.support.seeds import derive, fresh_seed
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, logged_hands
-from regretless.cli.options import JsonOption, SeedOption
+from regretless.cli.options import JsonOption, SeedOption, StackOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
 
@@ -37,6 +37,7 @@ def opponents(
         typer.Option(min=8, help=f"With no logs: matches of {_HANDS_IN_A_MATCH} hands to play."),
     ] = 120,
     game: LoggedGameOption = None,
+    stack: StackOption = None,
     seed: SeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -62,14 +63,14 @@ def opponents(
         from policies.training.opponents.learning_types import train_types
         from policies.training.opponents.population import SPARRING
 
-        hands = logged_hands(logs, game) if logs else _own_matches(matches, seed)
+        hands = logged_hands(logs, game, stack) if logs else _own_matches(matches, seed)
         artefact = train_types(hands, seed, ignore=None if logs else SPARRING)
         artefact.save(out)
         report = {"iterations": artefact.manifest["hands"], **artefact.manifest, "out": str(out)}
     if logs and profiles is not None:
         from policies.agent.seeding import seed_profiles
 
-        seeded = seed_profiles(logged_hands(logs, game), profiles)
+        seeded = seed_profiles(logged_hands(logs, game, stack), profiles)
         report |= {"profiles": seeded, "store": str(profiles)}
     report["seconds"] = round(time.perf_counter() - started, 2)
     if as_json:

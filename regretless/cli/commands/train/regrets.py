@@ -110,7 +110,7 @@ def regrets(
         exact = exploitability(BlueprintPolicy(blueprint), rules)
         progress.convergence = {**progress.convergence, "exploitability": exact}
     artefact = blueprint.to_artefact(with_cards=not shared_cards)
-    training.finish_training(artefact, progress, out, checkpoint, as_json)
+    training.finish_training(artefact, progress, settings.seed, out, checkpoint, as_json)
 
 
 def _buckets(path: Path | None, game: Game) -> HoldemBuckets | None:

@@ -16,6 +16,8 @@ def checked(decision: Decision, betting: Betting) -> Decision:
     """The decision with whole amounts, and probabilities that sum to 1; or else an error."""
     if not isinstance(decision, Decision):
         raise TypeError(f"decide must return a Decision, not {type(decision).__name__}")
+    if decision.evs is None or decision.reasons is None:  # a natural way to skip an argument
+        decision = replace(decision, evs=decision.evs or {}, reasons=decision.reasons or {})
     _check_explanation(decision)
     total, whole = 0.0, True
     for action, probability in decision.probabilities.items():

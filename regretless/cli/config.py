@@ -1,4 +1,4 @@
-"""Options from a TOML file: a table per command, as in `[match]` or `[train.icfr]`."""
+"""Options from a TOML file with a table per command, and telling them from typed ones."""
 
 from pathlib import Path
 from typing import Any

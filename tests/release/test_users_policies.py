@@ -12,7 +12,7 @@ from regretless import CALL, Decision, Policy, Strategy, raise_to
 class Loose(Policy):
     def decide(self, view, context):
         opening = {raise_to(2.5 * view.game.big_blind): 3} if view.pot == 150 else {}
-        return Decision(opening or {CALL: 2}, reasons={"share": np.float32(0.5)})
+        return Decision(opening or {CALL: 2}, None, {"share": np.float32(0.5)})
 
 class Unprepared(Loose):
     def prepare(self, game): raise KeyError("model")

@@ -90,12 +90,13 @@ def with_only_its_requirements(work, options):
     validation = subprocess.run(validator, cwd=work, env={}, capture_output=True, text=True)
     seeds = range(options.seed, options.seed + CHIPZEN_MATCHES)
     reports = [hosted_match(entry, tools / "python", work / str(seed), seed) for seed in seeds]
-    each = {key: [report[key] for report in reports] for key in reports[0]}
+    each = {key: [report.get(key, 0) for report in reports] for key in set().union(*reports)}
     return {
         "The validator's exit status": validation.returncode,
         "Matches": len(reports),
         "Hands": sum(each["hands"]),
         "Rejected actions": sum(each["rejected"]),
+        "Hands that could not be rebuilt": sum(each.get("unrecorded_hands", ())),
         "Fallbacks": sum(each["fallbacks"]),
         "Exits with an error": sum(map(bool, each["status"])),
         "Every net is the mock's": each["net"] == each["their_net"],

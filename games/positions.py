@@ -27,3 +27,8 @@ def position_names(players: int) -> tuple[str, ...]:
 
 def street_name(game: Game, street: int) -> str:
     return _STREETS[street] if game.is_holdem else f"round {street + 1}"
+
+
+def big_blind_position(players: int) -> int:
+    """Heads-up, the button posts the small blind."""
+    return 0 if players == 2 else 1

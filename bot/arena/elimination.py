@@ -23,6 +23,7 @@ from bot.arena.schedule import Schedule
 from bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
 from bot.arena.workers import Workers
 from bot.dealing import by_position, play_hand
+from games.positions import big_blind_position
 from games.record import HandRecord, HandSink, Origin
 from games.rules.deals import shuffled_deal
 from games.support.arrays import Floats, Ints
@@ -172,6 +173,6 @@ def _play_out(
 
 def _next_order(order: list[int], stacks: list[int]) -> list[int]:
     """The big blind passes to the next player with chips, so that nobody posts it twice running."""
-    big_blind = 0 if len(order) == 2 else 1
+    big_blind = big_blind_position(len(order))
     left = [policy for policy in by_position(order, big_blind + 1) if stacks[policy]]
     return left if len(left) <= 2 else by_position(left, -1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from games.cards import Cards, parse_cards
 from games.notation.json_hands import check_hand
+from games.positions import big_blind_position
 from games.record import HandRecord, Origin
 from games.rules.game import MAX_SEATS, Game
 from games.support.errors import BadInput
@@ -189,7 +190,9 @@ class HandText:
     def _find_silent_big_blind(self, players: list[_Player]) -> None:
         """One who is all-in for the ante posts no blind, and the others must still call it."""
         small = [at for at, player in enumerate(players) if player.blind]
-        seats = [(small[0] + 1) % len(players)] if small else [1 % (len(players) - 1), 0]
+        count = len(players)
+        # With no small blind either, it is the usual seat, or the first if that blind is dead.
+        seats = [(small[0] + 1) % count] if small else [big_blind_position(count), 0]
         if broke := [players[at] for at in seats if players[at].ante >= players[at].stack]:
             self._last_blind = broke[0]
             self._last_blind.blind = self._big_blind()

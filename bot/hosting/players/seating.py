@@ -10,6 +10,7 @@ from adapters.websocket.requests import Hello
 from bot.hosting.players.guest import Guest
 from bot.hosting.players.player import Player
 from bot.hosting.settings import TableSettings
+from games.positions import big_blind_position
 
 _DEPARTED_KEPT = 32  # so that one who was cut off at the end can still fetch the last hand
 
@@ -90,5 +91,5 @@ class Seating:
         seats = len(self.chairs)
         self._button = min(players, key=lambda it: (it.chair - self._button - 1) % seats).chair
         order = sorted(players, key=lambda it: (it.chair - self._button - 1) % seats)
-        self._big_blind = order[0 if len(order) == 2 else 1]
+        self._big_blind = order[big_blind_position(len(order))]
         return order

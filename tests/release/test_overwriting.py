@@ -28,3 +28,11 @@ def test_the_command_is_refused_and_the_file_stays(tmp_path, command, cause):
     words = command.split()
     assert f"{words[-1]} {cause}" in run(*words, cwd=tmp_path, status=2).stderr
     assert (tmp_path / words[-1]).read_bytes() == (FORMAT_1 / words[-1]).read_bytes()
+
+
+def test_a_network_does_not_replace_its_menu(tmp_path):
+    pytest.importorskip("jax")
+    menu, streets = tmp_path / "menu.toml", ("preflop", "flop", "turn", "river")
+    menu.write_text(text := "".join(f"{it} = [[1], []]\n" for it in streets))
+    assert READ in run("train", "deep-cfr", "--menu", menu, "--out", menu, status=2).stderr
+    assert menu.read_text() == text

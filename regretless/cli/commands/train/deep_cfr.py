@@ -81,7 +81,7 @@ def deep_cfr(
 
     rules, sizes = load_game(game, stack), load_menu(menu)
     out = out or Path(f"{Path(game).stem}-network.npz")
-    saved = training.checkpoint_for(out, checkpoint, game)
+    saved = training.checkpoint_for(out, checkpoint, game, menu)
     seed = saved_seed(saved, fresh_seed()) if seed is None else seed
     trainer = DeepCfr(rules, options, seed, sizes)
     status.print(

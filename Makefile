@@ -2,20 +2,27 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint clean
+LINKS := $(addprefix regretless/,adapters bot coequal games policies replays)
+
+.PHONY: demo test lint links clean
 
 demo: $(VENV)/.play
 	$(BIN)/regretless demo
 
 # The test workers already fill the cores, and libraries' own threads would spin against them.
-test: $(VENV)/.dev
+test: $(VENV)/.dev links
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-lint: $(VENV)/.dev
+lint: $(VENV)/.dev links
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# mypy, import-linter and editors do not follow the package's mapping of folders, but follow links.
+links: $(LINKS)
+$(LINKS):
+	ln -s ../$(@F) $@
 
 # Compiled kernels are cached here, and do not notice a changed callee in another file.
 clean:

@@ -5,10 +5,10 @@ from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.game import Game
-from games.view import View
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.view import View
 
 
 @dataclass(frozen=True, slots=True)

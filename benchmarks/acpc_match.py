@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from games.notation.gamefile import format_game
-from games.rules.game import Game
+from regretless.games.notation.gamefile import format_game
+from regretless.games.rules.game import Game
 
 REGRETLESS = [sys.executable, "-m", "regretless"]
 LOOPBACK = "127.0.0.1"

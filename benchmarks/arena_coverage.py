@@ -5,13 +5,13 @@ import argparse
 import numpy as np
 
 from benchmarks.support import print_markdown
-from bot.arena.entrants import Entrant
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from games.rules.presets import LEDUC
-from policies.baselines import RandomPlayer
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import expected_value
+from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.games.rules.presets import LEDUC
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.solving.best_response import expected_value
+from regretless.policies.sparring.baselines import RandomPlayer
 
 
 class SecretBlueprint(BlueprintPolicy):

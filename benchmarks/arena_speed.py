@@ -7,11 +7,11 @@ import warnings
 from pokerkit import Automation, NoLimitTexasHoldem
 
 from benchmarks.support import best_seconds, print_markdown
-from bot.arena.local_best_response import lbr_match
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from bot.arena.workers import Workers
-from games.rules.presets import HUNL
+from regretless.bot.arena.local_best_response import lbr_match
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.workers import Workers
+from regretless.games.rules.presets import HUNL
 
 POKERKIT_HANDS, PLAIN_HANDS, AIVAT_HANDS, LBR_HANDS = 300, 24_000, 500, 1000
 LBR_TARGET_HANDS = 20_000

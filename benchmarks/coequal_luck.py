@@ -12,19 +12,19 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.support import print_markdown
-from bot.arena.entrants import entrant_of
-from bot.coequal.simulation.holdem import play_at_table, replay
-from bot.coequal.simulation.runs import Simulation
-from games.notation.gamefile import load_game
-from games.rules.game import Game
-from games.support.arrays import Floats, Ints
-from games.support.seeds import derive
-from replays.coequal.classifying import Settings, classify
-from replays.coequal.contest.drawing import draw_schedule
-from replays.coequal.contest.schedule import Hand, position_in
-from replays.coequal.records.holdem import parse_deal
-from replays.coequal.records.reading import read_records
-from replays.coequal.records.writing import write_records
+from regretless.bot.arena.entrants import entrant_of
+from regretless.coequal.classifying import Settings, classify
+from regretless.coequal.contest.drawing import draw_schedule
+from regretless.coequal.contest.schedule import Hand, position_in
+from regretless.coequal.records.holdem import parse_deal
+from regretless.coequal.records.reading import read_records
+from regretless.coequal.records.writing import write_records
+from regretless.coequal.simulation.holdem import play_at_table, replay
+from regretless.coequal.simulation.runs import Simulation
+from regretless.games.notation.gamefile import load_game
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.seeds import derive
 
 WAYS = ("random", "any two of a class", "coequal schedule", "identical")
 HOUSE = "blueprint"

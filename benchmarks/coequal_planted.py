@@ -5,8 +5,8 @@ import argparse
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.support import print_markdown
-from games.support.intervals import RunningMean
-from replays.coequal.classifying import Settings, classify
+from regretless.coequal.classifying import Settings, classify
+from regretless.games.support.intervals import RunningMean
 from tests.coequal.support import planted
 
 SIZES = (10, 20, 30, 40, 60, 80, 120, 160, 200, 280)

@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.support import print_markdown
-from games.support.arrays import Ints
-from replays.coequal.records.doudizhu import DECK, GROUP_SIZES, format_deal, in_order
+from regretless.coequal.records.doudizhu import DECK, GROUP_SIZES, format_deal, in_order
+from regretless.games.support.arrays import Ints
 
 _MOST_BOMBS = 10
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024

@@ -13,14 +13,14 @@ import numpy as np
 from sklearn.cluster import AffinityPropagation
 
 from benchmarks.support import print_markdown
-from games.support.arrays import Floats, Ints
-from replays.coequal.classifying import Settings, classify
-from replays.coequal.methods.affinity import propagate
-from replays.coequal.methods.bins import PAPER_EDGES
-from replays.coequal.methods.cohesion import ckl
-from replays.coequal.methods.patterns import LEFT_OUT, Games, centres_of
-from replays.coequal.methods.staged import PAPER_PREFERENCE, StagedClasses, Stages
-from replays.coequal.records.reading import Records, read_records
+from regretless.coequal.classifying import Settings, classify
+from regretless.coequal.methods.affinity import propagate
+from regretless.coequal.methods.bins import PAPER_EDGES
+from regretless.coequal.methods.cohesion import ckl
+from regretless.coequal.methods.patterns import LEFT_OUT, Games, centres_of
+from regretless.coequal.methods.staged import PAPER_PREFERENCE, StagedClasses, Stages
+from regretless.coequal.records.reading import Records, read_records
+from regretless.games.support.arrays import Floats, Ints
 
 _RESAMPLES = 400
 

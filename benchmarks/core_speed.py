@@ -13,20 +13,20 @@ import pyspiel
 
 from benchmarks.arena_speed import POKERKIT_HANDS, pokerkit_random_play
 from benchmarks.support import best_seconds, print_markdown
-from games.cards import CARD_NAMES
-from games.notation.gamefile import format_game
-from games.rules.actions import CALL, FOLD
-from games.rules.betting import Betting
-from games.rules.deals import shuffled_deal
-from games.rules.pots import settle
-from games.rules.presets import HUNL, LEDUC
-from games.strength.evaluator import evaluate_many
-from games.support.jit import accelerate
-from policies.blueprint.menu import MENUS
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import exploitability
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.trainers import new_trainer
+from regretless.games.cards import CARD_NAMES
+from regretless.games.notation.gamefile import format_game
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.pots import settle
+from regretless.games.rules.presets import HUNL, LEDUC
+from regretless.games.strength.evaluator import evaluate_many
+from regretless.games.support.jit import accelerate
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.solving.best_response import exploitability
+from regretless.policies.solving.menu import MENUS
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.trainers import new_trainer
 
 LEDUC_TARGET, CHECK_EVERY = 1e-3, 10
 
@@ -34,9 +34,9 @@ LEDUC_TARGET, CHECK_EVERY = 1e-3, 10
 PLAYER = """
 import json, sys, time
 from pathlib import Path
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.presets import HUNL
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.rules.presets import HUNL
 from regretless import load_policy
 
 policy = load_policy(sys.argv[1])

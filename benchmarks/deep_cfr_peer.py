@@ -16,11 +16,11 @@ from open_spiel.python.algorithms import exploitability
 
 from benchmarks.referee import open_spiel_exploitability
 from benchmarks.support import print_markdown
-from games.rules.presets import LEDUC
-from policies.network.policy import NetworkPolicy
-from policies.training.deep.settings import Settings
-from policies.training.deep.trainer import DeepCfr
-from policies.training.runs import Budget, train
+from regretless.games.rules.presets import LEDUC
+from regretless.policies.network.policy import NetworkPolicy
+from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.deep.trainer import DeepCfr
+from regretless.policies.training.runs import Budget, train
 
 # From OpenSpiel's examples/deep_cfr_jax.py.
 THEIR_SETTINGS = {

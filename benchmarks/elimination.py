@@ -6,8 +6,8 @@ python -m benchmarks.elimination [--seed 7] [--scale 1] [--jobs 1] [OPPONENT...]
 import argparse
 
 from benchmarks.support import print_markdown
-from bot.arena.elimination import Elimination, run_elimination
-from bot.arena.workers import Workers
+from regretless.bot.arena.elimination import Elimination, run_elimination
+from regretless.bot.arena.workers import Workers
 
 AGENT = "agent,explain=false"  # the same play, without the cost of giving reasons
 MATCHES = {

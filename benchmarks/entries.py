@@ -14,12 +14,12 @@ import time
 import venv
 from pathlib import Path
 
-from adapters.acpc.remote import LOOPBACK
 from benchmarks.support import print_markdown
-from bot.entries.building import Order, build_entry
-from bot.entries.trial.process import EntryProcess
-from games.notation.gamefile import format_game
-from games.rules.presets import HUNL
+from regretless.adapters.acpc.remote import LOOPBACK
+from regretless.bot.entries.building import Order, build_entry
+from regretless.bot.entries.trial.process import EntryProcess
+from regretless.games.notation.gamefile import format_game
+from regretless.games.rules.presets import HUNL
 from tests.support import REGRETLESS
 from tests.venues.mocks.chipzen import KEY, ChipzenMock
 

@@ -17,17 +17,17 @@ import psutil
 from pokerkit import Automation, HandHistory, NoLimitTexasHoldem
 
 from benchmarks.support import best_seconds, print_markdown
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.notation.states import format_state_line
-from games.record import HandRecord
-from games.rules.game import Game
-from games.rules.presets import HUNL, SIX_MAX, holdem
-from games.support.files import read_lines
-from policies.registry import load_policy
-from replays.formats.phh_writer import phh_text
-from replays.reading import read_extracts, read_hands
-from replays.study.totals import Outcome, Totals
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.notation.states import format_state_line
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL, SIX_MAX, holdem
+from regretless.games.support.files import read_lines
+from regretless.policies.registry import load_policy
+from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.reading import read_extracts, read_hands
+from regretless.replays.study.totals import Outcome, Totals
 from tests.logs.hands import NAMES
 from tests.logs.stars import stars_text
 

@@ -10,25 +10,25 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.support import print_markdown
-from bot.arena.entrants import Entrant
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from bot.arena.plots import new_figure, plot_winnings, save_figure
-from bot.arena.results import difference
-from bot.arena.tournament import run_tournament
-from bot.arena.workers import Workers
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.game import Game
-from games.rules.presets import HUNL, KUHN, LEDUC
-from games.support.jit import accelerate
-from policies.blueprint.menu import MENUS
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import exploitability
-from policies.registry import load_policy
-from policies.training.opponents.cloning import train_clone
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.trainers import RegretTrainer, new_trainer
+from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.plots import new_figure, plot_winnings, save_figure
+from regretless.bot.arena.results import difference
+from regretless.bot.arena.tournament import run_tournament
+from regretless.bot.arena.workers import Workers
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC
+from regretless.games.support.jit import accelerate
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.registry import load_policy
+from regretless.policies.solving.best_response import exploitability
+from regretless.policies.solving.menu import MENUS
+from regretless.policies.training.opponents.cloning import train_clone
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.trainers import RegretTrainer, new_trainer
 
 METHODS = {"icfr": "ICFR", "cfr": "CFR", "cfr+": "CFR+", "dcfr": "DCFR"}
 THRESHOLDS = (1e-3, 1e-4)

@@ -12,13 +12,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from benchmarks.support import print_markdown
-from games.record import HandRecord
-from games.support.intervals import RunningMean
-from games.support.jit import accelerate
-from policies.agent.policy import Agent
-from policies.opponents.ranges import chance_of_kind, range_after
-from policies.opponents.spots import turns_of
-from replays.reading import read_hands
+from regretless.games.record import HandRecord
+from regretless.games.support.intervals import RunningMean
+from regretless.games.support.jit import accelerate
+from regretless.policies.agent.policy import Agent
+from regretless.policies.opponents.ranges import chance_of_kind, range_after
+from regretless.policies.opponents.spots import turns_of
+from regretless.replays.reading import read_hands
 
 PSEUDO_COUNT = 0.5
 

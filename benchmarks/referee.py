@@ -4,11 +4,11 @@ import pyspiel
 from open_spiel.python.algorithms import exploitability
 from open_spiel.python.policy import tabular_policy_from_callable
 
-from games.policy import Context
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.presets import KUHN, LEDUC
-from games.view import View
+from regretless.games.policy import Context
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import KUHN, LEDUC
+from regretless.games.view import View
 
 _NAMES = {KUHN: "kuhn_poker", LEDUC: "leduc_poker"}
 

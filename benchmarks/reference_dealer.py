@@ -16,8 +16,8 @@ from pathlib import Path
 
 from benchmarks.acpc_match import LOOPBACK, dealing, join, stopped_afterwards
 from benchmarks.support import print_markdown
-from games.rules.game import Game
-from games.rules.presets import HUNL, LIMIT, SIX_MAX, holdem
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL, LIMIT, SIX_MAX, holdem
 
 MATCHES = {
     "hunl": (HUNL, 3000),

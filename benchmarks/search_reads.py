@@ -14,15 +14,15 @@ import numpy as np
 from benchmarks.spots.head_to_head import Comparison
 from benchmarks.spots.sampling import some_rivers
 from benchmarks.support import print_markdown
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.holdings import HOLDEM
-from games.policy import Context, Decision, Policy, Strategy
-from games.rules.presets import HUNL
-from games.support.intervals import RunningMean
-from games.view import View
-from policies.ranges import track_range
-from policies.registry import load_policy
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.holdings import HOLDEM
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.intervals import RunningMean
+from regretless.games.view import View
+from regretless.policies.registry import load_policy
+from regretless.policies.solving.ranges import track_range
 
 TYPES = ("loose-aggressive", "loose-passive", "tight-aggressive", "tight-passive")
 LEARNING_HANDS = 400

@@ -3,14 +3,14 @@
 import numpy as np
 
 from benchmarks.support import best_seconds, print_markdown
-from games.cards import parse_cards
-from games.notation.betting import parse_betting
-from games.rules.presets import HUNL
-from policies.blueprint.menu import BetMenu
-from policies.search import budget
-from policies.search.solver.rehearsal import rehearse
-from policies.search.solver.solving import Solver
-from policies.search.solver.spot import Solution, Spot
+from regretless.games.cards import parse_cards
+from regretless.games.notation.betting import parse_betting
+from regretless.games.rules.presets import HUNL
+from regretless.policies.search import budget
+from regretless.policies.search.solver.rehearsal import rehearse
+from regretless.policies.search.solver.solving import Solver
+from regretless.policies.search.solver.spot import Solution, Spot
+from regretless.policies.solving.menu import BetMenu
 
 BOARD = parse_cards("KsTh7d4c2s")
 # The pot is 2,000 with 19,000 behind. Bets are half pot, pot and all-in; raises, pot and all-in.

@@ -18,19 +18,19 @@ from benchmarks.spots.head_to_head import Comparison, Player
 from benchmarks.spots.safe import safe_search
 from benchmarks.spots.sampling import sample_spots, some_rivers
 from benchmarks.support import print_markdown
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.policy import Context
-from games.rules.presets import HUNL
-from games.support.arrays import Floats
-from games.view import View
-from policies.blueprint.menu import BetMenu
-from policies.blueprint.policy import BlueprintPolicy
-from policies.ranges import track_range
-from policies.search.policy import SearchPolicy
-from policies.search.solver.solving import Solver
-from policies.search.solver.spot import Spot
-from policies.search.solver.tree import RoundTree
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.policy import Context
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.search.policy import SearchPolicy
+from regretless.policies.search.solver.solving import Solver
+from regretless.policies.search.solver.spot import Spot
+from regretless.policies.search.solver.tree import RoundTree
+from regretless.policies.solving.menu import BetMenu
+from regretless.policies.solving.ranges import track_range
 
 # All-in is on offer too. Neither the blueprint nor the search has any of these sizes.
 RESPONSE_MENU = BetMenu((((0.2, 0.5, 1, 2.5), (0.6,), ()),) * 4)

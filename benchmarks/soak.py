@@ -19,7 +19,7 @@ import psutil
 
 from benchmarks.acpc_match import REGRETLESS, dealing, join, stopped_afterwards
 from benchmarks.support import print_markdown
-from games.rules.presets import HUNL
+from regretless.games.rules.presets import HUNL
 
 ALLOWED_GROWTH_MB = 10.0
 SAMPLE_SECONDS = 0.25

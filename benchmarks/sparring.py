@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from games.policy import Decision, Policy, Strategy
-from games.rules.actions import CALL, FOLD
-from policies.baselines import AlwaysCall
-from policies.blueprint.policy import BlueprintPolicy
-from policies.opponents.board import quick_win_rates
+from regretless.games.policy import Decision, Policy, Strategy
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.strength.board import quick_win_rates
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.sparring.baselines import AlwaysCall
 
 
 class Bent(Policy):

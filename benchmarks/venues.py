@@ -36,7 +36,7 @@ def main():
     parser.add_argument("--policy", default="agent,explain=false")
     parser.add_argument("--seed", type=int, default=7)
     options = parser.parse_args()
-    logging.getLogger("adapters.venues").setLevel(logging.ERROR)  # the faults are meant
+    logging.getLogger("regretless.adapters.venues").setLevel(logging.ERROR)  # the faults are meant
     results = [measure(venue, options.hands, options.policy, options.seed) for venue in MOCKS]
     print_markdown(HEADINGS, [row for row, _ in results])
     raise SystemExit(any(failed for _, failed in results))

@@ -4,13 +4,13 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from bot.seat import Seat
-from games.record import DecisionNote, HandRecord, view_of
-from games.rules.betting import Betting
-from games.rules.deals import Deal, shuffled_deal
-from games.rules.game import Game
-from games.support.errors import blaming
-from games.support.seeds import derive
+from regretless.bot.seat import Seat
+from regretless.games.record import DecisionNote, HandRecord, view_of
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import blaming
+from regretless.games.support.seeds import derive
 
 Item = TypeVar("Item")
 

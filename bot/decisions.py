@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
 
-from games.policy import Decision
-from games.rules.actions import Action
-from games.rules.betting import Betting
+from regretless.games.policy import Decision
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
 
 _ROUNDING = 1e-5
 

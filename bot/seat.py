@@ -4,13 +4,13 @@ import logging
 import time
 from typing import NamedTuple
 
-from bot.decisions import checked
-from games.policy import Context, Decision, Policy
-from games.record import DecisionNote, HandRecord
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.errors import USER_FAULTS, describe_fault
-from games.view import View
+from regretless.bot.decisions import checked
+from regretless.games.policy import Context, Decision, Policy
+from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.errors import USER_FAULTS, describe_fault
+from regretless.games.view import View
 
 log = logging.getLogger(__name__)
 

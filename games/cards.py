@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

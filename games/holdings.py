@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from games.cards import RANKS, Cards, card_mask, deck_of
-from games.support.arrays import Bools
+from regretless.games.cards import RANKS, Cards, card_mask, deck_of
+from regretless.games.support.arrays import Bools
 
 PREFLOP_CLASSES = 169
 

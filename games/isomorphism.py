@@ -5,9 +5,9 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from games.cards import DECK_SIZE, Cards
-from games.holdings import HOLDEM
-from games.support.arrays import Ints
+from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.support.arrays import Ints
 
 # Each lists the old suits in their new order.
 SUIT_ORDERS = tuple(permutations(range(4)))

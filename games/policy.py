@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.game import Game
-from games.support.arrays import Floats
-from games.view import View
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
 
 
 @dataclass(slots=True)

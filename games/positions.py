@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from games.rules.game import Game
+from regretless.games.rules.game import Game
 
 _STREETS = ("preflop", "flop", "turn", "river")
 _LATE = ("LJ", "HJ", "CO")

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from games.cards import Cards
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.rules.deals import Deal
-from games.rules.game import Game
-from games.rules.pots import settle
-from games.view import View
+from regretless.games.cards import Cards
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.game import Game
+from regretless.games.rules.pots import settle
+from regretless.games.view import View
 
 
 class DecisionNote(NamedTuple):

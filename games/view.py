@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from games.cards import Cards
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.rules.game import Game
+from regretless.games.cards import Cards
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
 
 
 class View(NamedTuple):

@@ -14,10 +14,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from games.support.arrays import Array
-from games.support.errors import BadInput
-from games.support.files import atomic_write
-from games.support.parsing import TooDeep, parse_json
+from regretless.games.support.arrays import Array
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import atomic_write
+from regretless.games.support.parsing import TooDeep, parse_json
 
 FORMAT_VERSION = 1
 MAX_MANIFEST_BYTES = 2**20

@@ -5,9 +5,9 @@ The agent feeds these formulas its model of an opponent; Local Best Response fee
 
 from typing import NamedTuple
 
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
 
 
 class Chances(NamedTuple):

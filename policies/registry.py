@@ -10,33 +10,33 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from games.policy import Policy
-from games.support.errors import USER_FAULTS, BadInput, RegretlessError, describe_fault
-from games.support.files import with_home
-from games.support.text import quoted
-from policies.artefact import load_shared
+from regretless.games.policy import Policy
+from regretless.games.support.errors import USER_FAULTS, BadInput, RegretlessError, describe_fault
+from regretless.games.support.files import with_home
+from regretless.games.support.text import quoted
+from regretless.policies.artefact import load_shared
 
 # Imported on demand, so that a policy pays only for what it uses.
 NAMED = {
-    "agent": "policies.agent.policy:Agent",
-    "blueprint": "policies.blueprint.policy:BlueprintPolicy",
-    "search": "policies.search.policy:SearchPolicy",
-    "thresholds": "policies.agent.policy:ThresholdsPolicy",
-    "fold": "policies.baselines:AlwaysFold",
-    "call": "policies.baselines:AlwaysCall",
-    "raise": "policies.baselines:AlwaysRaise",
-    "random": "policies.baselines:RandomPlayer",
-    "loose-aggressive": "policies.opponents.players:LooseAggressive",
-    "loose-passive": "policies.opponents.players:LoosePassive",
-    "tight-aggressive": "policies.opponents.players:TightAggressive",
-    "tight-passive": "policies.opponents.players:TightPassive",
+    "agent": "regretless.policies.agent.policy:Agent",
+    "blueprint": "regretless.policies.blueprint.policy:BlueprintPolicy",
+    "search": "regretless.policies.search.policy:SearchPolicy",
+    "thresholds": "regretless.policies.agent.policy:ThresholdsPolicy",
+    "fold": "regretless.policies.sparring.baselines:AlwaysFold",
+    "call": "regretless.policies.sparring.baselines:AlwaysCall",
+    "raise": "regretless.policies.sparring.baselines:AlwaysRaise",
+    "random": "regretless.policies.sparring.baselines:RandomPlayer",
+    "loose-aggressive": "regretless.policies.sparring.types:LooseAggressive",
+    "loose-passive": "regretless.policies.sparring.types:LoosePassive",
+    "tight-aggressive": "regretless.policies.sparring.types:TightAggressive",
+    "tight-passive": "regretless.policies.sparring.types:TightPassive",
 }
 
 # By an artefact's kind: what makes a policy from the artefact, its path and the options.
 FROM_ARTEFACT = {
-    "blueprint": "policies.blueprint.policy:from_artefact",
-    "network": "policies.network.policy:from_artefact",
-    "clone": "policies.opponents.clone:from_artefact",
+    "blueprint": "regretless.policies.blueprint.policy:from_artefact",
+    "network": "regretless.policies.network.policy:from_artefact",
+    "clone": "regretless.policies.sparring.clone:from_artefact",
 }
 
 
@@ -97,13 +97,13 @@ def _users_class(path: Path, class_name: str) -> Callable[..., Policy]:
     if not path.is_file():
         raise BadInput(f"cannot read {path}: no such file")
     path = path.resolve()
-    # A name of its own, since the file may be called bot.py.
+    # Two entrants may each have a bot.py.
     name = f"regretless_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)
         assert spec is not None and spec.loader is not None
         if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # last, so that its neighbours hide nothing of ours
+            sys.path.insert(0, str(path.parent))  # as Python does for a script
         sys.modules[name] = module = importlib.util.module_from_spec(spec)
         try:
             spec.loader.exec_module(module)

@@ -1,17 +1,17 @@
 """A poker bot that comes trained and adapts to its opponent. These names are the public API."""
 
-from games.cards import format_cards, parse_cards
-from games.notation.gamefile import load_game
-from games.policy import Context, Decision, Policy, Strategy
-from games.record import HandRecord
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.strength.equity import equity
-from games.support.errors import BadInput, RegretlessError
-from games.support.product import VERSION as _VERSION
-from games.view import View
-from policies.registry import load_policy
+from regretless.games.cards import format_cards, parse_cards
+from regretless.games.notation.gamefile import load_game
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.strength.equity import equity
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.product import VERSION as _VERSION
+from regretless.games.view import View
+from regretless.policies.registry import load_policy
 
 __version__ = _VERSION
 

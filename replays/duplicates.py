@@ -4,8 +4,8 @@ import hashlib
 import sqlite3
 from typing import NamedTuple
 
-from games.record import HandRecord
-from games.support.errors import RegretlessError
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import RegretlessError
 
 _CACHE_KIB = 8_000
 _DISTINCTIVE_CARDS = 4

@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.files import LineTooLong, read_lines
-from replays.formats import acpc, jsonl, lbr, phh, pokerstars
-from replays.formats.entries import Broken, Entry, Line
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import LineTooLong, read_lines
+from regretless.replays.formats import acpc, jsonl, lbr, phh, pokerstars
+from regretless.replays.formats.entries import Broken, Entry, Line
 
 TITLE_LINES = 1_000
 TITLE_CHARACTERS = 2_000_000

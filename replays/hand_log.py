@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from games.notation.json_hands import VERSION_KEY, hand_to_json
-from games.record import HandRecord, HandSink
-from games.support.errors import BadInput, RegretlessError
+from regretless.games.notation.json_hands import VERSION_KEY, hand_to_json
+from regretless.games.record import HandRecord, HandSink
+from regretless.games.support.errors import BadInput, RegretlessError
 
 _LINE_START = f'{{"{VERSION_KEY}":'.encode()
 _HEAD_BYTES = 4096

@@ -1,13 +1,13 @@
 """Checking a log's payout against the rules."""
 
-from games.cards import Cards
-from games.notation.json_hands import board_is_whole
-from games.notation.states import format_chips
-from games.record import HandRecord
-from games.rules.pots import least_results, settle, side_pots
-from games.strength.evaluator import evaluate
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.cards import Cards
+from regretless.games.notation.json_hands import board_is_whole
+from regretless.games.notation.states import format_chips
+from regretless.games.record import HandRecord
+from regretless.games.rules.pots import least_results, settle, side_pots
+from regretless.games.strength.evaluator import evaluate
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 _ROUNDING = 1e-4  # logs give fractions of a chip to six places
 

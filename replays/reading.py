@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from games.record import HandRecord
-from games.rules.game import Game
-from games.support.errors import BadInput
-from replays.duplicates import Fingerprint, Seen, fingerprint
-from replays.files import NotALog, Source, find_sources, read_file
-from replays.formats.entries import Broken
-from replays.spooling import streams_of
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.replays.duplicates import Fingerprint, Seen, fingerprint
+from regretless.replays.files import NotALog, Source, find_sources, read_file
+from regretless.replays.formats.entries import Broken
+from regretless.replays.spooling import streams_of
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from games.support.errors import RegretlessError
+from regretless.games.support.errors import RegretlessError
 
 _BATCH = 2_000
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from games.record import HandRecord, HandSink
-from games.support.errors import BadInput
-from replays.study.selection import Selection, no_such_player
-from replays.study.totals import Outcome, Totals
-from replays.writing import RENDER, Format, Writer
+from regretless.games.record import HandRecord, HandSink
+from regretless.games.support.errors import BadInput
+from regretless.replays.study.selection import Selection, no_such_player
+from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.writing import RENDER, Format, Writer
 
 _NAMES_KEPT = 10_000
 

@@ -8,13 +8,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from games.record import HandRecord
-from games.support.errors import BadInput, RegretlessError
-from games.support.files import atomic_write
-from replays.formats.acpc import acpc_text
-from replays.formats.csv_rows import COLUMNS, csv_text, hand_rows
-from replays.formats.phh_writer import phh_text
-from replays.hand_log import json_line
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.files import atomic_write
+from regretless.replays.formats.acpc import acpc_text
+from regretless.replays.formats.csv_rows import COLUMNS, csv_text, hand_rows
+from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.hand_log import json_line
 
 
 class Format(StrEnum):

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from games.support.jit import accelerate, accelerated
+from regretless.games.support.jit import accelerate, accelerated
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from games.notation.states import parse_match_state
-from games.rules.presets import HUNL
+from regretless.games.notation.states import parse_match_state
+from regretless.games.rules.presets import HUNL
 
 ROOT = Path(__file__).resolve().parent.parent
 FORMAT_1 = ROOT / "tests" / "release" / "format-1"

@@ -8,13 +8,13 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from adapters.acpc.clock import TimeAccount, TimeLimits
-from adapters.acpc.protocol import GREETING, AcpcProtocol, seat_names
-from adapters.table import Event, HandEnded, Table, Turn
-from games.rules.actions import Action
-from games.rules.game import Game
-from games.support.errors import BadInput, RegretlessError
-from games.support.text import quoted
+from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
+from regretless.adapters.acpc.protocol import GREETING, AcpcProtocol, seat_names
+from regretless.adapters.table import Event, HandEnded, Table, Turn
+from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.text import quoted
 
 log = logging.getLogger(__name__)
 

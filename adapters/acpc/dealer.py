@@ -7,19 +7,19 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Self
 
-from adapters.acpc.clock import TimeAccount, TimeLimits
-from adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
-from adapters.acpc.shuffle import reference_deals
-from adapters.acpc.transactions import Transaction
-from games.notation.betting import format_action, format_betting, parse_action
-from games.notation.json_hands import check_names
-from games.notation.states import format_card_field
-from games.record import HandRecord, HandSink, view_of
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.text import printable
+from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
+from regretless.adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
+from regretless.adapters.acpc.shuffle import reference_deals
+from regretless.adapters.acpc.transactions import Transaction
+from regretless.games.notation.betting import format_action, format_betting, parse_action
+from regretless.games.notation.json_hands import check_names
+from regretless.games.notation.states import format_card_field
+from regretless.games.record import HandRecord, HandSink, view_of
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import printable
 
 _UNFIT_FOR_A_LOG = re.compile(r"[:|]|\s(#|//)")  # separators, and what starts a comment
 

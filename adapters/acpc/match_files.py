@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from adapters.acpc.clock import TimeLimits
-from games.support.errors import RegretlessError
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.games.support.errors import RegretlessError
 
 
 def log_header(match: str, game: str, hands: int, seed: int, limits: TimeLimits) -> str:

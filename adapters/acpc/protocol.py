@@ -4,17 +4,17 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 
-from adapters.table import HandEnded
-from games.notation.betting import format_action, format_betting
-from games.notation.json_hands import check_names
-from games.notation.states import MatchState, parse_match_state
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.deals import Deal
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.text import quoted
-from games.view import View
+from regretless.adapters.table import HandEnded
+from regretless.games.notation.betting import format_action, format_betting
+from regretless.games.notation.json_hands import check_names
+from regretless.games.notation.states import MatchState, parse_match_state
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.games.view import View
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def seat_names(players: int, ours: str, opponents: Sequence[str] = ()) -> tuple[
 class AcpcProtocol:
     """The game is never sent, so `game` must be the dealer's. `names` are from `seat_names`.
 
-    >>> from games.rules.presets import HUNL
+    >>> from regretless.games.rules.presets import HUNL
     >>> protocol = AcpcProtocol(HUNL, ("us", "them"))
     >>> list(protocol.feed(b"MATCHSTATE:1:0::|Ks"))
     []

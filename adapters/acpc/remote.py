@@ -7,14 +7,14 @@ import socket
 import time
 from collections.abc import Callable
 
-from adapters.acpc.replies import judge_reply
-from games.notation.states import MatchState, format_match_state
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.errors import RegretlessError
-from games.support.text import quoted
-from games.view import View
+from regretless.adapters.acpc.replies import judge_reply
+from regretless.games.notation.states import MatchState, format_match_state
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.errors import RegretlessError
+from regretless.games.support.text import quoted
+from regretless.games.view import View
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from games.cards import parse_cards
-from games.notation.betting import parse_action
-from games.rules.actions import CALL, FOLD, Action
-from games.rules.betting import Betting
-from games.support.errors import BadInput
-from games.view import View
+from regretless.games.cards import parse_cards
+from regretless.games.notation.betting import parse_action
+from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.errors import BadInput
+from regretless.games.view import View
 
 _CARD = "(?i:[2-9TJQKA][cdhs])"
 _STATE = re.compile(rf"MATCHSTATE:(\d{{1,3}}):(\d{{1,10}}):([^:]*):((?:{_CARD}|[|/])*)", re.ASCII)

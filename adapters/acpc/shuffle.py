@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from games.cards import deck_of
-from games.rules.deals import Deal, cards_needed
-from games.rules.game import Game
+from regretless.games.cards import deck_of
+from regretless.games.rules.deals import Deal, cards_needed
+from regretless.games.rules.game import Game
 
 
 def reference_deals(game: Game, seed: int) -> Iterator[Deal]:

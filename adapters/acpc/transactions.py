@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from games.support.errors import BadInput
-from games.support.files import read_lines
-from games.support.text import quoted
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import read_lines
+from regretless.games.support.text import quoted
 
 _LINE = re.compile(r"(\S+)\s+(\d{1,10})\s+(\d{1,12}\.\d+)\s+(\d{1,12}\.\d+)", re.ASCII)
 

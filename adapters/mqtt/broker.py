@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from games.support.errors import BadInput
+from regretless.games.support.errors import BadInput
 
 USERNAME_VARIABLE = "REGRETLESS_MQTT_USERNAME"
 PASSWORD_VARIABLE = "REGRETLESS_MQTT_PASSWORD"

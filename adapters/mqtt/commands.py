@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 MAX_COMMAND_BYTES = 200
 _BARE = ("pause", "resume", "leave")

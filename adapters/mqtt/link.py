@@ -11,8 +11,8 @@ from typing import Any, Self
 
 import aiomqtt
 
-from adapters.mqtt.broker import PASSWORD_VARIABLE, USERNAME_VARIABLE, Broker
-from adapters.mqtt.outbox import Message, Outbox
+from regretless.adapters.mqtt.broker import PASSWORD_VARIABLE, USERNAME_VARIABLE, Broker
+from regretless.adapters.mqtt.outbox import Message, Outbox
 
 log = logging.getLogger(__name__)
 _library_log = logging.Logger("aiomqtt", logging.CRITICAL)  # its failures are reported here

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from adapters.table import Table
-from adapters.venues.chipzen.table import ChipzenTable
-from adapters.venues.openpoker.table import OpenPokerTable
-from adapters.venues.settings import VenueSettings
-from adapters.venues.slumbot.table import SlumbotTable
-from games.support.errors import BadInput
+from regretless.adapters.table import Table
+from regretless.adapters.venues.chipzen.table import ChipzenTable
+from regretless.adapters.venues.openpoker.table import OpenPokerTable
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.adapters.venues.slumbot.table import SlumbotTable
+from regretless.games.support.errors import BadInput
 
 _TABLES: dict[str, Callable[[VenueSettings], Table]] = {
     "chipzen": ChipzenTable,

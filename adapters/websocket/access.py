@@ -5,9 +5,9 @@ import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from adapters.websocket.messages import Refusal
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.adapters.websocket.messages import Refusal
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 MIN_TOKEN_CHARACTERS = 8
 _DEFAULT_PORTS = {"http": 80, "https": 443}

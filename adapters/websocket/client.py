@@ -13,21 +13,21 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from adapters.table import Event, Table, Turn
-from adapters.websocket.access import is_loopback
-from adapters.websocket.conversation import Conversation
-from adapters.websocket.link import library_log
-from adapters.websocket.messages import (
+from regretless.adapters.table import Event, Table, Turn
+from regretless.adapters.websocket.access import is_loopback
+from regretless.adapters.websocket.conversation import Conversation
+from regretless.adapters.websocket.link import library_log
+from regretless.adapters.websocket.messages import (
     DEFAULT_TABLE,
     HEARTBEAT_SECONDS,
     MAX_SERVER_MESSAGE_BYTES,
     Refusal,
     encode,
 )
-from adapters.websocket.requests import player_name
-from games.rules.actions import Action
-from games.support.errors import BadInput, RegretlessError
-from games.support.text import quoted
+from regretless.adapters.websocket.requests import player_name
+from regretless.games.rules.actions import Action
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.text import quoted
 
 log = logging.getLogger(__name__)
 

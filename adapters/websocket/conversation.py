@@ -7,13 +7,13 @@ however often the server repeats it.
 import logging
 import math
 
-from adapters.table import Event, HandEnded, Turn
-from adapters.websocket.messages import VERSION, Message, Refusal, decode, required
-from adapters.websocket.requests import act_message
-from adapters.websocket.turns import view_from_json
-from games.notation.json_hands import hand_from_json
-from games.rules.actions import Action
-from games.support.errors import BadInput
+from regretless.adapters.table import Event, HandEnded, Turn
+from regretless.adapters.websocket.messages import VERSION, Message, Refusal, decode, required
+from regretless.adapters.websocket.requests import act_message
+from regretless.adapters.websocket.turns import view_from_json
+from regretless.games.notation.json_hands import hand_from_json
+from regretless.games.rules.actions import Action
+from regretless.games.support.errors import BadInput
 
 log = logging.getLogger(__name__)
 

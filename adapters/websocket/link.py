@@ -6,7 +6,7 @@ import logging
 from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.frames import CloseCode
 
-from adapters.websocket.messages import Message, encode
+from regretless.adapters.websocket.messages import Message, encode
 
 MAX_UNREAD_BYTES = 2**20
 

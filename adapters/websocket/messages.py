@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from games.support.errors import BadInput
-from games.support.parsing import TooDeep, parse_json
+from regretless.games.support.errors import BadInput
+from regretless.games.support.parsing import TooDeep, parse_json
 
 VERSION = 1
 DEFAULT_TABLE = "main"

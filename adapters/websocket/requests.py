@@ -5,11 +5,18 @@ import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 
-from adapters.websocket.messages import VERSION, Message, Refusal, decode, optional, required
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.game import MAX_CHIPS
-from games.support.text import quoted
+from regretless.adapters.websocket.messages import (
+    VERSION,
+    Message,
+    Refusal,
+    decode,
+    optional,
+    required,
+)
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import MAX_CHIPS
+from regretless.games.support.text import quoted
 
 MAX_NAME_CHARACTERS = 24
 _TABLE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")

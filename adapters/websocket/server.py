@@ -13,9 +13,9 @@ from websockets import http11
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
-from adapters.websocket.access import Access
-from adapters.websocket.link import Link, library_log
-from adapters.websocket.messages import (
+from regretless.adapters.websocket.access import Access
+from regretless.adapters.websocket.link import Link, library_log
+from regretless.adapters.websocket.messages import (
     DEFAULT_TABLE,
     HEARTBEAT_SECONDS,
     MAX_REQUEST_BYTES,
@@ -23,7 +23,7 @@ from adapters.websocket.messages import (
     Refusal,
     encode,
 )
-from adapters.websocket.requests import (
+from regretless.adapters.websocket.requests import (
     Act,
     Hello,
     Request,
@@ -32,8 +32,8 @@ from adapters.websocket.requests import (
     parse_request,
     table_name,
 )
-from adapters.websocket.site import Site, response
-from games.support.errors import RegretlessError
+from regretless.adapters.websocket.site import Site, response
+from regretless.games.support.errors import RegretlessError
 
 log = logging.getLogger(__name__)
 

@@ -3,15 +3,15 @@
 import time
 from typing import Any
 
-from adapters.websocket.messages import Message, required
-from games.cards import CARD_NAMES, Cards, parse_cards
-from games.notation.betting import format_betting, parse_betting
-from games.notation.json_hands import game_from_json, game_to_json
-from games.rules.actions import FOLD
-from games.rules.betting import Betting
-from games.rules.deals import check_cards
-from games.support.errors import BadInput
-from games.view import View
+from regretless.adapters.websocket.messages import Message, required
+from regretless.games.cards import CARD_NAMES, Cards, parse_cards
+from regretless.games.notation.betting import format_betting, parse_betting
+from regretless.games.notation.json_hands import game_from_json, game_to_json
+from regretless.games.rules.actions import FOLD
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import check_cards
+from regretless.games.support.errors import BadInput
+from regretless.games.view import View
 
 
 def turn_message(turn_id: str, view: View, seconds: float) -> Message:

@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from bot.arena.match import run_match
-from bot.arena.workers import Workers
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.workers import Workers
 
 
 def trained(out, *arguments):

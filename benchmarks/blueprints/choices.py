@@ -6,9 +6,9 @@ from pathlib import Path
 from benchmarks.blueprints import result_row, trained
 from benchmarks.blueprints.same_tree import DEALS_AT_ONCE, lead_of
 from benchmarks.support import print_markdown
-from bot.arena.plan import Match
-from games.rules.presets import HUNL
-from policies.blueprint.model import Blueprint
+from regretless.bot.arena.plan import Match
+from regretless.games.rules.presets import HUNL
+from regretless.policies.blueprint.model import Blueprint
 
 FCPA = ("--menu", "fcpa")  # a tree that a minute of training gets far with
 

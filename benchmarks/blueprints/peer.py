@@ -13,13 +13,13 @@ from donksolver.policy import KINDS, ST_NO_NODE, write_manifest
 
 from benchmarks.blueprints import result_row, trained
 from benchmarks.support import print_markdown
-from bot.arena.entrants import Entrant
-from bot.arena.plan import Match
-from games.notation.gamefile import format_game
-from games.policy import Decision, Policy
-from games.rules.actions import CALL
-from games.rules.game import Game
-from policies.blueprint.menu import MENUS
+from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.plan import Match
+from regretless.games.notation.gamefile import format_game
+from regretless.games.policy import Decision, Policy
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.game import Game
+from regretless.policies.solving.menu import MENUS
 
 GAME = Game(stacks=(40_000, 40_000), blinds=(100, 200), first_player=(0, 0, 0, 0))
 

@@ -5,10 +5,10 @@ That leaves only the luck of the cards, so it is far more precise than a match o
 
 import numpy as np
 
-from games.support.intervals import RunningMean
-from games.support.jit import kernel
-from policies.blueprint.tree import FOLDED
-from policies.training.regrets.holdem_deals import holdem_deals
+from regretless.games.support.intervals import RunningMean
+from regretless.games.support.jit import kernel
+from regretless.policies.solving.tree import FOLDED
+from regretless.policies.training.regrets.holdem_deals import holdem_deals
 
 DEALS_AT_ONCE = 8192
 

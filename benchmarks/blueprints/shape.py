@@ -1,13 +1,13 @@
 """How the shipped no-limit blueprints play before the flop, against themselves."""
 
 from benchmarks.support import print_markdown
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.presets import HUNL
-from games.support.jit import accelerate
-from games.tendencies import Tendencies, tendencies_of
-from policies.blueprint.library import DEPTHS
-from policies.blueprint.policy import BlueprintPolicy
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.jit import accelerate
+from regretless.games.tendencies import Tendencies, tendencies_of
+from regretless.policies.blueprint.library import DEPTHS
+from regretless.policies.blueprint.policy import BlueprintPolicy
 
 HANDS, SEED = 20_000, 43
 

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.soft_regrets.trials import BASELINE, OPPONENTS, SOFT
 from benchmarks.support import print_markdown
-from games.support.intervals import RunningMean
+from regretless.games.support.intervals import RunningMean
 
 _MILLI = 1000  # the ante is one chip, so these are thousandths of a big blind
 

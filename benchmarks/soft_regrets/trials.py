@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from games.rules.presets import NAMED_GAMES
-from games.support.files import atomic_write
-from games.support.seeds import derive
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import expected_value
-from policies.network.model import ensemble
-from policies.network.policy import NetworkPolicy
-from policies.training.deep.measures import final_measures
-from policies.training.deep.settings import Settings
-from policies.training.deep.trainer import DeepCfr
-from policies.training.regrets.trainers import train_blueprint
-from policies.training.runs import Budget, train
+from regretless.games.rules.presets import NAMED_GAMES
+from regretless.games.support.files import atomic_write
+from regretless.games.support.seeds import derive
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.network.model import ensemble
+from regretless.policies.network.policy import NetworkPolicy
+from regretless.policies.solving.best_response import expected_value
+from regretless.policies.training.deep.measures import final_measures
+from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.deep.trainer import DeepCfr
+from regretless.policies.training.regrets.trainers import train_blueprint
+from regretless.policies.training.runs import Budget, train
 
 OPPONENTS = (10, 100, 1_000, 5_000, 100_000)  # iterations of MCCFR
 

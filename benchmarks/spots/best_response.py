@@ -7,12 +7,12 @@ import numpy as np
 
 from benchmarks.spots.head_to_head import Player
 from benchmarks.spots.matrices import can_meet, leaf_values
-from games.policy import Strategy
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from games.view import View
-from policies.search.solver.spot import Solution
-from policies.search.solver.tree import Menu
+from regretless.games.policy import Strategy
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
+from regretless.policies.search.solver.spot import Solution
+from regretless.policies.search.solver.tree import Menu
 
 Value = Callable[[Floats], Floats]  # from the values of all leaves
 

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.spots.matrices import can_meet, leaf_values
-from games.cards import Cards
-from games.holdings import HOLDEM
-from games.policy import Strategy
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from games.view import View
+from regretless.games.cards import Cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.policy import Strategy
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
 
 Player = Callable[[View], Strategy]
 

@@ -4,14 +4,14 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from games.cards import Cards
-from games.holdings import HOLDEM
-from games.rules.betting import Betting
-from games.rules.pots import paid_in
-from games.rules.presets import HUNL
-from games.strength.evaluator import strengths_on
-from games.strength.run_outs import run_outs
-from games.support.arrays import Floats
+from regretless.games.cards import Cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.pots import paid_in
+from regretless.games.rules.presets import HUNL
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.support.arrays import Floats
 
 
 @cache

@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.spots.best_response import best_response, menu_of, met, player_of
-from games.support.arrays import Floats
-from policies.regret import ICFR, regret_step
-from policies.search.hand import HandSearch
-from policies.search.policy import SearchPolicy
-from policies.search.solver.solving import Solver
-from policies.search.solver.spot import Solution, Spot
+from regretless.games.support.arrays import Floats
+from regretless.policies.search.hand import HandSearch
+from regretless.policies.search.policy import SearchPolicy
+from regretless.policies.search.solver.solving import Solver
+from regretless.policies.search.solver.spot import Solution, Spot
+from regretless.policies.solving.regret import ICFR, regret_step
 
 
 class GadgetSolver(Solver):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.record import HandRecord
-from games.support.intervals import RunningMean
-from games.view import View
+from regretless.games.record import HandRecord
+from regretless.games.support.intervals import RunningMean
+from regretless.games.view import View
 
 
 class Sample(NamedTuple):

@@ -1,13 +1,13 @@
 """The strategy that a policy really plays, for those who would exploit it."""
 
-from bot.arena.entrants import EXEC_PREFIX, Entrant, entrant_of
-from bot.arena.seats import seated
-from bot.seat import Seat
-from games.policy import Context, Decision, Policy
-from games.rules.game import Game
-from games.support.errors import BadInput, blaming
-from games.view import View
-from policies.exact.values import exploitability
+from regretless.bot.arena.entrants import EXEC_PREFIX, Entrant, entrant_of
+from regretless.bot.arena.seats import seated
+from regretless.bot.seat import Seat
+from regretless.games.policy import Context, Decision, Policy
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, blaming
+from regretless.games.view import View
+from regretless.policies.solving.best_response import exploitability
 
 
 class AsPlayed(Policy):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bot.arena.entrants import (
+from regretless.bot.arena.entrants import (
     EXEC_PREFIX,
     Entrant,
     check_table_size,
@@ -18,18 +18,18 @@ from bot.arena.entrants import (
     distinct_names,
     entrant_of,
 )
-from bot.arena.intervals import share_ci95
-from bot.arena.schedule import Schedule
-from bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
-from bot.arena.workers import Workers
-from bot.dealing import by_position, play_hand
-from games.positions import big_blind_position
-from games.record import HandRecord, HandSink, Origin
-from games.rules.deals import shuffled_deal
-from games.support.arrays import Floats, Ints
-from games.support.errors import BadInput
-from games.support.jit import accelerate
-from games.support.seeds import derive
+from regretless.bot.arena.intervals import share_ci95
+from regretless.bot.arena.schedule import Schedule
+from regretless.bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
+from regretless.bot.arena.workers import Workers
+from regretless.bot.dealing import by_position, play_hand
+from regretless.games.positions import big_blind_position
+from regretless.games.record import HandRecord, HandSink, Origin
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.errors import BadInput
+from regretless.games.support.jit import accelerate
+from regretless.games.support.seeds import derive
 
 MAX_MATCHES = 1_000_000
 _WORTH_COMPILING = 50  # matches

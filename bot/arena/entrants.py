@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from games.notation.json_hands import MAX_NAME
-from games.policy import Policy
-from games.rules.game import MAX_SEATS
-from games.support.errors import BadInput
-from policies.registry import NAMED, load_policy, split_options
+from regretless.games.notation.json_hands import MAX_NAME
+from regretless.games.policy import Policy
+from regretless.games.rules.game import MAX_SEATS
+from regretless.games.support.errors import BadInput
+from regretless.policies.registry import NAMED, load_policy, split_options
 
 EXEC_PREFIX = "exec:"
 
@@ -27,7 +27,7 @@ def entrant_of(policy: str | Entrant) -> Entrant:
     if isinstance(policy, Entrant):
         return policy
     if policy.startswith(EXEC_PREFIX):
-        from bot.arena.outside import OutsideBot
+        from regretless.bot.arena.outside import OutsideBot
 
         return Entrant(policy, partial(OutsideBot, policy.removeprefix(EXEC_PREFIX), Path.cwd()))
     name, options = split_options(policy)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from games.support.arrays import Floats
-from games.support.intervals import RunningMean
+from regretless.games.support.arrays import Floats
+from regretless.games.support.intervals import RunningMean
 
 _STRETCHES = 10
 

@@ -5,23 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from bot.arena.as_played import AsPlayed, target_of
-from bot.arena.entrants import Entrant
-from bot.arena.plan import Match
-from bot.arena.seats import ArenaSeat, Inspector
-from bot.seat import Seat
-from games.policy import Context, Decision, Policy, has_own_strategy
-from games.rules.actions import CALL, FOLD, Action
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.strength.equity import equities
-from games.support.arrays import Bools, Floats
-from games.support.errors import BadInput
-from games.support.seeds import derive
-from games.support.text import quoted
-from games.view import View
-from policies.expected_value import chances, expected_value, stakes
-from policies.ranges import likelihood_of, narrow
+from regretless.bot.arena.as_played import AsPlayed, target_of
+from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.seats import ArenaSeat, Inspector
+from regretless.bot.seat import Seat
+from regretless.games.policy import Context, Decision, Policy, has_own_strategy
+from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.strength.equity import equities
+from regretless.games.support.arrays import Bools, Floats
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import derive
+from regretless.games.support.text import quoted
+from regretless.games.view import View
+from regretless.policies.expected_value import chances, expected_value, stakes
+from regretless.policies.solving.ranges import likelihood_of, narrow
 
 # Shares of the pot. All-in is always on the menu.
 BET_SIZES = {"fcpa": (1.0,), "56": tuple(0.05 * 1.15**step for step in range(55))}

@@ -8,16 +8,16 @@ from itertools import islice
 
 import numpy as np
 
-from bot.arena.pieces import Played, play_piece
-from bot.arena.plan import Match
-from bot.arena.results import MatchResult
-from bot.arena.seats import FailureLog
-from bot.arena.sequential import Verdict, surprise_in
-from bot.arena.variance.weights import LuckRemover
-from bot.arena.workers import Workers
-from games.record import HandSink
-from games.support.arrays import Floats
-from games.support.intervals import RunningMean
+from regretless.bot.arena.pieces import Played, play_piece
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.results import MatchResult
+from regretless.bot.arena.seats import FailureLog
+from regretless.bot.arena.sequential import Verdict, surprise_in
+from regretless.bot.arena.variance.weights import LuckRemover
+from regretless.bot.arena.workers import Workers
+from regretless.games.record import HandSink
+from regretless.games.support.arrays import Floats
+from regretless.games.support.intervals import RunningMean
 
 log = logging.getLogger(__name__)
 

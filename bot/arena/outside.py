@@ -9,13 +9,13 @@ from pathlib import Path
 
 import psutil
 
-from adapters.acpc.remote import LOOPBACK, RemoteSeat
-from games.policy import Context, Decision, Policy
-from games.record import HandRecord
-from games.rules.game import Game
-from games.support.errors import BadInput, RegretlessError
-from games.support.text import quoted
-from games.view import View
+from regretless.adapters.acpc.remote import LOOPBACK, RemoteSeat
+from regretless.games.policy import Context, Decision, Policy
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.text import quoted
+from regretless.games.view import View
 
 CONNECT_SECONDS = 120.0
 ANSWER_SECONDS = 600.0  # the reference dealer's limit

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bot.arena.entrants import copy_numbers
-from bot.arena.plan import Match, Piece
-from bot.arena.seats import ArenaSeat, Failure, seated
-from bot.arena.variance.aivat import luck_in
-from bot.arena.variance.all_in import net_by_equity
-from bot.arena.variance.terms import TERMS, WrongStrategy
-from bot.dealing import by_position, play_hand
-from games.record import HandRecord, Origin
-from games.rules.deals import Deal, shuffled_deal
-from games.support.arrays import Floats, Ints
-from games.support.jit import accelerate
-from games.support.seeds import derive
+from regretless.bot.arena.entrants import copy_numbers
+from regretless.bot.arena.plan import Match, Piece
+from regretless.bot.arena.seats import ArenaSeat, Failure, seated
+from regretless.bot.arena.variance.aivat import luck_in
+from regretless.bot.arena.variance.all_in import net_by_equity
+from regretless.bot.arena.variance.terms import TERMS, WrongStrategy
+from regretless.bot.dealing import by_position, play_hand
+from regretless.games.record import HandRecord, Origin
+from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import accelerate
+from regretless.games.support.seeds import derive
 
 _WORTH_COMPILING = 2000  # hands
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.arena.entrants import Entrant, check_table_size, entrant_of, specimen
-from bot.arena.sequential import SequentialTest
-from games.rules.deals import Deal
-from games.rules.game import Game
-from games.support.errors import BadInput
+from regretless.bot.arena.entrants import Entrant, check_table_size, entrant_of, specimen
+from regretless.bot.arena.sequential import SequentialTest
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
 
 MAX_HANDS = 50_000_000
 COMPETITION_HANDS = 3000

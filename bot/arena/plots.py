@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from bot.arena.results import MatchResult
-from games.support.errors import BadInput, import_extra
-from games.support.files import atomic_write
-from games.support.text import printable
+from regretless.bot.arena.results import MatchResult
+from regretless.games.support.errors import BadInput, import_extra
+from regretless.games.support.files import atomic_write
+from regretless.games.support.text import printable
 
 FORMATS = ("png", "svg", "pdf")
 _POINTS = 400

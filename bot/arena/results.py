@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bot.arena.entrants import distinct_names
-from bot.arena.intervals import block_means, ci95, running_mean
-from bot.arena.plan import Match
-from bot.arena.sequential import Verdict, anytime_radius, surprise_in
-from games.support.arrays import Floats
+from regretless.bot.arena.entrants import distinct_names
+from regretless.bot.arena.intervals import block_means, ci95, running_mean
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.sequential import Verdict, anytime_radius, surprise_in
+from regretless.games.support.arrays import Floats
 
 
 class Score(NamedTuple):

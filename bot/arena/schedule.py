@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from games.rules.game import MAX_CHIPS, MAX_SEATS, Game
-from games.rules.presets import holdem
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, Game
+from regretless.games.rules.presets import holdem
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 
 @dataclass(frozen=True)

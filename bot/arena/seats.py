@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import NamedTuple
 
-from bot.arena.entrants import Entrant, distinct_names
-from bot.seat import Choice, Seat
-from games.notation.states import format_state_line
-from games.policy import Context, Policy
-from games.record import HandRecord
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import blaming
-from games.support.seeds import derive
-from games.view import View
+from regretless.bot.arena.entrants import Entrant, distinct_names
+from regretless.bot.seat import Choice, Seat
+from regretless.games.notation.states import format_state_line
+from regretless.games.policy import Context, Policy
+from regretless.games.record import HandRecord
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import blaming
+from regretless.games.support.seeds import derive
+from regretless.games.view import View
 
 log = logging.getLogger(__name__)
 

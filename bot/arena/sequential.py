@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from games.support.arrays import Floats
-from games.support.errors import BadInput
-from games.support.intervals import RunningMean
+from regretless.games.support.arrays import Floats
+from regretless.games.support.errors import BadInput
+from regretless.games.support.intervals import RunningMean
 
 Verdict = Literal["better", "worse", "not better"]
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from bot.arena.elimination import EliminationResult
-from bot.arena.entrants import Entrant, distinct_names, entrant_of, specimen
-from bot.arena.results import MatchResult
-from games.support.errors import BadInput
-from games.support.seeds import derive
+from regretless.bot.arena.elimination import EliminationResult
+from regretless.bot.arena.entrants import Entrant, distinct_names, entrant_of, specimen
+from regretless.bot.arena.results import MatchResult
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import derive
 
 MAX_TABLES = 1000
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from games.support.cluster import connect_cluster
-from games.support.errors import BadInput, RegretlessError, import_extra
-from games.support.text import quoted
+from regretless.games.support.cluster import connect_cluster
+from regretless.games.support.errors import BadInput, RegretlessError, import_extra
+from regretless.games.support.text import quoted
 
 log = logging.getLogger(__name__)
 

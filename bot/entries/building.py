@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from bot.entries.libraries import copy_distribution, copy_our_packages, with_requirements
-from bot.entries.manifest import FILES, LIBRARIES, MANIFEST, Kind, Manifest
-from bot.entries.user_files import UserFiles
-from games.rules.game import Game
-from games.rules.presets import holdem
-from games.support.errors import BadInput, RegretlessError, blaming
-from policies.registry import load_policy
+from regretless.bot.entries.libraries import copy_distribution, copy_our_package, with_requirements
+from regretless.bot.entries.manifest import FILES, LIBRARIES, MANIFEST, Kind, Manifest
+from regretless.bot.entries.user_files import UserFiles
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import holdem
+from regretless.games.support.errors import BadInput, RegretlessError, blaming
+from regretless.policies.registry import load_policy
 
 CHIPZEN_ALLOWS = ("chipzen-bot", "numpy", "scipy", "websockets")
 _CHIPZEN_SEATS = 6
@@ -41,7 +41,7 @@ class Order:
         return self.kind == "acpc" and not self.lean
 
     def distributions(self) -> list[metadata.Distribution]:
-        """What the entry may import besides our packages and the standard library."""
+        """What the entry may import besides our package and the standard library."""
         if self.kind == "acpc":
             return with_requirements(["numpy", *["numba"] * self.searches, *self.libraries])
         if refused := [it for it in self.libraries if it.lower() not in CHIPZEN_ALLOWS]:
@@ -65,7 +65,7 @@ def build_entry(order: Order, out: Path, replace: bool = False) -> None:
         with _new_folder(out.resolve()) as folder:
             manifest.save(folder)
             files.copy_to(folder / FILES)
-            copy_our_packages(folder / LIBRARIES)
+            copy_our_package(folder / LIBRARIES)
             for distribution in distributions if order.kind == "acpc" else ():
                 copy_distribution(distribution, folder / LIBRARIES)
             _fill_in_templates(manifest, distributions, folder)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Set
 from pathlib import Path
 
-from games.support.product import PACKAGES
+from regretless.games.support.product import NAME
 
 
 def imported_by(folder: Path) -> set[str]:
@@ -28,7 +28,7 @@ def neighbours(script: Path) -> list[Path]:
 
 
 def unavailable(imported: Set[str], libraries: Set[str]) -> set[str]:
-    return set(imported) - sys.stdlib_module_names - set(PACKAGES) - set(libraries)
+    return set(imported) - sys.stdlib_module_names - {NAME} - set(libraries)
 
 
 def _imports_of(script: Path) -> set[str]:

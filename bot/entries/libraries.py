@@ -7,25 +7,32 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
-from games.support.errors import BadInput
-from games.support.product import PACKAGES
-from games.support.text import quoted
+from regretless.games.support.errors import BadInput
+from regretless.games.support.product import NAME
+from regretless.games.support.text import quoted
 
-_NEVER_PLAYS = ("regretless/cli", "policies/training", "bot/hosting", "bot/arena", "bot/review")
+_PLAYING = ("adapters", "bot", "games", "policies", "replays")
+_NEVER_PLAYS = ("policies/training", "bot/hosting", "bot/arena", "bot/study")
 _NAME = re.compile(r"[A-Za-z0-9._-]+")
 
 
-def copy_our_packages(target: Path) -> None:
-    for name in PACKAGES:
-        spec = importlib.util.find_spec(name)
-        assert spec is not None and spec.origin is not None
-        source = Path(spec.origin).parent
+def copy_our_package(target: Path) -> None:
+    """Part by part, since in a checkout they do not lie inside the package's folder."""
+    for part in _PLAYING:
+        source = _source_of(f"{NAME}.{part}").parent
 
         def unwanted(folder: str, names: list[str], root: Path = source.parent) -> list[str]:
             within = Path(folder).relative_to(root).as_posix()
             return [it for it in names if it == "__pycache__" or f"{within}/{it}" in _NEVER_PLAYS]
 
-        shutil.copytree(source, target / name, ignore=unwanted)
+        shutil.copytree(source, target / NAME / part, ignore=unwanted)
+    shutil.copy(_source_of(NAME), target / NAME)
+
+
+def _source_of(package: str) -> Path:
+    spec = importlib.util.find_spec(package)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin)
 
 
 def with_requirements(names: Iterable[str]) -> list[metadata.Distribution]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from games.policy import Policy
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.files import read_lines
-from games.support.parsing import parse_json
-from games.support.seeds import fresh_seed
-from policies.registry import load_policy
+from regretless.games.policy import Policy
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import read_lines
+from regretless.games.support.parsing import parse_json
+from regretless.games.support.seeds import fresh_seed
+from regretless.policies.registry import load_policy
 
 Kind = Literal["acpc", "chipzen"]
 

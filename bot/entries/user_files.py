@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from adapters.venues.common.keys import KEY_VARIABLES, SHORTEST_KEY
-from bot.entries.imports import neighbours
-from bot.entries.manifest import MANIFEST
-from games.support.errors import BadInput
-from policies.registry import NAMED, split_options
+from regretless.adapters.venues.common.keys import KEY_VARIABLES, SHORTEST_KEY
+from regretless.bot.entries.imports import neighbours
+from regretless.bot.entries.manifest import MANIFEST
+from regretless.games.support.errors import BadInput
+from regretless.policies.registry import NAMED, split_options
 
 MAX_FILES = 10_000
 MAX_BYTES = 8 * 2**30

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Callable
 
-from games.rules.deals import Deal, shuffled_deal
-from games.rules.game import Game
-from games.support.seeds import derive
+from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.rules.game import Game
+from regretless.games.support.seeds import derive
 
 Deals = Callable[[Game, int], Deal]  # from a hand's game and number to its cards
 

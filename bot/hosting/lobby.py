@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from adapters.websocket.link import Link
-from adapters.websocket.messages import DEFAULT_TABLE, Message, Refusal
-from adapters.websocket.requests import Hello
-from adapters.websocket.server import Visit
-from bot.hosting.decks import Deals, shuffled_deals
-from bot.hosting.display.reviews import Reviews
-from bot.hosting.players.guest import Guest
-from bot.hosting.settings import TableSettings
-from bot.hosting.table import HostedTable
-from bot.hosting.visits import Sitting, Watching
-from games.record import HandRecord, HandSink
-from games.strength.tables import tables as evaluator_tables
-from games.support.errors import RegretlessError
-from replays.hand_log import HandLog
+from regretless.adapters.websocket.link import Link
+from regretless.adapters.websocket.messages import DEFAULT_TABLE, Message, Refusal
+from regretless.adapters.websocket.requests import Hello
+from regretless.adapters.websocket.server import Visit
+from regretless.bot.hosting.decks import Deals, shuffled_deals
+from regretless.bot.hosting.display.reviews import Reviews
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.hosting.table import HostedTable
+from regretless.bot.hosting.visits import Sitting, Watching
+from regretless.games.record import HandRecord, HandSink
+from regretless.games.strength.tables import tables as evaluator_tables
+from regretless.games.support.errors import RegretlessError
+from regretless.replays.hand_log import HandLog
 
 log = logging.getLogger(__name__)
 

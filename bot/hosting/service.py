@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
-from adapters.websocket.access import Access
-from adapters.websocket.messages import DEFAULT_TABLE
-from adapters.websocket.server import TableServer
-from adapters.websocket.site import Site
-from bot.hosting.lobby import Lobby
-from replays.viewer.assets import ASSETS
+from regretless.adapters.websocket.access import Access
+from regretless.adapters.websocket.messages import DEFAULT_TABLE
+from regretless.adapters.websocket.server import TableServer
+from regretless.adapters.websocket.site import Site
+from regretless.bot.hosting.lobby import Lobby
+from regretless.replays.viewer.assets import ASSETS
 
 _PAGE = Path(__file__).with_name("page")
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
-from games.rules.game import Game
-from games.support.errors import BadInput
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
 
 MOST_SEATS = 9
 DEFAULT_BOT = "agent"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from bot.hosting.settings import Stacks, TableSettings
-from games.rules.game import Game
-from games.rules.presets import holdem
+from regretless.bot.hosting.settings import Stacks, TableSettings
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import holdem
 
 
 @lru_cache(maxsize=64)

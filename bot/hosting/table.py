@@ -4,23 +4,23 @@ import asyncio
 import time
 from datetime import UTC, datetime
 
-from adapters.websocket.messages import Message, Refusal
-from adapters.websocket.requests import Hello
-from bot.hosting.decks import Deals
-from bot.hosting.display.insight import reads_message, shown_to
-from bot.hosting.display.pacing import Pacing
-from bot.hosting.display.scenes import Ending, Interval, LiveHand
-from bot.hosting.display.screen import Screen
-from bot.hosting.players.guest import Guest
-from bot.hosting.players.house_bot import HouseBot, bot_name, new_seat
-from bot.hosting.players.player import Player
-from bot.hosting.players.seating import Seating, unused_name
-from bot.hosting.settings import Stacks, TableSettings
-from bot.hosting.stakes import game_for_hand
-from games.record import DecisionNote, HandRecord, HandSink, Origin, view_of
-from games.rules.betting import Betting
-from games.rules.deals import Deal
-from games.rules.game import Game
+from regretless.adapters.websocket.messages import Message, Refusal
+from regretless.adapters.websocket.requests import Hello
+from regretless.bot.hosting.decks import Deals
+from regretless.bot.hosting.display.insight import reads_message, shown_to
+from regretless.bot.hosting.display.pacing import Pacing
+from regretless.bot.hosting.display.scenes import Ending, Interval, LiveHand
+from regretless.bot.hosting.display.screen import Screen
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.players.house_bot import HouseBot, bot_name, new_seat
+from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.players.seating import Seating, unused_name
+from regretless.bot.hosting.settings import Stacks, TableSettings
+from regretless.bot.hosting.stakes import game_for_hand
+from regretless.games.record import DecisionNote, HandRecord, HandSink, Origin, view_of
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.game import Game
 
 
 class HostedTable:

@@ -1,11 +1,11 @@
 """What one connection may do at a table, seated or watching."""
 
-from adapters.websocket.link import Link
-from adapters.websocket.messages import VERSION, Refusal
-from adapters.websocket.requests import Act, Hello, Request, Signal
-from bot.hosting.display.reviews import Reviews
-from bot.hosting.players.guest import Guest
-from bot.hosting.table import HostedTable
+from regretless.adapters.websocket.link import Link
+from regretless.adapters.websocket.messages import VERSION, Refusal
+from regretless.adapters.websocket.requests import Act, Hello, Request, Signal
+from regretless.bot.hosting.display.reviews import Reviews
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.table import HostedTable
 
 MOST_SPECTATORS = 100
 

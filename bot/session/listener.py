@@ -3,14 +3,14 @@
 import logging
 from typing import TYPE_CHECKING
 
-from adapters.table import HandEnded
-from bot.session.report import Report
-from games.notation.states import format_state_line
-from games.record import HandSink
-from games.support.errors import RegretlessError
+from regretless.adapters.table import HandEnded
+from regretless.bot.session.report import Report
+from regretless.games.notation.states import format_state_line
+from regretless.games.record import HandSink
+from regretless.games.support.errors import RegretlessError
 
 if TYPE_CHECKING:
-    from bot.session.session import Session
+    from regretless.bot.session.session import Session
 
 log = logging.getLogger(__name__)
 

@@ -5,16 +5,16 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from adapters.acpc.client import AcpcTable
-from adapters.acpc.clock import TimeLimits
-from adapters.acpc.dealer import Dealer
-from adapters.acpc.remote import LOOPBACK, SeatFailed
-from bot.session.session import Session
-from games.policy import Policy
-from games.record import HandRecord
-from games.rules.game import Game
-from games.support.errors import blaming
-from games.support.seeds import derive
+from regretless.adapters.acpc.client import AcpcTable
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.remote import LOOPBACK, SeatFailed
+from regretless.bot.session.session import Session
+from regretless.games.policy import Policy
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import blaming
+from regretless.games.support.seeds import derive
 
 _START_TIMEOUT = 600.0
 # A slack clock, so that a busy machine does not change what a seed plays.

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import replace
 
-from adapters.table import HandEnded, HandsMissed, Table, Turn
-from bot.seat import Choice
-from bot.session.controls import Controls, Limits
-from bot.session.report import Report
-from bot.session.thinker import Thinker
-from games.cards import format_cards
-from games.notation.betting import format_betting
-from games.record import DecisionNote, HandRecord
+from regretless.adapters.table import HandEnded, HandsMissed, Table, Turn
+from regretless.bot.seat import Choice
+from regretless.bot.session.controls import Controls, Limits
+from regretless.bot.session.report import Report
+from regretless.bot.session.thinker import Thinker
+from regretless.games.cards import format_cards
+from regretless.games.notation.betting import format_betting
+from regretless.games.record import DecisionNote, HandRecord
 
 log = logging.getLogger(__name__)
 

@@ -1,9 +1,9 @@
 """A session's result with its luck taken out, for a table that shows all cards after each hand."""
 
-from adapters.table import HandEnded
-from bot.arena.variance.one_seat import SeatEstimate
-from bot.session.listener import Listener
-from bot.session.report import Report
+from regretless.adapters.table import HandEnded
+from regretless.bot.arena.variance.one_seat import SeatEstimate
+from regretless.bot.session.listener import Listener
+from regretless.bot.session.report import Report
 
 
 class ReducedScore(Listener):

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.seat import Choice
-from games.record import HandRecord
-from games.support.errors import RegretlessError
-from games.support.intervals import RunningMean
+from regretless.bot.seat import Choice
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import RegretlessError
+from regretless.games.support.intervals import RunningMean
 
 
 @dataclass(slots=True)

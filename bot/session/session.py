@@ -6,16 +6,16 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
-from adapters.table import HandEnded, HandsMissed, Table
-from bot.seat import Seat
-from bot.session.controls import Controls, Limits, leaving_on_signals
-from bot.session.listener import Listener
-from bot.session.player import POLL, Player
-from bot.session.report import Report
-from bot.session.thinker import PATIENCE, Thinker
-from games.policy import Policy
-from games.support.errors import RegretlessError
-from games.support.seeds import derive
+from regretless.adapters.table import HandEnded, HandsMissed, Table
+from regretless.bot.seat import Seat
+from regretless.bot.session.controls import Controls, Limits, leaving_on_signals
+from regretless.bot.session.listener import Listener
+from regretless.bot.session.player import POLL, Player
+from regretless.bot.session.report import Report
+from regretless.bot.session.thinker import PATIENCE, Thinker
+from regretless.games.policy import Policy
+from regretless.games.support.errors import RegretlessError
+from regretless.games.support.seeds import derive
 
 log = logging.getLogger(__name__)
 

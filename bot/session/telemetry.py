@@ -5,15 +5,15 @@ import logging
 from contextlib import AsyncExitStack
 from typing import Any
 
-from adapters.mqtt.broker import Broker, topic_level
-from adapters.mqtt.commands import Command, parse_command
-from adapters.mqtt.link import STATUS, MqttLink
-from adapters.table import HandEnded
-from bot.session.listener import Listener
-from bot.session.report import Report
-from bot.session.session import Session
-from games.notation.json_hands import hand_to_json
-from games.support.errors import BadInput
+from regretless.adapters.mqtt.broker import Broker, topic_level
+from regretless.adapters.mqtt.commands import Command, parse_command
+from regretless.adapters.mqtt.link import STATUS, MqttLink
+from regretless.adapters.table import HandEnded
+from regretless.bot.session.listener import Listener
+from regretless.bot.session.report import Report
+from regretless.bot.session.session import Session
+from regretless.games.notation.json_hands import hand_to_json
+from regretless.games.support.errors import BadInput
 
 log = logging.getLogger(__name__)
 

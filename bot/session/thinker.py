@@ -9,16 +9,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from bot.decisions import checked
-from bot.seat import Choice, Seat
-from bot.session.worker import Worker
-from games.policy import Context, Decision, Policy
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.game import Game
-from games.support.errors import RegretlessError, blaming, describe_fault
-from games.view import View
-from policies.registry import load_policy
+from regretless.bot.decisions import checked
+from regretless.bot.seat import Choice, Seat
+from regretless.bot.session.worker import Worker
+from regretless.games.policy import Context, Decision, Policy
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import RegretlessError, blaming, describe_fault
+from regretless.games.view import View
+from regretless.policies.registry import load_policy
 
 log = logging.getLogger(__name__)
 

@@ -2,11 +2,11 @@
 
 import re
 
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import BadInput, IllegalAction
-from games.support.text import quoted
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, IllegalAction
+from regretless.games.support.text import quoted
 
 _TOKEN = re.compile(r"r[0-9]{0,18}|.", re.DOTALL)
 

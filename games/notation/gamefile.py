@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from games.rules.game import MAX_SEATS, UNLIMITED_RAISES, UNLIMITED_STACK, Game
-from games.rules.presets import NAMED_GAMES
-from games.support.errors import BadInput
-from games.support.files import read_lines
-from games.support.text import quoted
+from regretless.games.rules.game import MAX_SEATS, UNLIMITED_RAISES, UNLIMITED_STACK, Game
+from regretless.games.rules.presets import NAMED_GAMES
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import read_lines
+from regretless.games.support.text import quoted
 
 MAX_LINES = 10_000
 _KEYS = (

@@ -6,14 +6,14 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from games.cards import Cards, format_cards, parse_cards
-from games.notation.betting import format_betting, parse_betting
-from games.record import DecisionNote, HandRecord, Origin
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.deals import check_cards
-from games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_RAISES, Game
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.cards import Cards, format_cards, parse_cards
+from regretless.games.notation.betting import format_betting, parse_betting
+from regretless.games.record import DecisionNote, HandRecord, Origin
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.deals import check_cards
+from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_RAISES, Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 VERSION_KEY = "regretless"
 VERSION = 1

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from games.cards import Cards, format_cards
-from games.notation.json_hands import board_is_whole
-from games.positions import position_names, street_name
-from games.record import DecisionNote, HandRecord, Origin
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.rules.pots import contested_pot, least_results
-from games.strength.evaluator import category_of, evaluate
-from games.support.text import printable
-from games.view import View
+from regretless.games.cards import Cards, format_cards
+from regretless.games.notation.json_hands import board_is_whole
+from regretless.games.positions import position_names, street_name
+from regretless.games.record import DecisionNote, HandRecord, Origin
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.pots import contested_pot, least_results
+from regretless.games.strength.evaluator import category_of, evaluate
+from regretless.games.support.text import printable
+from regretless.games.view import View
 
 _CHIPS = Origin()
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.cards import Cards, format_cards, parse_cards
-from games.notation.betting import format_betting, parse_betting
-from games.record import HandRecord
-from games.rules.betting import Betting
-from games.rules.deals import check_cards
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.text import quoted
-from games.view import View
+from regretless.games.cards import Cards, format_cards, parse_cards
+from regretless.games.notation.betting import format_betting, parse_betting
+from regretless.games.record import HandRecord
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import check_cards
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.games.view import View
 
 
 class MatchState(NamedTuple):

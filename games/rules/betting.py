@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.game import Game
-from games.support.errors import IllegalAction
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import IllegalAction
 
 _ACPC_ACTIONS_PER_ROUND = 64
 
@@ -13,7 +13,7 @@ _ACPC_ACTIONS_PER_ROUND = 64
 class Betting:
     """The public state of a hand. It never changes: `after` returns the next state.
 
-    >>> from games.rules.presets import HUNL
+    >>> from regretless.games.rules.presets import HUNL
     >>> flop = Betting(HUNL).after(raise_to(300)).after(CALL)
     >>> flop.round, flop.actor, flop.pot, flop.min_raise
     (1, 0, 600, 400)

@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.cards import CARD_NAMES, Cards
-from games.rules.game import Game
-from games.support.errors import BadInput
+from regretless.games.cards import CARD_NAMES, Cards
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
 
 
 class Deal(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 from itertools import accumulate
 from typing import Any, Literal
 
-from games.holdings import Holdings, holdings_of
-from games.support.errors import BadInput
+from regretless.games.holdings import Holdings, holdings_of
+from regretless.games.support.errors import BadInput
 
 Rules = Literal["acpc", "casino"]
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.cards import Cards
-from games.rules.betting import Betting
-from games.strength.evaluator import evaluate
+from regretless.games.cards import Cards
+from regretless.games.rules.betting import Betting
+from regretless.games.strength.evaluator import evaluate
 
 
 class Pot(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.rules.game import UNLIMITED_STACK, Game, Rules
+from regretless.games.rules.game import UNLIMITED_STACK, Game, Rules
 
 
 def holdem(

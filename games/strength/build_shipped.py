@@ -1,17 +1,17 @@
-"""Rebuilds the shipped equity tables: `python -m games.strength.build_shipped`, about a minute."""
+"""Run as a module, this rebuilds the shipped equity tables in about a minute."""
 
 import numpy as np
 
-from games.holdings import HOLDEM
-from games.isomorphism import canonical_cards, multiplicities, renamed_holdings
-from games.rules.presets import HUNL
-from games.strength import shipped
-from games.strength.evaluator import strengths_on
-from games.strength.run_outs import run_outs
-from games.strength.win_rates import mean_win_rates
-from games.support.arrays import Ints
-from games.support.files import atomic_write
-from games.support.jit import accelerate, kernel
+from regretless.games.holdings import HOLDEM
+from regretless.games.isomorphism import canonical_cards, multiplicities, renamed_holdings
+from regretless.games.rules.presets import HUNL
+from regretless.games.strength import shipped
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.strength.win_rates import mean_win_rates
+from regretless.games.support.arrays import Ints
+from regretless.games.support.files import atomic_write
+from regretless.games.support.jit import accelerate, kernel
 
 _BOARDS_AT_ONCE = 128
 

@@ -5,16 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.cards import DECK_SIZE, Cards
-from games.rules.betting import Betting
-from games.rules.deals import check_cards
-from games.rules.game import Game
-from games.rules.pots import paid_in, side_pots
-from games.strength import shipped
-from games.strength.evaluator import evaluate_many, strengths_on
-from games.strength.run_outs import run_outs
-from games.support.arrays import Floats
-from games.support.errors import BadInput
+from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import check_cards
+from regretless.games.rules.game import Game
+from regretless.games.rules.pots import paid_in, side_pots
+from regretless.games.strength import shipped
+from regretless.games.strength.evaluator import evaluate_many, strengths_on
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.support.arrays import Floats
+from regretless.games.support.errors import BadInput
 
 EXACT_FROM_THE_FLOP = 1081
 

@@ -8,9 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
-from games.cards import Cards, card_mask
-from games.holdings import Holdings
-from games.strength.tables import (
+from regretless.games.cards import Cards, card_mask
+from regretless.games.holdings import Holdings
+from regretless.games.strength.tables import (
     CARD_KEYS,
     CARD_MASKS,
     CATEGORIES,
@@ -24,8 +24,8 @@ from games.strength.tables import (
     SUIT_SHIFT,
     tables,
 )
-from games.support.arrays import Ints
-from games.support.jit import accelerated
+from regretless.games.support.arrays import Ints
+from regretless.games.support.jit import accelerated
 
 _KEYS: list[int] = CARD_KEYS.tolist()
 
@@ -52,7 +52,7 @@ def evaluate_many(hands: Ints) -> Ints:
         subsets = combinations(range(hands.shape[1]), MAX_CARDS)
         return np.asarray(np.max([evaluate_many(hands[:, kept]) for kept in subsets], axis=0))
     if accelerated():
-        from games.strength.kernels import evaluate_rows
+        from regretless.games.strength.kernels import evaluate_rows
 
         return evaluate_rows(tables(), hands)
     return look_up(CARD_KEYS[hands].sum(axis=1), CARD_MASKS[hands].sum(axis=1))
@@ -103,7 +103,7 @@ def strengths_on(holdings: Holdings, boards: Ints) -> Ints:
     board_keys, board_masks = CARD_KEYS[boards].sum(axis=1), CARD_MASKS[boards].sum(axis=1)
     keys, fits = holding_keys(holdings), holdings.cards.shape[1] + boards.shape[1] <= MAX_CARDS
     if fits and accelerated():
-        from games.strength.kernels import evaluate_grid
+        from regretless.games.strength.kernels import evaluate_grid
 
         return evaluate_grid(tables(), board_keys, board_masks, keys, holdings.masks)
     free = (board_masks[:, None] & holdings.masks) == 0

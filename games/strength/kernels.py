@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from games.cards import DECK_SIZE
-from games.strength.tables import (
+from regretless.games.cards import DECK_SIZE
+from regretless.games.strength.tables import (
     FLUSH_BIAS,
     FLUSH_BITS,
     HIGH_BITS,
@@ -13,8 +13,8 @@ from games.strength.tables import (
     RANK_BITS,
     Tables,
 )
-from games.support.arrays import Ints
-from games.support.jit import inline_kernel, kernel
+from regretless.games.support.arrays import Ints
+from regretless.games.support.jit import inline_kernel, kernel
 
 
 @inline_kernel

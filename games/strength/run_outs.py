@@ -5,9 +5,9 @@ from math import comb
 
 import numpy as np
 
-from games.cards import Cards, card_mask
-from games.rules.game import Game
-from games.support.arrays import Ints
+from regretless.games.cards import Cards, card_mask
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Ints
 
 
 @lru_cache(maxsize=16)

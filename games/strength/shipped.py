@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from games.cards import Cards
-from games.holdings import CLASS_OF_HOLDING, HOLDEM
-from games.isomorphism import locate
-from games.support.arrays import Floats, Ints
+from regretless.games.cards import Cards
+from regretless.games.holdings import CLASS_OF_HOLDING, HOLDEM
+from regretless.games.isomorphism import locate
+from regretless.games.support.arrays import Floats, Ints
 
 PATH = Path(__file__).with_name("equity.npz")
 FLOP_SCALE = 1023

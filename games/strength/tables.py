@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import DECK_SIZE, card_mask
-from games.support.arrays import Bools, Ints
+from regretless.games.cards import DECK_SIZE, card_mask
+from regretless.games.support.arrays import Bools, Ints
 
 MAX_CARDS = 7
 LOW_RANKS = 7

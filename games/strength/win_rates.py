@@ -5,15 +5,15 @@ from math import comb
 
 import numpy as np
 
-from games.cards import DECK_SIZE, Cards
-from games.holdings import Holdings
-from games.rules.game import Game
-from games.strength import shipped
-from games.strength.evaluator import strengths_on
-from games.strength.run_outs import run_outs
-from games.strength.tables import tables
-from games.support.arrays import Floats, Ints
-from games.support.jit import accelerated
+from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.holdings import Holdings
+from regretless.games.rules.game import Game
+from regretless.games.strength import shipped
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.strength.tables import tables
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import accelerated
 
 _MOST_EVALUATIONS = 200_000
 
@@ -34,7 +34,7 @@ def half_points(holdings: Holdings, strengths: Ints) -> Ints:
     """
     size = holdings.cards.shape[1]
     if size == 2 and accelerated():
-        from games.strength.kernels import half_points_grid
+        from regretless.games.strength.kernels import half_points_grid
 
         return half_points_grid(tables(), strengths, holdings.cards)
     levels = dense_levels(strengths)

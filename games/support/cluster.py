@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from games.support.errors import BadInput, RegretlessError, import_extra
-from games.support.text import quoted
+from regretless.games.support.errors import BadInput, RegretlessError, import_extra
+from regretless.games.support.text import quoted
 
 _CONNECT_SECONDS = 10
 

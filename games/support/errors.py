@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType, ModuleType
 
-from games.support.product import PACKAGES
+from regretless.games.support.product import NAME
 
 
 class RegretlessError(Exception):
@@ -38,7 +38,7 @@ def describe_fault(error: BaseException) -> str:
 
 def _is_theirs(frame: FrameType) -> bool:
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    known = package in PACKAGES or package in sys.stdlib_module_names
+    known = package == NAME or package in sys.stdlib_module_names
     return not known and "-packages" not in frame.f_code.co_filename  # site- or dist-
 
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from games.support.errors import BadInput, RegretlessError
+from regretless.games.support.errors import BadInput, RegretlessError
 
 MAX_LINE_CHARACTERS = 1_000_000
 _GZIP_MAGIC = b"\x1f\x8b"

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from games.support.errors import BadInput
-from games.support.files import read_lines
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import read_lines
 
 MAX_NESTING = 64
 MAX_SETTINGS_CHARACTERS = 100_000

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.rules.actions import CALL, FOLD, Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats, Ints
-from games.view import View
-from policies.agent.heads_up import heads_up_values
-from policies.agent.multiway import multiway_values
-from policies.agent.openings import GROUP_OF_HOLDING, guide, guide_applies
-from policies.agent.outs import chance_to_improve, count_outs
-from policies.agent.rival import Rival
-from policies.opponents.levels import street_of
+from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.view import View
+from regretless.policies.agent.heads_up import heads_up_values
+from regretless.policies.agent.multiway import multiway_values
+from regretless.policies.agent.openings import GROUP_OF_HOLDING, guide, guide_applies
+from regretless.policies.agent.outs import chance_to_improve, count_outs
+from regretless.policies.agent.rival import Rival
+from regretless.policies.opponents.levels import street_of
 
 # Shares of the pot. With several opponents nothing looks ahead, so early bets are kept modest.
 _HEADS_UP_SIZES = (0.33, 0.6, 1, 2, 4, 10, 1e9)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Floats
-from policies.agent.advice import Advice
+from regretless.games.support.arrays import Floats
+from regretless.policies.agent.advice import Advice
 
 _LEAN_PER_POT = 15.0  # log odds for a gain of one pot
 _MOST_LEAN = 2.5

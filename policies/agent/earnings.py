@@ -3,12 +3,12 @@
 import math
 from itertools import pairwise
 
-from games.record import HandRecord
-from games.rules.pots import paid_in
-from policies.opponents.board import equities_of
-from policies.opponents.ranges import range_after
-from policies.opponents.spots import turns_of
-from policies.opponents.thresholds import Thresholds
+from regretless.games.record import HandRecord
+from regretless.games.rules.pots import paid_in
+from regretless.games.strength.board import equities_of
+from regretless.policies.opponents.ranges import range_after
+from regretless.policies.opponents.spots import turns_of
+from regretless.policies.opponents.thresholds import Thresholds
 
 _KEPT_EACH_HAND = 0.998
 _PRIOR_SQUARES = 30.0**2  # big blinds: a few small losses prove nothing

@@ -7,15 +7,15 @@ import math
 
 import numpy as np
 
-from games.policy import Context, Policy
-from games.record import HandRecord
-from games.rules.actions import FOLD, Action
-from games.support.arrays import Floats, Ints
-from games.view import View
-from policies.opponents.profile import Profile, Scores
-from policies.opponents.ranges import chance_of_kind
-from policies.opponents.spots import FOLDS, Sighting, Turn
-from policies.opponents.thresholds import Thresholds
+from regretless.games.policy import Context, Policy
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import FOLD, Action
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.view import View
+from regretless.policies.opponents.profile import Profile, Scores
+from regretless.policies.opponents.ranges import chance_of_kind
+from regretless.policies.opponents.spots import FOLDS, Sighting, Turn
+from regretless.policies.opponents.thresholds import Thresholds
 
 _STRAYING = 0.04  # how often even the blueprint's twin is taken to act at random
 _BLEND = 0.3  # the model's share in the account of a player who is partly like the blueprint

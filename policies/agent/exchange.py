@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Floats
-from games.support.jit import accelerated
-from policies.opponents.doubt import Doubt
-from policies.opponents.levels import LEVELS
-from policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Setting, features
-from policies.opponents.thresholds import Thresholds
+from regretless.games.support.arrays import Floats
+from regretless.games.support.jit import accelerated
+from regretless.policies.opponents.doubt import Doubt
+from regretless.policies.opponents.levels import LEVELS
+from regretless.policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Setting, features
+from regretless.policies.opponents.thresholds import Thresholds
 
 _THEIR_SIZES = np.array([0, *RAISE_SIZES])  # a call, then each raise
 
@@ -90,7 +90,7 @@ def exchange(lines: Lines, ending: Ending, public: Floats, private: Floats) -> F
 def _close(lines: Lines, ends: Floats, edge: Floats, private: Floats) -> Floats:
     """`ends` is [line, choice but a fold, our holding, their level], if the stakes are matched."""
     if accelerated():
-        from policies.agent import kernels
+        from regretless.policies.agent import kernels
 
         return kernels.close(lines, ends, edge, np.ascontiguousarray(private, dtype="f"))
     reraised, folding = ends[:, 1:], -lines.ours[..., None]

@@ -4,17 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.rules.actions import FOLD, Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats, Ints
-from games.view import View
-from policies.agent.exchange import Ending, Lines, Round, exchange, weigh
-from policies.agent.plan import Shape
-from policies.agent.rival import Rival
-from policies.agent.showdown import against_levels
-from policies.opponents.levels import levels_on, sum_by_level
-from policies.opponents.ranges import range_after
-from policies.opponents.spots import Setting, turns_of
+from regretless.games.rules.actions import FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.view import View
+from regretless.policies.agent.exchange import Ending, Lines, Round, exchange, weigh
+from regretless.policies.agent.plan import Shape
+from regretless.policies.agent.rival import Rival
+from regretless.policies.agent.showdown import against_levels
+from regretless.policies.opponents.levels import levels_on, sum_by_level
+from regretless.policies.opponents.ranges import range_after
+from regretless.policies.opponents.spots import Setting, turns_of
 
 _MOST_LIMIT_RAISES = 8  # in a round, for sizing up a game whose cap is no cap
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from games.support.arrays import Floats
-from games.support.jit import float_kernel, inline_kernel
-from policies.agent.exchange import Lines
-from policies.opponents.levels import LEVELS
-from policies.opponents.spots import CALLS, CHOICES, FOLDS, RAISES
+from regretless.games.support.arrays import Floats
+from regretless.games.support.jit import float_kernel, inline_kernel
+from regretless.policies.agent.exchange import Lines
+from regretless.policies.opponents.levels import LEVELS
+from regretless.policies.opponents.spots import CALLS, CHOICES, FOLDS, RAISES
 
 
 @inline_kernel

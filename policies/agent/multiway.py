@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.actions import FOLD, Action
-from games.support.arrays import Floats, Ints
-from games.view import View
-from policies.agent.rival import Rival
-from policies.agent.showdown import against_levels
-from policies.opponents.levels import levels_on
-from policies.opponents.ranges import range_after
-from policies.opponents.spots import FOLDS, Setting, acts_last, features, turns_of
+from regretless.games.rules.actions import FOLD, Action
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.view import View
+from regretless.policies.agent.rival import Rival
+from regretless.policies.agent.showdown import against_levels
+from regretless.policies.opponents.levels import levels_on
+from regretless.policies.opponents.ranges import range_after
+from regretless.policies.opponents.spots import FOLDS, Setting, acts_last, features, turns_of
 
 _LUCK = (np.arange(12) + 0.5) / 12  # how well the cards to come treat our holding
 _SHARED_LUCK = (1.0, 0.85, 0.6, 0.0)  # by street

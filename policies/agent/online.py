@@ -8,12 +8,12 @@ from collections import deque
 
 import numpy as np
 
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.support.arrays import Floats, Ints
-from games.view import View
-from policies.opponents.levels import LEVELS, STREETS, levels_on
-from policies.regret import EXPLORATION, ICFR, WINDOW, regret_step
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.view import View
+from regretless.policies.opponents.levels import LEVELS, STREETS, levels_on
+from regretless.policies.solving.regret import EXPLORATION, ICFR, WINDOW, regret_step
 
 _KINDS = "fcr"
 _LEVELS_IN_A_BAND = 2

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
-from games.rules.actions import CALL, Action
-from games.rules.betting import Betting
+from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
+from regretless.games.rules.actions import CALL, Action
+from regretless.games.rules.betting import Betting
 
 _GROUPS = (
     "AA KK QQ JJ AKs",

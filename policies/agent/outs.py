@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from games.cards import DECK_SIZE, Cards
-from games.strength.evaluator import evaluate, evaluate_many
-from games.strength.tables import CATEGORIES, tables
+from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.strength.evaluator import evaluate, evaluate_many
+from regretless.games.strength.tables import CATEGORIES, tables
 
 _STRAIGHT = CATEGORIES.index("straight")
 

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.game import Game
-from games.support.arrays import Floats, Ints
-from games.support.jit import accelerated
-from policies.agent.exchange import Ending, Later, Round, exchange, weigh
-from policies.opponents.doubt import Doubt
-from policies.opponents.levels import LEVELS, street_of
-from policies.opponents.profile import Profile
-from policies.opponents.spots import CALLS, RAISE_SIZES, RAISES, Setting
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import accelerated
+from regretless.policies.agent.exchange import Ending, Later, Round, exchange, weigh
+from regretless.policies.opponents.doubt import Doubt
+from regretless.policies.opponents.levels import LEVELS, street_of
+from regretless.policies.opponents.profile import Profile
+from regretless.policies.opponents.spots import CALLS, RAISE_SIZES, RAISES, Setting
 
 _STAKES = 8
 _TILTS = np.array([-3.0, 0.0, 3.0, 12.0])  # of the ranges, from weak to very strong
@@ -109,7 +109,7 @@ def _interpolate(
 ) -> Floats:
     """`table` has a row for each pair of grid points, but none for an all-in, which gains 0."""
     if accelerated():
-        from policies.agent import kernels
+        from regretless.policies.agent import kernels
 
         return kernels.interpolate(table, stakes, stake_grid, means, mean_grid)
     blend = _blend(stakes, stake_grid)[:, :-1, None] * _blend(means, mean_grid)[:, None]

@@ -6,28 +6,28 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from games.policy import Context, Decision, Policy, Strategy
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.game import Game
-from games.strength.tables import tables
-from games.strength.win_rates import win_rates
-from games.support.arrays import Floats, Ints
-from games.support.errors import BadInput
-from games.view import View
-from policies.agent.advice import Advice, advise, reasons_for
-from policies.agent.departure import Stance, depart
-from policies.agent.earnings import steady_result
-from policies.agent.online import OnlineLearner
-from policies.agent.reader import Reader
-from policies.agent.rival import Rival
-from policies.blueprint.policy import BlueprintPolicy
-from policies.opponents.ranges import ModelledPlayer
-from policies.opponents.store import ProfileStore, default_path
-from policies.opponents.types import load_types, shipped_types
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.strength.tables import tables
+from regretless.games.strength.win_rates import win_rates
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.errors import BadInput
+from regretless.games.view import View
+from regretless.policies.agent.advice import Advice, advise, reasons_for
+from regretless.policies.agent.departure import Stance, depart
+from regretless.policies.agent.earnings import steady_result
+from regretless.policies.agent.online import OnlineLearner
+from regretless.policies.agent.reader import Reader
+from regretless.policies.agent.rival import Rival
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.opponents.ranges import ModelledPlayer
+from regretless.policies.opponents.store import ProfileStore, default_path
+from regretless.policies.opponents.types import load_types, shipped_types
 
 if TYPE_CHECKING:
-    from policies.search.resolver import Read, Resolver
+    from regretless.policies.search.resolver import Read, Resolver
 
 _ALL_READ = Stance(lean=0.0, weight=1.0)
 
@@ -198,13 +198,13 @@ class Agent(ThresholdsPolicy):
 
     def _search(self) -> "Resolver":
         if self._resolver is None:
-            from policies.search.resolver import Resolver
+            from regretless.policies.search.resolver import Resolver
 
             self._resolver = Resolver(self.blueprint)
         return self._resolver
 
     def _read(self, view: View) -> "Read | None":
-        from policies.search.resolver import Read
+        from regretless.policies.search.resolver import Read
 
         [rival], (model, weight) = self._rivals(view).values(), self.read(view)
         return Read(model, weight, doubt=rival.doubt.at) if weight else None

@@ -3,16 +3,16 @@
 import hashlib
 from collections.abc import Sequence
 
-from games.record import HandRecord
-from games.rules.game import Game
-from games.tendencies import tendencies_of
-from policies.agent.evidence import score_hand
-from policies.agent.rival import Rival
-from policies.blueprint.policy import BlueprintPolicy
-from policies.opponents.profile import Observation, Profile
-from policies.opponents.spots import Sighting
-from policies.opponents.store import ProfileStore
-from policies.opponents.types import Clusters, TypeLibrary
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.tendencies import tendencies_of
+from regretless.policies.agent.evidence import score_hand
+from regretless.policies.agent.rival import Rival
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.opponents.profile import Observation, Profile
+from regretless.policies.opponents.spots import Sighting
+from regretless.policies.opponents.store import ProfileStore
+from regretless.policies.opponents.types import Clusters, TypeLibrary
 
 MOST_RIVALS = 200  # in memory; the one seen longest ago makes room
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from games.rules.game import Game
-from policies.agent.earnings import Earnings
-from policies.agent.plan import Plan, Shape
-from policies.opponents.doubt import Doubt
-from policies.opponents.profile import Observation, Profile
+from regretless.games.rules.game import Game
+from regretless.policies.agent.earnings import Earnings
+from regretless.policies.agent.plan import Plan, Shape
+from regretless.policies.opponents.doubt import Doubt
+from regretless.policies.opponents.profile import Observation, Profile
 
 
 class Rival:

@@ -4,13 +4,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from pathlib import Path
 
-from games.record import HandRecord
-from games.support.errors import RegretlessError
-from policies.agent.reader import Reader
-from policies.blueprint.policy import BlueprintPolicy
-from policies.opponents.profile import MEMORY
-from policies.opponents.store import ProfileStore
-from policies.opponents.types import shipped_types
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import RegretlessError
+from regretless.policies.agent.reader import Reader
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.opponents.profile import MEMORY
+from regretless.policies.opponents.store import ProfileStore
+from regretless.policies.opponents.types import shipped_types
 
 
 def seed_profiles(hands: Iterable[HandRecord], path: Path) -> dict[str, int]:

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.cards import Cards
-from games.rules.game import Game
-from games.support.arrays import Floats, Ints
-from policies.opponents.board import equities_of
-from policies.opponents.levels import LEVELS, sum_by_level
+from regretless.games.cards import Cards
+from regretless.games.rules.game import Game
+from regretless.games.strength.board import equities_of
+from regretless.games.support.arrays import Floats, Ints
+from regretless.policies.opponents.levels import LEVELS, sum_by_level
 
 
 @lru_cache(maxsize=4)

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from games.cards import Cards
-from games.holdings import CLASS_OF_HOLDING, HOLDEM, PREFLOP_CLASSES
-from games.isomorphism import canonical_masks, locate
-from games.rules.game import Game
-from games.strength.evaluator import evaluate, strengths_on
-from games.strength.tables import tables
-from games.strength.win_rates import dense_levels
-from games.support.arrays import Ints
-from games.support.errors import BadInput
-from games.support.jit import accelerated
-from policies.artefact import SHIPPED, Artefact
-from policies.blueprint.river import (
+from regretless.games.cards import Cards
+from regretless.games.holdings import CLASS_OF_HOLDING, HOLDEM, PREFLOP_CLASSES
+from regretless.games.isomorphism import canonical_masks, locate
+from regretless.games.rules.game import Game
+from regretless.games.strength.evaluator import evaluate, strengths_on
+from regretless.games.strength.tables import tables
+from regretless.games.strength.win_rates import dense_levels
+from regretless.games.support.arrays import Ints
+from regretless.games.support.errors import BadInput
+from regretless.games.support.jit import accelerated
+from regretless.policies.artefact import SHIPPED, Artefact
+from regretless.policies.blueprint.river import (
     EQUITY_STEPS,
     RiverModel,
     features_of_all,
@@ -28,7 +28,7 @@ from policies.blueprint.river import (
 )
 
 if TYPE_CHECKING:
-    from policies.blueprint.river_kernels import SortedRiver
+    from regretless.policies.blueprint.river_kernels import SortedRiver
 
 MAX_EXACT_BUCKETS = 200_000
 SHIPPED_CARDS = SHIPPED / "holdem-cards.npz"
@@ -113,7 +113,7 @@ class HoldemBuckets(CardAbstraction):
 
     @cached_property
     def sorted_river(self) -> "SortedRiver":
-        from policies.blueprint.river_kernels import sorted_river
+        from regretless.policies.blueprint.river_kernels import sorted_river
 
         return sorted_river(self.river)
 
@@ -128,7 +128,7 @@ class HoldemBuckets(CardAbstraction):
             row, columns = locate(board)
             return int((self.flop if len(board) == 3 else self.turn)[row, columns[holding]])
         if accelerated():
-            from policies.blueprint import river_kernels as compiled
+            from regretless.policies.blueprint import river_kernels as compiled
 
             theirs = compiled.rate_opponents(tables(), self.sorted_river, np.array(board))
             return compiled.river_bucket(self.sorted_river, theirs, evaluate(hole + board), *hole)
@@ -145,7 +145,7 @@ def _buckets_on(cards: HoldemBuckets, board: Cards) -> Ints:
         return np.asarray((cards.flop if len(board) == 3 else cards.turn)[row].take(columns))
     strengths = strengths_on(HOLDEM, np.array([board]))[0]
     if accelerated():
-        from policies.blueprint.river_kernels import river_buckets
+        from regretless.policies.blueprint.river_kernels import river_buckets
 
         return river_buckets(cards.river, dense_levels(strengths[None])[0], HOLDEM.cards)
     return nearest_centres(cards.river, features_of_all(cards.river, strengths))

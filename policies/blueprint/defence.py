@@ -6,13 +6,13 @@ board and with nothing on the next. Self-play seldom meets such a bet, so traini
 
 import numpy as np
 
-from games.policy import Strategy
-from games.rules.actions import CALL, FOLD
-from games.rules.betting import Betting
-from games.strength.evaluator import strengths_on
-from games.strength.win_rates import win_rates
-from games.support.arrays import Floats
-from games.view import View
+from regretless.games.policy import Strategy
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.betting import Betting
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.win_rates import win_rates
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
 
 _TURN = 2
 _UNBEATEN = 0.998  # the win rate of a holding that blocks whatever is better

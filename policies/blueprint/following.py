@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.actions import CALL, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.arrays import Floats, Ints
-from games.support.seeds import uniform
-from games.view import View
-from policies.blueprint.model import Blueprint
-from policies.blueprint.translation import map_size, pot_fraction
-from policies.blueprint.tree import CALLED, FOLDED, RAISED, Tree
+from regretless.games.rules.actions import CALL, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.seeds import uniform
+from regretless.games.view import View
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.solving.translation import map_size, pot_fraction
+from regretless.policies.solving.tree import CALLED, FOLDED, RAISED, Tree
 
 JUST_CALL = -1  # no node: the bet that we face was too small to count
 _LOST = -2

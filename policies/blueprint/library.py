@@ -3,11 +3,11 @@
 import math
 from functools import cache, lru_cache
 
-from games.rules.game import Game
-from games.rules.presets import HUNL, NAMED_GAMES
-from games.support.errors import BadInput
-from policies.artefact import SHIPPED
-from policies.blueprint.model import Blueprint
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL, NAMED_GAMES
+from regretless.games.support.errors import BadInput
+from regretless.policies.artefact import SHIPPED
+from regretless.policies.blueprint.model import Blueprint
 
 DEPTHS = (15, 40, 100, 200)  # big blinds
 PUSH_FOLD_DEPTHS = (2, 3, 4, 5, 6, 8, 10)

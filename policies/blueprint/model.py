@@ -8,12 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from games.rules.game import Game
-from games.support.arrays import Array, Floats, Ints
-from games.support.errors import BadInput
-from policies.artefact import Artefact, load_shared
-from policies.blueprint.cards import CardAbstraction, ExactCards, HoldemBuckets, shipped_buckets
-from policies.blueprint.tree import Tree, check_tree, table_offsets
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.games.support.errors import BadInput
+from regretless.policies.artefact import Artefact, load_shared
+from regretless.policies.blueprint.cards import (
+    CardAbstraction,
+    ExactCards,
+    HoldemBuckets,
+    shipped_buckets,
+)
+from regretless.policies.solving.tree import Tree, check_tree, table_offsets
 
 KIND = "blueprint"
 

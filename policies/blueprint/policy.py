@@ -5,25 +5,25 @@ from pathlib import Path
 
 import numpy as np
 
-from games.policy import Context, Decision, Policy, Strategy
-from games.rules.actions import CALL, Action, raise_to
-from games.rules.game import Game
-from games.strength.tables import tables
-from games.strength.win_rates import win_rates
-from games.support.arrays import Bools, Floats
-from games.support.errors import BadInput
-from games.view import View
-from policies.artefact import Artefact
-from policies.blueprint.defence import faces_all_in_overbet, minimum_defence
-from policies.blueprint.following import JUST_CALL, Follower
-from policies.blueprint.library import (
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.rules.actions import CALL, Action, raise_to
+from regretless.games.rules.game import Game
+from regretless.games.strength.tables import tables
+from regretless.games.strength.win_rates import win_rates
+from regretless.games.support.arrays import Bools, Floats
+from regretless.games.support.errors import BadInput
+from regretless.games.view import View
+from regretless.policies.artefact import Artefact
+from regretless.policies.blueprint.defence import faces_all_in_overbet, minimum_defence
+from regretless.policies.blueprint.following import JUST_CALL, Follower
+from regretless.policies.blueprint.library import (
     require_structure,
     same_structure,
     shipped_blueprint,
     shipped_name,
 )
-from policies.blueprint.model import Blueprint
-from policies.ranges import track_range
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.solving.ranges import track_range
 
 _NEARLY_THE_NUTS = 0.98
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import DECK_SIZE
-from games.holdings import HOLDEM
-from games.strength.win_rates import dense_levels
-from games.support.arrays import Ints
+from regretless.games.cards import DECK_SIZE
+from regretless.games.holdings import HOLDEM
+from regretless.games.strength.win_rates import dense_levels
+from regretless.games.support.arrays import Ints
 
 EQUITY_STEPS = 1024
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import DECK_SIZE
-from games.holdings import HOLDEM
-from games.strength.evaluator import holding_keys
-from games.strength.kernels import strength_of
-from games.strength.tables import Tables
-from games.support.arrays import Ints
-from games.support.jit import kernel
-from policies.blueprint.river import EQUITY_STEPS, RiverModel
+from regretless.games.cards import DECK_SIZE
+from regretless.games.holdings import HOLDEM
+from regretless.games.strength.evaluator import holding_keys
+from regretless.games.strength.kernels import strength_of
+from regretless.games.strength.tables import Tables
+from regretless.games.support.arrays import Ints
+from regretless.games.support.jit import kernel
+from regretless.policies.blueprint.river import EQUITY_STEPS, RiverModel
 
 
 class SortedRiver(NamedTuple):

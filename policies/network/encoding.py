@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.strength.evaluator import evaluate_many
-from games.strength.tables import CATEGORIES, tables
-from games.support.arrays import Floats, Ints
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.strength.evaluator import evaluate_many
+from regretless.games.strength.tables import CATEGORIES, tables
+from regretless.games.support.arrays import Floats, Ints
 
 VERSION = 1  # stored with a network, which is of no use under another encoding
 UNSEEN = -1  # in place of a board card that is still to come

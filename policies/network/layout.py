@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.arrays import Floats
-from policies.blueprint.tree import RAISED, Tree
-from policies.network.encoding import BettingEncoding, CardEncoding
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats
+from regretless.policies.network.encoding import BettingEncoding, CardEncoding
+from regretless.policies.solving.tree import RAISED, Tree
 
 _CACHED_NODES = 2**17
 

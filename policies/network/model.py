@@ -7,14 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from games.rules.game import Game
-from games.support.arrays import Ints
-from games.support.errors import BadInput
-from policies.artefact import Artefact
-from policies.blueprint.tree import Tree, check_tree
-from policies.network import encoding
-from policies.network.layout import Layout
-from policies.network.perceptron import Layers, forward, layers_from_arrays, layers_to_arrays
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Ints
+from regretless.games.support.errors import BadInput
+from regretless.policies.artefact import Artefact
+from regretless.policies.network import encoding
+from regretless.policies.network.layout import Layout
+from regretless.policies.network.perceptron import (
+    Layers,
+    forward,
+    layers_from_arrays,
+    layers_to_arrays,
+)
+from regretless.policies.solving.tree import Tree, check_tree
 
 KIND = "network"
 MAX_MEMBERS = 100

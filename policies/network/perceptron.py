@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from games.support.arrays import Array, Bools, Floats
+from regretless.games.support.arrays import Array, Bools, Floats
 
 Layers = list[tuple[Floats, Floats]]  # each layer's weights and biases
 

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from games.cards import Cards
-from games.policy import Context, Decision, Policy, Strategy
-from games.rules.actions import CALL
-from games.rules.game import Game
-from games.support.arrays import Floats
-from games.view import View
-from policies.artefact import Artefact
-from policies.blueprint.following import JUST_CALL, TreeFollower
-from policies.blueprint.library import require_structure
-from policies.blueprint.policy import at_the_table
-from policies.network.encoding import UNSEEN
-from policies.network.model import Network
-from policies.network.perceptron import forward, softmax
+from regretless.games.cards import Cards
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
+from regretless.policies.artefact import Artefact
+from regretless.policies.blueprint.following import JUST_CALL, TreeFollower
+from regretless.policies.blueprint.library import require_structure
+from regretless.policies.blueprint.policy import at_the_table
+from regretless.policies.network.encoding import UNSEEN
+from regretless.policies.network.model import Network
+from regretless.policies.network.perceptron import forward, softmax
 
 _LEAST_CHANCE = 1e-12  # so that members still have a say where none of them would ever be
 

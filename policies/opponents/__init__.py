@@ -1,1 +1,1 @@
-"""Opponents: their types, a model of how each one plays, and players that imitate them."""
+"""The model of an opponent: their statistics, their type and their thresholds."""

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from policies.opponents.fitting import Sample
-from policies.opponents.spots import Spot
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.policies.opponents.fitting import Sample
+from regretless.policies.opponents.spots import Spot
 
 _BET_CLASSES = np.array([0.62, 1.4, 3.0, 8.0, 25.0])  # edges, as shares of the pot
 _LEAST, _UNSEEN, _UNPROVEN = 0.02, 0.35, 0.14

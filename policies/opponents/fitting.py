@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Floats
-from policies.opponents import thresholds as model
-from policies.opponents.levels import LEVELS, Drift
-from policies.opponents.spots import CALLS, FOLDS, RAISES, Sighting, features_of
+from regretless.games.support.arrays import Floats
+from regretless.policies.opponents import thresholds as model
+from regretless.policies.opponents.levels import LEVELS, Drift
+from regretless.policies.opponents.spots import CALLS, FOLDS, RAISES, Sighting, features_of
 
 _FREE = np.nonzero(model.SPREAD)
 _PRECISION = model.SPREAD[_FREE] ** -2.0

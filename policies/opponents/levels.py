@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import Cards
-from games.rules.deals import shuffled_deal
-from games.rules.game import Game
-from games.support.arrays import Floats, Ints
-from policies.opponents.board import quick_win_rates
+from regretless.games.cards import Cards
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.game import Game
+from regretless.games.strength.board import quick_win_rates
+from regretless.games.support.arrays import Floats, Ints
 
 STREETS = ("preflop", "flop", "turn", "river")
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from games.tendencies import Tendencies
-from policies.opponents.doubt import count_bets
-from policies.opponents.fitting import Sample, fit
-from policies.opponents.levels import Drift
-from policies.opponents.spots import Sighting
-from policies.opponents.thresholds import Thresholds
-from policies.opponents.types import UNKNOWN, WINDOW, Clusters, shows_type, window_of
+from regretless.games.tendencies import Tendencies
+from regretless.policies.opponents.doubt import count_bets
+from regretless.policies.opponents.fitting import Sample, fit
+from regretless.policies.opponents.levels import Drift
+from regretless.policies.opponents.spots import Sighting
+from regretless.policies.opponents.thresholds import Thresholds
+from regretless.policies.opponents.types import UNKNOWN, WINDOW, Clusters, shows_type, window_of
 
 MEMORY = 1200  # hands
 _HALF_LIFE = 600

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.cards import Cards
-from games.policy import Context, Decision, Policy, Strategy
-from games.rules.actions import CALL, FOLD, Action
-from games.rules.game import Game
-from games.support.arrays import Floats
-from games.view import View
-from policies.opponents.levels import levels_in
-from policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Spot, Turn
-from policies.opponents.thresholds import Thresholds
+from regretless.games.cards import Cards
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
+from regretless.policies.opponents.levels import levels_in
+from regretless.policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Spot, Turn
+from regretless.policies.opponents.thresholds import Thresholds
 
 
 def range_after(model: Thresholds, game: Game, board: Cards, turns: tuple[Turn, ...]) -> Floats:

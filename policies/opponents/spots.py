@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from policies.opponents.levels import STREETS, levels_in, street_of
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.policies.opponents.levels import STREETS, levels_in, street_of
 
 # A choice is a fold, a call, or a raise of one of four sizes.
 FOLDS, CALLS, RAISES = 0, 1, 2

@@ -13,12 +13,12 @@ import threading
 from collections import deque
 from pathlib import Path
 
-from games.rules.game import MAX_SEATS
-from games.support.parsing import parse_json
-from games.tendencies import Tendencies
-from policies.opponents.levels import LEVELS, STREETS
-from policies.opponents.profile import MEMORY, Observation, Scores
-from policies.opponents.spots import CHOICES, Setting, Sighting, Spot, Turn
+from regretless.games.rules.game import MAX_SEATS
+from regretless.games.support.parsing import parse_json
+from regretless.games.tendencies import Tendencies
+from regretless.policies.opponents.levels import LEVELS, STREETS
+from regretless.policies.opponents.profile import MEMORY, Observation, Scores
+from regretless.policies.opponents.spots import CHOICES, Setting, Sighting, Spot, Turn
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,19 @@ import math
 
 import numpy as np
 
-from games.support.arrays import Bools, Floats
-from games.support.jit import inline_kernel, kernel
-from policies.opponents.levels import LEVELS, STRENGTHS
-from policies.opponents.spots import CALLS, CHOICES, FOLDS, RAISES
-from policies.opponents.thresholds import ALPHA, BETA, SHARPNESS, SIZE_TELL, SIZES, TELLS, WHIMS
+from regretless.games.support.arrays import Bools, Floats
+from regretless.games.support.jit import inline_kernel, kernel
+from regretless.policies.opponents.levels import LEVELS, STRENGTHS
+from regretless.policies.opponents.spots import CALLS, CHOICES, FOLDS, RAISES
+from regretless.policies.opponents.thresholds import (
+    ALPHA,
+    BETA,
+    SHARPNESS,
+    SIZE_TELL,
+    SIZES,
+    TELLS,
+    WHIMS,
+)
 
 _FIRST_WHIM, _FIRST_SIZE = WHIMS.start, SIZES.start
 

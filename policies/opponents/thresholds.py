@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Array, Bools, Floats
-from games.support.jit import accelerated
-from policies.opponents.levels import LEVELS, STREETS, STRENGTHS, win_rate_at
-from policies.opponents.spots import (
+from regretless.games.support.arrays import Array, Bools, Floats
+from regretless.games.support.jit import accelerated
+from regretless.policies.opponents.levels import LEVELS, STREETS, STRENGTHS, win_rate_at
+from regretless.policies.opponents.spots import (
     CALLS,
     CHOICES,
     FEATURES,
@@ -81,7 +81,7 @@ class Thresholds:
         """[spot, choice, level] -> probability. A raise that is not allowed becomes a call."""
         heads = heads_at(self.weights, features)
         if accelerated():
-            from policies.opponents import threshold_kernels
+            from regretless.policies.opponents import threshold_kernels
 
             return threshold_kernels.choices(heads, can_fold, can_raise)
         parts = Parts.of(heads, can_fold)

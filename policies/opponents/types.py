@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.game import Game
-from games.support.arrays import Floats, Ints
-from games.support.errors import BadInput
-from games.tendencies import Tendencies
-from policies.artefact import SHIPPED, Artefact
-from policies.opponents.levels import LEVELS, Drift
-from policies.opponents.spots import Sighting
-from policies.opponents.thresholds import SPREAD, Thresholds
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.errors import BadInput
+from regretless.games.tendencies import Tendencies
+from regretless.policies.artefact import SHIPPED, Artefact
+from regretless.policies.opponents.levels import LEVELS, Drift
+from regretless.policies.opponents.spots import Sighting
+from regretless.policies.opponents.thresholds import SPREAD, Thresholds
 
 KIND = "opponents"
 MODEL_VERSION = 1

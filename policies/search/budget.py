@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from policies.blueprint.menu import BetMenu, Sizes
-from policies.search.solver.tree import Menu, RoundTree
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.policies.search.solver.tree import Menu, RoundTree
+from regretless.policies.solving.menu import BetMenu, Sizes
 
 # Seconds on one core of an AMD EPYC server, rounded up.
 _SECONDS_TO_START = {"river": 0.008, "turn": 0.05}

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import Cards
-from games.policy import Context, Policy, Strategy
-from games.rules.actions import Action, raise_to
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from games.view import View
-from policies.ranges import likelihood_of, narrow, track_range
-from policies.search import budget
-from policies.search.read import Read, habits_of, nearest
-from policies.search.solver.spot import Modelled, Solution, Spot
-from policies.search.warm_up import kernels_ready
+from regretless.games.cards import Cards
+from regretless.games.policy import Context, Policy, Strategy
+from regretless.games.rules.actions import Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
+from regretless.policies.search import budget
+from regretless.policies.search.read import Read, habits_of, nearest
+from regretless.policies.search.solver.spot import Modelled, Solution, Spot
+from regretless.policies.search.warm_up import kernels_ready
+from regretless.policies.solving.ranges import likelihood_of, narrow, track_range
 
 TARGET = 0.002  # of the pot: a solve that gets here stops early
 # A solve is too short to trust with fewer iterations than this and more exploitability than that.
@@ -127,7 +127,7 @@ class HandSearch:
         return solution if converged and solution.iterations >= LEAST_ITERATIONS else None
 
     def run(self, spot: Spot, iterations: int, target: float) -> Solution:
-        from policies.search.solver.solving import Solver
+        from regretless.policies.search.solver.solving import Solver
 
         return Solver(spot).solve(iterations, target, lambda: self.context.cancelled)
 

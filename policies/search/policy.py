@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from games.policy import Context, Decision, Policy, Strategy
-from games.rules.actions import Action
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.view import View
-from policies.blueprint.policy import BlueprintPolicy
-from policies.search.resolver import Resolver
+from regretless.games.policy import Context, Decision, Policy, Strategy
+from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.view import View
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.search.resolver import Resolver
 
 
 class SearchPolicy(Policy):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import Cards
-from games.policy import Context, Policy
-from games.rules.actions import CALL, Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from games.view import View
-from policies.search.solver.spot import Habits
+from regretless.games.cards import Cards
+from regretless.games.policy import Context, Policy
+from regretless.games.rules.actions import CALL, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.games.view import View
+from regretless.policies.search.solver.spot import Habits
 
 
 class Read(NamedTuple):

@@ -4,14 +4,14 @@ import math
 from collections.abc import Hashable
 from typing import Any
 
-from games.policy import Context, Decision, Strategy
-from games.rules.actions import Action
-from games.strength.equity import equity
-from games.view import View
-from policies.blueprint.policy import BlueprintPolicy
-from policies.search.hand import HandSearch, Memory, Solved
-from policies.search.read import Read
-from policies.search.warm_up import start_warming_up
+from regretless.games.policy import Context, Decision, Strategy
+from regretless.games.rules.actions import Action
+from regretless.games.strength.equity import equity
+from regretless.games.view import View
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.search.hand import HandSearch, Memory, Solved
+from regretless.policies.search.read import Read
+from regretless.policies.search.warm_up import start_warming_up
 
 __all__ = ["Read", "Resolver"]
 

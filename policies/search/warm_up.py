@@ -11,13 +11,12 @@ import threading
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
 
-from games.policy import Context
+from regretless.games.policy import Context
 
 log = logging.getLogger(__name__)
 
-_REHEARSAL = "policies.search.solver.rehearsal"
+_REHEARSAL = "regretless.policies.search.solver.rehearsal"
 
 _starting, _loading, _ready = threading.Lock(), threading.Lock(), threading.Event()
 
@@ -47,10 +46,9 @@ def _compile_and_load() -> None:
     """Compiling holds the interpreter lock for seconds, so a child fills numba's cache first."""
     with suppress(ImportError, OSError):  # `_load` compiles by itself, or says what is wrong
         if not _ready.is_set() and find_spec("numba"):
-            paths = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
             child = subprocess.Popen(
                 [sys.executable, "-P", "-m", _REHEARSAL],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -13,18 +13,18 @@ from math import comb
 import numpy as np
 from sklearn.cluster import KMeans
 
-from games.cards import DECK_SIZE, Cards
-from games.holdings import CLASS_OF_HOLDING, HOLDEM
-from games.isomorphism import canonical_cards, locate, multiplicities
-from games.rules.presets import HUNL
-from games.strength.evaluator import strengths_on
-from games.strength.run_outs import run_outs
-from games.strength.shipped import preflop_equities, preflop_win_rates
-from games.strength.win_rates import half_points
-from games.support.arrays import Array, Floats, Ints
-from games.support.jit import accelerate
-from policies.artefact import Artefact
-from policies.blueprint.river import EQUITY_STEPS, RiverModel, features_of_all
+from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.holdings import CLASS_OF_HOLDING, HOLDEM
+from regretless.games.isomorphism import canonical_cards, locate, multiplicities
+from regretless.games.rules.presets import HUNL
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.strength.shipped import preflop_equities, preflop_win_rates
+from regretless.games.strength.win_rates import half_points
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.games.support.jit import accelerate
+from regretless.policies.artefact import Artefact
+from regretless.policies.blueprint.river import EQUITY_STEPS, RiverModel, features_of_all
 
 MAX_BUCKETS = 256  # a byte each
 MEMORY_BYTES = 1 * 2**30

@@ -11,9 +11,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from games.support.arrays import Array
-from games.support.errors import BadInput
-from policies.artefact import Artefact, peek_manifest
+from regretless.games.support.arrays import Array
+from regretless.games.support.errors import BadInput
+from regretless.policies.artefact import Artefact, peek_manifest
 
 CHECKPOINT_SECONDS = 300.0
 _MOST_CHECKPOINT_BYTES = 2**40

@@ -5,14 +5,14 @@ from typing import Any
 
 from rich.text import Text
 
-from bot.advice.advice import Advice
-from bot.advice.grid import RARE, Grid
-from games.cards import RANKS
-from games.notation.betting import format_action
-from games.notation.pictures import describe_action, picture_of_view
-from games.rules.actions import Action
-from games.support.text import printable
+from regretless.bot.study.advice import Advice
+from regretless.bot.study.grid import RARE, Grid
 from regretless.cli.output import print_table, results
+from regretless.games.cards import RANKS
+from regretless.games.notation.betting import format_action
+from regretless.games.notation.pictures import describe_action, picture_of_view
+from regretless.games.rules.actions import Action
+from regretless.games.support.text import printable
 
 _LABELS = {"alpha": "α", "beta": "β", "exploitability": "exploitability, % of the pot"}
 _BACKGROUNDS = {"f": "#2b5c9e", "c": "#2e7d4f", "r": "#b5432f", "a": "#6e1a45"}

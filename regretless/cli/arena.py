@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from games.notation.gamefile import load_game
-from games.rules.game import Game
-from games.rules.presets import holdem
-from games.support.errors import BadInput
 from regretless.cli.options import GAME_HELP, POLICY_HELP
 from regretless.cli.output import plus_minus, print_table, results
+from regretless.games.notation.gamefile import load_game
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import holdem
+from regretless.games.support.errors import BadInput
 
 if TYPE_CHECKING:
-    from bot.arena.elimination import EliminationResult
-    from bot.arena.results import MatchResult
-    from bot.arena.schedule import Schedule
+    from regretless.bot.arena.elimination import EliminationResult
+    from regretless.bot.arena.results import MatchResult
+    from regretless.bot.arena.schedule import Schedule
 
 DEFAULT_HANDS = 6000
 DEFAULT_MATCHES = 200
@@ -84,7 +84,7 @@ def game_for(name: str | None, stack: float | None, seats: int) -> Game:
 def schedule_from(
     game: str | None, stack: float | None, blinds: str | None, level_hands: int | None
 ) -> "Schedule":
-    from bot.arena.schedule import Schedule, parse_blinds
+    from regretless.bot.arena.schedule import Schedule, parse_blinds
 
     if game not in (None, "hunl", "6max"):
         raise BadInput("--elimination plays only no-limit hold'em")

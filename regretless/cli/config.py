@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from games.support.errors import BadInput
-from games.support.files import with_home
-from games.support.parsing import read_settings
+from regretless.games.support.errors import BadInput
+from regretless.games.support.files import with_home
+from regretless.games.support.parsing import read_settings
 
 
 def defaults_from(path: Path, ctx: Any) -> dict[str, Any]:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from games.support.text import printable
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
+from regretless.games.support.text import printable
 
 if TYPE_CHECKING:
-    from bot.arena.workers import Workers
-    from bot.coequal.contest.in_process import Contest
-    from games.rules.game import Game
-    from replays.coequal.contest.ranking import Standing
-    from replays.coequal.contest.schedule import Schedule
+    from regretless.bot.arena.workers import Workers
+    from regretless.coequal.contest.in_process import Contest
+    from regretless.coequal.contest.ranking import Standing
+    from regretless.coequal.contest.schedule import Schedule
+    from regretless.games.rules.game import Game
 
 DEFAULT_HOUSE = "blueprint"
 _PANEL = "Coequal contest"
@@ -37,8 +37,8 @@ AgainstOption = Annotated[
 
 
 def load_schedule(path: Path, game: str | None, stack: float | None) -> tuple["Schedule", "Game"]:
-    from games.notation.gamefile import load_game
-    from replays.coequal.contest.schedule import Schedule
+    from regretless.coequal.contest.schedule import Schedule
+    from regretless.games.notation.gamefile import load_game
 
     schedule = Schedule.load(path)
     asked = None if game is None and stack is None else load_game(game or "hunl", stack)
@@ -46,7 +46,7 @@ def load_schedule(path: Path, game: str | None, stack: float | None) -> tuple["S
 
 
 def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_json: bool) -> None:
-    from replays.hand_log import open_log
+    from regretless.replays.hand_log import open_log
 
     with progress_bar("contestants", len(contest.policies)) as progress, open_log(log) as sink:
         result = contest.run(workers, sink, progress)

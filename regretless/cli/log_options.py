@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from games.notation.gamefile import load_game
-from games.record import HandRecord
 from regretless.cli.options import GAME_HELP
 from regretless.cli.output import progress_bar
+from regretless.games.notation.gamefile import load_game
+from regretless.games.record import HandRecord
 
 if TYPE_CHECKING:
-    from replays.reading import ReadReport
+    from regretless.replays.reading import ReadReport
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def read_with_progress(
     quiet: bool = False,
 ) -> Generator[Extract, None, None]:
     """`quiet` is for when hands go to the terminal, where a progress bar would be in the way."""
-    from replays.reading import read_extracts
+    from regretless.replays.reading import read_extracts
 
     rules = None if game is None and stack is None else load_game(game or "hunl", stack)
     extracts = read_extracts(
@@ -79,7 +79,7 @@ def logged_hands(
     logs: Sequence[Path], game: str | None, stack: float | None
 ) -> Iterator[HandRecord]:
     """For the trainers, which take whole hands and have none of the other options."""
-    from replays.reading import ReadReport
+    from regretless.replays.reading import ReadReport
 
     return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game, stack=stack)
 

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.notation.pictures import story_of_hand
-from games.record import HandRecord
-from games.support.text import printable
 from regretless.cli.log_options import counted
 from regretless.cli.output import plus_minus, print_table, results
+from regretless.games.notation.pictures import story_of_hand
+from regretless.games.record import HandRecord
+from regretless.games.support.text import printable
 
 _PLAYERS_SHOWN = 50
 

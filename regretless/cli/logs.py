@@ -9,8 +9,8 @@ import sys
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from games.support.product import PACKAGES
-from games.support.text import printable
+from regretless.games.support.product import NAME
+from regretless.games.support.text import printable
 
 
 class _CurrentStderr(logging.Handler):
@@ -45,5 +45,4 @@ def configure_logging(verbose: bool, as_json: bool) -> None:
         )
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    for package in PACKAGES:
-        logging.getLogger(package).setLevel(logging.DEBUG if verbose else logging.INFO)
+    logging.getLogger(NAME).setLevel(logging.DEBUG if verbose else logging.INFO)

@@ -9,11 +9,11 @@ from typing import Annotated, NoReturn
 import typer
 
 import regretless
-from games.support.errors import BadInput, RegretlessError
-from games.support.text import printable
 from regretless.cli.config import defaults_from
 from regretless.cli.lazy import lazy_group, new_app
 from regretless.cli.logs import configure_logging
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.text import printable
 
 COMMANDS = (
     *("demo", "play", "serve", "dealer", "match", "tournament", "exploitability", "train"),

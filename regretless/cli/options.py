@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import BadInput
+from regretless.games.support.errors import BadInput
 
 GAME_HELP = "hunl, limit, 6max, kuhn, leduc, or the path of an ACPC .game file."
 POLICY_HELP = (

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
-from games.support.text import printable
+from regretless.games.support.text import printable
 
 _UNWRAPPED = 1000
 

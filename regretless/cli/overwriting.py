@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from games.support.errors import BadInput
+from regretless.games.support.errors import BadInput
 
 
 def check_outputs(
@@ -49,7 +49,7 @@ def _require_writable(path: Path) -> None:
 
 
 def _is_a_log(path: Path) -> bool:
-    from replays.files import NotALog, read_file
+    from regretless.replays.files import NotALog, read_file
 
     try:
         next(read_file(path), None)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, TextIO
 
 import psutil
 
-from adapters.websocket.access import Access, is_loopback
-from bot.hosting.lobby import Lobby
-from bot.hosting.service import Address, hosting, http_base, until_stopped
-from games.notation.json_hands import hand_to_json
-from games.record import HandSink
+from regretless.adapters.websocket.access import Access, is_loopback
+from regretless.bot.hosting.lobby import Lobby
+from regretless.bot.hosting.service import Address, hosting, http_base, until_stopped
 from regretless.cli.output import status
+from regretless.games.notation.json_hands import hand_to_json
+from regretless.games.record import HandSink
 
 if TYPE_CHECKING:
-    from adapters.mqtt.broker import Broker
+    from regretless.adapters.mqtt.broker import Broker
 
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
 _INVITES_SHOWN = 10
@@ -78,7 +78,7 @@ def _reachable(host: str) -> str:
 
 async def _publisher(broker: "Broker", stack: AsyncExitStack) -> HandSink:
     """Publishes finished hands as a spectator sees them."""
-    from adapters.mqtt.link import STATUS, MqttLink
+    from regretless.adapters.mqtt.link import STATUS, MqttLink
 
     link = await stack.enter_async_context(MqttLink(broker))
     link.publish(STATUS, {"state": "serving"}, retain=True)

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import RegretlessError
-from policies.artefact import Artefact
-from policies.training.runs import Budget, Progress, Trainer, train
 from regretless.cli.output import print_json, progress_bar, results, status
 from regretless.cli.overwriting import check_outputs, files_named
+from regretless.games.support.errors import RegretlessError
+from regretless.policies.artefact import Artefact
+from regretless.policies.training.runs import Budget, Progress, Trainer, train
 
 IterationsOption = Annotated[int | None, typer.Option(min=1, help="Stop after this many.")]
 MinutesOption = Annotated[float | None, typer.Option(min=0.001, help="Stop after this long.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.venues.settings import Queue
+from regretless.adapters.venues.settings import Queue
 
 _PANEL = "Venues"
 

@@ -12,9 +12,9 @@ from functools import lru_cache
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
-from games.cards import parse_cards
-from games.notation.betting import parse_betting
-from games.notation.json_hands import (
+from regretless.games.cards import parse_cards
+from regretless.games.notation.betting import parse_betting
+from regretless.games.notation.json_hands import (
     add_extras,
     board_is_whole,
     check_hand,
@@ -24,16 +24,16 @@ from games.notation.json_hands import (
     game_to_json,
     list_of,
 )
-from games.notation.states import format_state_line, parse_card_field
-from games.record import HandRecord
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.text import quoted
-from replays.formats.acpc_games import CALLED_ALL_IN, SAMPLE_HANDS, work_out_game
-from replays.formats.entries import Broken, Entry, Lines, attempt
-from replays.formats.jsonl import parse_json_line
-from replays.payouts import check_payout
+from regretless.games.notation.states import format_state_line, parse_card_field
+from regretless.games.record import HandRecord
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.replays.formats.acpc_games import CALLED_ALL_IN, SAMPLE_HANDS, work_out_game
+from regretless.replays.formats.entries import Broken, Entry, Lines, attempt
+from regretless.replays.formats.jsonl import parse_json_line
+from regretless.replays.payouts import check_payout
 
 SIGNATURE = re.compile(r"\s*STATE:[0-9]+:")
 _OUR_COMMENT = "# regretless-1 "

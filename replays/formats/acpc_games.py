@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from games.rules.game import UNLIMITED_STACK, Game
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
-from games.support.errors import BadInput
+from regretless.games.rules.game import UNLIMITED_STACK, Game
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from regretless.games.support.errors import BadInput
 
 SAMPLE_HANDS = 200
 _THREE_DEEP = (UNLIMITED_STACK,) * 3

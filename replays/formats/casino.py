@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import BadInput, IllegalAction
-from games.support.text import quoted
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, IllegalAction
+from regretless.games.support.text import quoted
 
 LIMIT_CAPS = (3, 4, 4, 4)
 

@@ -4,15 +4,15 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from games.cards import format_cards
-from games.notation.betting import format_betting
-from games.notation.states import format_chips
-from games.positions import position_names
-from games.record import HandRecord
-from games.rules.pots import contested_pot, least_results
-from games.support.text import printable
-from replays.payouts import ruled_net
-from replays.study.all_in import adjusted_net
+from regretless.games.cards import format_cards
+from regretless.games.notation.betting import format_betting
+from regretless.games.notation.states import format_chips
+from regretless.games.positions import position_names
+from regretless.games.record import HandRecord
+from regretless.games.rules.pots import contested_pot, least_results
+from regretless.games.support.text import printable
+from regretless.replays.payouts import ruled_net
+from regretless.replays.study.all_in import adjusted_net
 
 COLUMNS = (
     *("hand", "date", "table", "game", "stakes", "small_blind", "big_blind", "currency", "seats"),

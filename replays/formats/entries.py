@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, ParamSpec
 
-from games.record import HandRecord
-from games.support.errors import BadInput
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import BadInput
 
 Line = tuple[int, str]  # its number from 1, and its text with the newline, if it had one
 Lines = Iterable[Line]

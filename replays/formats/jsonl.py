@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from games.notation.json_hands import VERSION_KEY, hand_from_json
-from games.record import HandRecord
-from games.support.errors import BadInput
-from games.support.parsing import parse_json
-from replays.formats.entries import Entry, Lines, attempt
-from replays.payouts import check_payout
+from regretless.games.notation.json_hands import VERSION_KEY, hand_from_json
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import BadInput
+from regretless.games.support.parsing import parse_json
+from regretless.replays.formats.entries import Entry, Lines, attempt
+from regretless.replays.payouts import check_payout
 
 # A tool may have sorted the keys. A report has that key too, for a player of the default name.
 SIGNATURE = re.compile(rf'\s*\{{(?:\s*|(?=.*"holes"\s*:).*)"{VERSION_KEY}"\s*:')

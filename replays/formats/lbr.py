@@ -6,13 +6,13 @@ A hand is `number:names:0betting:holes|/board:results(reduced)`, and `r200` rais
 import re
 from collections.abc import Iterator
 
-from games.record import HandRecord
-from games.rules.game import Game
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
-from games.support.text import quoted
-from replays.formats.acpc import parse_state
-from replays.formats.entries import Entry, Lines, attempt
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.replays.formats.acpc import parse_state
+from regretless.replays.formats.entries import Entry, Lines, attempt
 
 SIGNATURE = re.compile(r"\s*[0-9]+:[^:,]+,[^:,]+:0[fcr]")
 _NUMBERED = re.compile(r"\s*[0-9]+:")

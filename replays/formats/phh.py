@@ -7,19 +7,19 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from games.cards import Cards, parse_cards
-from games.notation.json_hands import add_extras, check_hand, field_of, list_of
-from games.record import HandRecord, Origin
-from games.rules.game import MAX_SEATS
-from games.rules.pots import contested_pot
-from games.support.errors import BadInput
-from games.support.text import quoted
-from replays.formats.casino import Move, play_moves
-from replays.formats.entries import Block, Broken, Entry, Lines, attempt
-from replays.formats.jsonl import parse_json_line
-from replays.formats.phh_games import Number, game_and_unit, numbers_of, to_chips
-from replays.formats.phh_tables import blocks, parse_table
-from replays.payouts import cards_decide, check_payout, ruled_net
+from regretless.games.cards import Cards, parse_cards
+from regretless.games.notation.json_hands import add_extras, check_hand, field_of, list_of
+from regretless.games.record import HandRecord, Origin
+from regretless.games.rules.game import MAX_SEATS
+from regretless.games.rules.pots import contested_pot
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.replays.formats.casino import Move, play_moves
+from regretless.replays.formats.entries import Block, Broken, Entry, Lines, attempt
+from regretless.replays.formats.jsonl import parse_json_line
+from regretless.replays.formats.phh_games import Number, game_and_unit, numbers_of, to_chips
+from regretless.replays.formats.phh_tables import blocks, parse_table
+from regretless.replays.payouts import cards_decide, check_payout, ruled_net
 
 SIGNATURE = re.compile(r"""\s*variant\s*=\s*["']""")
 OUR_FIELD = "_regretless_1"  # JSON, with what PHH has no field for

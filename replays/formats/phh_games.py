@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from games.notation.json_hands import field_of, game_from_json
-from games.rules.game import MAX_CHIPS, UNLIMITED_STACK, Game
-from games.support.errors import BadInput
-from games.support.text import quoted
-from replays.formats.casino import LIMIT_CAPS
+from regretless.games.notation.json_hands import field_of, game_from_json
+from regretless.games.rules.game import MAX_CHIPS, UNLIMITED_STACK, Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.replays.formats.casino import LIMIT_CAPS
 
 Number = int | Decimal
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from games.support.errors import BadInput
-from games.support.parsing import TooDeep, parse_json, parse_toml
-from replays.formats.entries import Block, Broken, Lines
+from regretless.games.support.errors import BadInput
+from regretless.games.support.parsing import TooDeep, parse_json, parse_toml
+from regretless.replays.formats.entries import Block, Broken, Lines
 
 _HEADING = re.compile(r"""\[\s*[\w."' /-]{1,200}\]\s*(?:#.*)?$""")
 _SETTING = re.compile(r"[\w-]{1,100}\s*=")

@@ -5,15 +5,15 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from games.cards import format_cards
-from games.notation.json_hands import extras_to_json
-from games.notation.states import format_chips
-from games.record import HandRecord
-from games.rules.betting import Betting
-from games.support.errors import BadInput
-from replays.formats.casino import nothing_to_decide
-from replays.formats.phh import OUR_FIELD
-from replays.formats.phh_games import game_and_unit
+from regretless.games.cards import format_cards
+from regretless.games.notation.json_hands import extras_to_json
+from regretless.games.notation.states import format_chips
+from regretless.games.record import HandRecord
+from regretless.games.rules.betting import Betting
+from regretless.games.support.errors import BadInput
+from regretless.replays.formats.casino import nothing_to_decide
+from regretless.replays.formats.phh import OUR_FIELD
+from regretless.replays.formats.phh_games import game_and_unit
 
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d))?", re.ASCII)
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')

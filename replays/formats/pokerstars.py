@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from games.record import HandRecord, Origin
-from games.support.errors import BadInput
-from games.support.text import quoted
-from replays.formats.entries import Block, Entry, Lines, attempt
-from replays.formats.pokerstars_hand import AMOUNT, HandText, Stakes, to_chips
+from regretless.games.record import HandRecord, Origin
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.replays.formats.entries import Block, Entry, Lines, attempt
+from regretless.replays.formats.pokerstars_hand import AMOUNT, HandText, Stakes, to_chips
 
 _START = re.compile(r"PokerStars (?:[A-Za-z]{1,12} ){0,2}(?:Hand|Game) #([0-9]{1,18}):")
 SIGNATURE = re.compile(".{0,200}?" + _START.pattern.replace(" ", r"\s"))

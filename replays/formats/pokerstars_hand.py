@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.cards import Cards, parse_cards
-from games.notation.json_hands import check_hand
-from games.positions import big_blind_position
-from games.record import HandRecord, Origin
-from games.rules.game import MAX_SEATS, Game
-from games.support.errors import BadInput
-from games.support.text import quoted
-from replays.formats.casino import LIMIT_CAPS, Move, play_moves
-from replays.payouts import check_payout
+from regretless.games.cards import Cards, parse_cards
+from regretless.games.notation.json_hands import check_hand
+from regretless.games.positions import big_blind_position
+from regretless.games.record import HandRecord, Origin
+from regretless.games.rules.game import MAX_SEATS, Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.replays.formats.casino import LIMIT_CAPS, Move, play_moves
+from regretless.replays.payouts import check_payout
 
 AMOUNT = r"[^\d\s(]{0,3}(\d[\d,]{0,18}(?:\.\d{1,2})?)"
 _TABLE = re.compile(r"Table '(.*)'.*?Seat #(\d{1,2}) is the button")

@@ -1,8 +1,8 @@
 """Results with the luck of the run-out taken out of all-in hands."""
 
-from games.record import HandRecord
-from games.rules.pots import contested_pot, least_results
-from games.strength.equity import expected_net
+from regretless.games.record import HandRecord
+from regretless.games.rules.pots import contested_pot, least_results
+from regretless.games.strength.equity import expected_net
 
 _RUN_OUTS = 2_000  # exact from the flop; heads-up before it, a table is exact too
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from games.positions import POSITION_ORDER, position_names
-from games.record import HandRecord
-from games.tendencies import Tendencies, tendencies_of
+from regretless.games.positions import POSITION_ORDER, position_names
+from regretless.games.record import HandRecord
+from regretless.games.tendencies import Tendencies, tendencies_of
 
 # Each rate, and the count that is its sample size.
 RATES = {

@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from games.record import HandRecord
-from games.rules.pots import contested_pot
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.record import HandRecord
+from regretless.games.rules.pots import contested_pot
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 _NUMBERS = re.compile(r"\s*#?([0-9]{1,18})\s*(?:-\s*([0-9]{1,18})\s*)?")
 _NAMES_SUGGESTED = 8

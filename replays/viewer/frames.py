@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from games.cards import CARD_NAMES, Cards
-from games.notation.pictures import (
+from regretless.games.cards import CARD_NAMES, Cards
+from regretless.games.notation.pictures import (
     describe_action,
     format_money,
     made_hand,
@@ -12,13 +12,13 @@ from games.notation.pictures import (
     names_of,
     street_bet,
 )
-from games.positions import position_names, street_name
-from games.record import DecisionNote, HandRecord, Origin
-from games.rules.actions import FOLD, Action
-from games.rules.betting import Betting
-from games.rules.game import UNLIMITED_STACK
-from games.rules.pots import least_results
-from games.view import View
+from regretless.games.positions import position_names, street_name
+from regretless.games.record import DecisionNote, HandRecord, Origin
+from regretless.games.rules.actions import FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import UNLIMITED_STACK
+from regretless.games.rules.pots import least_results
+from regretless.games.view import View
 
 Frame = dict[str, Any]
 

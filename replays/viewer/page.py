@@ -11,12 +11,12 @@ from collections.abc import Mapping, Sequence
 from string import Template
 from typing import Any
 
-from games.cards import CARD_NAMES
-from games.record import HandRecord
-from replays.study.selection import pot_in_big_blinds
-from replays.study.totals import Curve, Outcome
-from replays.viewer.assets import ASSETS, STATIC
-from replays.viewer.frames import Frame, hand_frames
+from regretless.games.cards import CARD_NAMES
+from regretless.games.record import HandRecord
+from regretless.replays.study.selection import pot_in_big_blinds
+from regretless.replays.study.totals import Curve, Outcome
+from regretless.replays.viewer.assets import ASSETS, STATIC
+from regretless.replays.viewer.frames import Frame, hand_frames
 
 _FILES = [*ASSETS.values(), *(STATIC / it for it in ("lists.js", "replay.js", "replay.css"))]
 _PLAYERS_GRAPHED = 6

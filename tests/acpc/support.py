@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from adapters.acpc.dealer import Dealer
-from adapters.acpc.protocol import GREETING, AcpcProtocol, seat_names
-from games.notation.gamefile import load_game
-from games.rules.actions import CALL
-from games.rules.presets import HUNL
-from games.view import View
+from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.protocol import GREETING, AcpcProtocol, seat_names
+from regretless.games.notation.gamefile import load_game
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.presets import HUNL
+from regretless.games.view import View
 from tests.support import REGRETLESS, shared_data
 
 LOOPBACK = "127.0.0.1"

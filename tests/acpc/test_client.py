@@ -6,13 +6,13 @@ import time
 
 import pytest
 
-from adapters.acpc.client import AcpcTable
-from adapters.acpc.clock import TimeLimits
-from adapters.acpc.dealer import Dealer
-from bot.session.controls import Limits
-from bot.session.session import Session
-from games.rules.presets import HUNL, KUHN
-from policies.baselines import AlwaysCall, AlwaysRaise
+from regretless.adapters.acpc.client import AcpcTable
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.adapters.acpc.dealer import Dealer
+from regretless.bot.session.controls import Limits
+from regretless.bot.session.session import Session
+from regretless.games.rules.presets import HUNL, KUHN
+from regretless.policies.sparring.baselines import AlwaysCall, AlwaysRaise
 from tests.acpc.support import (
     LOOPBACK,
     WAIT,

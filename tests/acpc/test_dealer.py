@@ -4,21 +4,21 @@ from pathlib import Path
 
 import pytest
 
-from adapters.acpc.clock import TimeLimits
-from adapters.acpc.dealer import Dealer
-from adapters.acpc.protocol import GREETING, AcpcProtocol
-from adapters.acpc.remote import RemoteSeat, SeatFailed
-from adapters.acpc.transactions import Transaction
-from adapters.table import HandEnded
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.notation.gamefile import format_game
-from games.policy import Decision, Policy
-from games.rules.actions import CALL
-from games.rules.presets import HUNL, KUHN, SIX_MAX
-from games.support.errors import BadInput
-from games.support.seeds import uniform
-from policies.baselines import RandomPlayer
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.protocol import GREETING, AcpcProtocol
+from regretless.adapters.acpc.remote import RemoteSeat, SeatFailed
+from regretless.adapters.acpc.transactions import Transaction
+from regretless.adapters.table import HandEnded
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.notation.gamefile import format_game
+from regretless.games.policy import Decision, Policy
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.presets import HUNL, KUHN, SIX_MAX
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import uniform
+from regretless.policies.sparring.baselines import RandomPlayer
 from tests.acpc.support import WAIT, connect, in_background, play_seat, running
 from tests.support import REGRETLESS, reference_dealer, run
 

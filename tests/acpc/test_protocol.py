@@ -1,12 +1,12 @@
 import pytest
 
-from adapters.acpc.client import parse_address
-from adapters.acpc.clock import TimeAccount, TimeLimits
-from adapters.acpc.protocol import MAX_LINE_BYTES, AcpcProtocol, seat_names
-from adapters.acpc.replies import judge_reply
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.presets import HUNL, KUHN, LIMIT, SIX_MAX
-from games.support.errors import BadInput
+from regretless.adapters.acpc.client import parse_address
+from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
+from regretless.adapters.acpc.protocol import MAX_LINE_BYTES, AcpcProtocol, seat_names
+from regretless.adapters.acpc.replies import judge_reply
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.presets import HUNL, KUHN, LIMIT, SIX_MAX
+from regretless.games.support.errors import BadInput
 from tests.acpc.support import on_the_wire
 from tests.support import view_from
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from adapters.acpc.dealer import Dealer
-from adapters.acpc.protocol import AcpcProtocol, seat_names
-from adapters.table import HandEnded
-from games.notation.betting import parse_betting
-from games.notation.states import format_score_line, format_state_line, parse_match_state
+from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.protocol import AcpcProtocol, seat_names
+from regretless.adapters.table import HandEnded
+from regretless.games.notation.betting import parse_betting
+from regretless.games.notation.states import format_score_line, format_state_line, parse_match_state
 from tests.acpc.support import (
     RECORDINGS,
     WAIT,

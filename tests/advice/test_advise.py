@@ -5,14 +5,14 @@ import subprocess
 import numpy as np
 import pytest
 
-from bot.advice.advice import advice_on
-from bot.advice.grid import range_grid
-from bot.advice.spots import spot_from_parts, spot_from_state
-from games.policy import Context, Decision, Policy
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.presets import HUNL, KUHN, SIX_MAX
-from games.support.errors import BadInput, RegretlessError
+from regretless.bot.study.advice import advice_on
+from regretless.bot.study.grid import range_grid
+from regretless.bot.study.questions import spot_from_parts, spot_from_state
 from regretless.cli.advice_output import print_advice
+from regretless.games.policy import Context, Decision, Policy
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.presets import HUNL, KUHN, SIX_MAX
+from regretless.games.support.errors import BadInput, RegretlessError
 from tests.support import REGRETLESS, run, run_json
 
 

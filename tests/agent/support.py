@@ -1,7 +1,7 @@
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.presets import HUNL
-from policies.registry import load_policy
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.rules.presets import HUNL
+from regretless.policies.registry import load_policy
 
 
 def play(policy, *opponents, hands, game=HUNL, seed=1):

@@ -8,22 +8,22 @@ import numpy as np
 import pytest
 
 from benchmarks.sparring import Switcher
-from bot.dealing import by_position, play_hand
-from bot.seat import Seat
-from games.policy import Context
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.deals import shuffled_deal
-from games.rules.game import Game
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
-from games.support.errors import BadInput
-from policies.agent.advice import Advice
-from policies.agent.departure import Stance, depart
-from policies.agent.earnings import Earnings
-from policies.agent.online import OnlineLearner
-from policies.agent.policy import Agent
-from policies.blueprint.policy import BlueprintPolicy
-from policies.opponents.types import TYPES
-from policies.registry import load_policy
+from regretless.bot.dealing import by_position, play_hand
+from regretless.bot.seat import Seat
+from regretless.games.policy import Context
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from regretless.games.support.errors import BadInput
+from regretless.policies.agent.advice import Advice
+from regretless.policies.agent.departure import Stance, depart
+from regretless.policies.agent.earnings import Earnings
+from regretless.policies.agent.online import OnlineLearner
+from regretless.policies.agent.policy import Agent
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.opponents.types import TYPES
+from regretless.policies.registry import load_policy
 from tests.agent.support import big_blinds_a_hand, play
 from tests.support import ROOT, view_from
 
@@ -172,15 +172,16 @@ def test_it_plays_with_numpy_alone(tmp_path):
 import sys
 class Block:
     def find_spec(self, name, path=None, target=None):
-        ours = {{"numpy", "bot", "games", "policies", "tests"}}
+        ours = {{"numpy", "regretless", "tests"}}
         if name.partition(".")[0] not in ours | sys.stdlib_module_names:
             raise ImportError(name)
 sys.meta_path.insert(0, Block())
-from policies.agent.policy import Agent
+from regretless.policies.agent.policy import Agent
 from tests.agent.support import play
 agent = Agent(profiles={str(tmp_path / "profiles.sqlite")!r})
 play(agent, "random", hands=101)
-print(agent.opponents()["them"]["read_weight"], "policies.search.resolver" in sys.modules)
+searched = "regretless.policies.search.resolver" in sys.modules
+print(agent.opponents()["them"]["read_weight"], searched)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.split() == ["1.0", "False"], done.stderr

@@ -1,6 +1,6 @@
 import re
 
-from policies.registry import load_policy
+from regretless.policies.registry import load_policy
 from tests.agent.support import big_blinds_a_hand, play
 from tests.support import ROOT
 

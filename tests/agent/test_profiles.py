@@ -3,11 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from games.rules.presets import HUNL, LEDUC
-from games.support.errors import RegretlessError
-from policies.agent.policy import Agent
-from policies.agent.seeding import seed_profiles
-from policies.opponents import store as storing
+from regretless.games.rules.presets import HUNL, LEDUC
+from regretless.games.support.errors import RegretlessError
+from regretless.policies.agent.policy import Agent
+from regretless.policies.agent.seeding import seed_profiles
+from regretless.policies.opponents import store as storing
 from tests.agent.support import play
 
 

@@ -5,24 +5,24 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from games.cards import parse_cards
-from games.policy import Context
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.presets import HUNL, SIX_MAX, holdem
-from games.strength.equity import equities
-from games.support.jit import accelerate, accelerated
-from games.view import View
-from policies.agent.advice import advise
-from policies.agent.openings import GROUP_OF_HOLDING
-from policies.agent.outs import chance_to_improve, count_outs
-from policies.agent.policy import ThresholdsPolicy
-from policies.agent.showdown import against_levels
-from policies.expected_value import chances, expected_value, stakes
-from policies.opponents.levels import levels_on
-from policies.opponents.ranges import ModelledPlayer
-from policies.opponents.thresholds import Thresholds
-from policies.ranges import track_range
+from regretless.games.cards import parse_cards
+from regretless.games.policy import Context
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import HUNL, SIX_MAX, holdem
+from regretless.games.strength.equity import equities
+from regretless.games.support.jit import accelerate, accelerated
+from regretless.games.view import View
+from regretless.policies.agent.advice import advise
+from regretless.policies.agent.openings import GROUP_OF_HOLDING
+from regretless.policies.agent.outs import chance_to_improve, count_outs
+from regretless.policies.agent.policy import ThresholdsPolicy
+from regretless.policies.agent.showdown import against_levels
+from regretless.policies.expected_value import chances, expected_value, stakes
+from regretless.policies.opponents.levels import levels_on
+from regretless.policies.opponents.ranges import ModelledPlayer
+from regretless.policies.opponents.thresholds import Thresholds
+from regretless.policies.solving.ranges import track_range
 from tests.support import view_from
 
 CONTEXT = Context.seeded(0)

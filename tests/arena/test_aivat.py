@@ -5,28 +5,28 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from bot.arena.as_played import AsPlayed
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from bot.arena.variance.aivat import luck_in
-from bot.arena.variance.all_in import net_by_equity
-from bot.arena.variance.one_seat import SeatEstimate
-from bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange
-from bot.arena.variance.terms import OUTCOME, TERMS
-from bot.arena.variance.weights import LuckRemover
-from bot.dealing import by_position, play_hand
-from bot.seat import Seat
-from games.cards import parse_cards
-from games.holdings import HOLDEM
-from games.notation.betting import parse_betting
-from games.record import DecisionNote, HandRecord, view_of
-from games.rules.betting import Betting
-from games.rules.deals import Deal, cards_needed, shuffled_deal
-from games.rules.presets import HUNL, KUHN, LEDUC
-from games.strength.equity import equities
-from policies.artefact import SHIPPED
-from policies.exact.values import expected_value
-from policies.registry import load_policy
+from regretless.bot.arena.as_played import AsPlayed
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.variance.aivat import luck_in
+from regretless.bot.arena.variance.all_in import net_by_equity
+from regretless.bot.arena.variance.one_seat import SeatEstimate
+from regretless.bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange
+from regretless.bot.arena.variance.terms import OUTCOME, TERMS
+from regretless.bot.arena.variance.weights import LuckRemover
+from regretless.bot.dealing import by_position, play_hand
+from regretless.bot.seat import Seat
+from regretless.games.cards import parse_cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.notation.betting import parse_betting
+from regretless.games.record import DecisionNote, HandRecord, view_of
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal, cards_needed, shuffled_deal
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC
+from regretless.games.strength.equity import equities
+from regretless.policies.artefact import SHIPPED
+from regretless.policies.registry import load_policy
+from regretless.policies.solving.best_response import expected_value
 from tests.arena.players import Quirky, Secretive, Tweaked, spec
 
 # Small enough to walk every deal and line: side pots, all-ins and a second street are all there.

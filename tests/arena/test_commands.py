@@ -5,9 +5,9 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from games.support.errors import BadInput
 from regretless.cli.commands import exploitability, match, tournament
-from replays.reading import read_hands
+from regretless.games.support.errors import BadInput
+from regretless.replays.reading import read_hands
 from tests.arena.players import FILE, spec
 from tests.support import run
 

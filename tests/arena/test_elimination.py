@@ -2,8 +2,8 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from bot.arena.elimination import Elimination, run_elimination
-from bot.arena.schedule import Schedule
+from regretless.bot.arena.elimination import Elimination, run_elimination
+from regretless.bot.arena.schedule import Schedule
 
 
 @pytest.mark.parametrize("seats", [2, 4])

@@ -4,19 +4,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bot.arena.entrants import Entrant
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from bot.arena.results import difference
-from bot.arena.sequential import SequentialTest, anytime_radius
-from bot.arena.tournament import run_tournament
-from games.cards import parse_cards
-from games.rules.deals import Deal
-from games.rules.presets import HUNL, KUHN, LEDUC, holdem
-from games.support.errors import BadInput
-from games.support.intervals import RunningMean
-from policies.exact.values import expected_value
-from policies.registry import load_policy
+from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.results import difference
+from regretless.bot.arena.sequential import SequentialTest, anytime_radius
+from regretless.bot.arena.tournament import run_tournament
+from regretless.games.cards import parse_cards
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, holdem
+from regretless.games.support.errors import BadInput
+from regretless.games.support.intervals import RunningMean
+from regretless.policies.registry import load_policy
+from regretless.policies.solving.best_response import expected_value
 from tests.arena.players import Moody, SlowLearner, spec
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from games.rules.presets import KUHN
-from games.support.errors import BadInput, RegretlessError
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.games.rules.presets import KUHN
+from regretless.games.support.errors import BadInput, RegretlessError
 
 
 def caller(*arguments):

@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.arena.match import run_match
-from bot.arena.plan import Match
-from bot.arena.workers import Workers
-from games.notation.states import format_state_line
-from games.rules.presets import LEDUC
-from games.support.cluster import connect_cluster
-from games.support.errors import BadInput, RegretlessError
+from regretless.bot.arena.match import run_match
+from regretless.bot.arena.plan import Match
+from regretless.bot.arena.workers import Workers
+from regretless.games.notation.states import format_state_line
+from regretless.games.rules.presets import LEDUC
+from regretless.games.support.cluster import connect_cluster
+from regretless.games.support.errors import BadInput, RegretlessError
 from tests.arena.players import spec
 
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.support.errors import BadInput
-from policies.artefact import SHIPPED, Artefact
-from policies.blueprint.library import shipped_blueprint
-from policies.registry import load_policy
+from regretless.games.support.errors import BadInput
+from regretless.policies.artefact import SHIPPED, Artefact
+from regretless.policies.blueprint.library import shipped_blueprint
+from regretless.policies.registry import load_policy
 
 KUHN_BYTES = (SHIPPED / "kuhn.npz").read_bytes()
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from games.cards import parse_cards
-from games.holdings import HOLDEM
-from games.strength.evaluator import evaluate
-from games.support.jit import accelerate, accelerated
-from policies.blueprint.cards import _buckets_on, shipped_buckets
-from policies.training.abstraction import river_model, turn_features
-from policies.training.regrets.holdem_deals import bucket_hands, deal_cards, holdem_deals
+from regretless.games.cards import parse_cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.strength.evaluator import evaluate
+from regretless.games.support.jit import accelerate, accelerated
+from regretless.policies.blueprint.cards import _buckets_on, shipped_buckets
+from regretless.policies.training.abstraction import river_model, turn_features
+from regretless.policies.training.regrets.holdem_deals import bucket_hands, deal_cards, holdem_deals
 
 
 def test_the_trainer_and_the_player_agree_on_every_bucket(either_speed):

@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bot.dealing import play_hand
-from bot.seat import Seat
-from games.policy import Context, Decision, Policy
-from games.rules.actions import CALL, FOLD
-from games.rules.deals import shuffled_deal
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
-from games.strength.win_rates import win_rates
-from games.support.errors import BadInput
-from policies.artefact import SHIPPED
-from policies.blueprint.library import shipped_name
-from policies.blueprint.menu import load_menu
-from policies.blueprint.policy import BlueprintPolicy
-from policies.blueprint.translation import chance_of_smaller, map_size
-from policies.ranges import track_range
+from regretless.bot.dealing import play_hand
+from regretless.bot.seat import Seat
+from regretless.games.policy import Context, Decision, Policy
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from regretless.games.strength.win_rates import win_rates
+from regretless.games.support.errors import BadInput
+from regretless.policies.artefact import SHIPPED
+from regretless.policies.blueprint.library import shipped_name
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.solving.menu import load_menu
+from regretless.policies.solving.ranges import track_range
+from regretless.policies.solving.translation import chance_of_smaller, map_size
 from tests.support import view_from
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from games.policy import Context
-from games.support.errors import BadInput
-from policies.registry import load_policy, split_options
+from regretless.games.policy import Context
+from regretless.games.support.errors import BadInput
+from regretless.policies.registry import load_policy, split_options
 from tests.support import run_json, view_from
 
 USERS_FILE = """

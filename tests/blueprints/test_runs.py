@@ -7,15 +7,15 @@ import time
 import numpy as np
 import pytest
 
-from games.rules.presets import LEDUC
-from policies.artefact import peek_manifest
-from policies.blueprint.model import Blueprint
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import exploitability
-from policies.training.regrets.cluster import on_cluster
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.trainers import new_trainer, train_blueprint
-from policies.training.runs import Budget, train
+from regretless.games.rules.presets import LEDUC
+from regretless.policies.artefact import peek_manifest
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.solving.best_response import exploitability
+from regretless.policies.training.regrets.cluster import on_cluster
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.trainers import new_trainer, train_blueprint
+from regretless.policies.training.runs import Budget, train
 from tests.support import REGRETLESS, run, run_json
 
 LEDUC_ICFR = ("train", "icfr", "--game", "leduc")

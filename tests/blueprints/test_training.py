@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from benchmarks.referee import open_spiel_exploitability
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.presets import HUNL, KUHN, LEDUC, SIX_MAX
-from games.support.errors import BadInput
-from policies.baselines import AlwaysCall, RandomPlayer
-from policies.blueprint.menu import MENUS, BetMenu
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import expected_value, exploitability, position_value
-from policies.regret import ICFR, regret_step
-from policies.training.regrets.counter import CounterTrainer
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.trainers import new_trainer, train_blueprint
-from policies.training.runs import Budget, train
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, SIX_MAX
+from regretless.games.support.errors import BadInput
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.solving.best_response import expected_value, exploitability, position_value
+from regretless.policies.solving.menu import MENUS, BetMenu
+from regretless.policies.solving.regret import ICFR, regret_step
+from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
+from regretless.policies.training.regrets.counter import CounterTrainer
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.trainers import new_trainer, train_blueprint
+from regretless.policies.training.runs import Budget, train
 from tests.support import view_from
 
 

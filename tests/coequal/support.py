@@ -6,12 +6,12 @@ import random
 import numpy as np
 from typer.testing import CliRunner
 
-from games.rules.deals import shuffled_deal
-from games.rules.presets import HUNL
-from replays.coequal.classes import Classes, DealClass
-from replays.coequal.records.holdem import deal_key, parse_deal
-from replays.coequal.records.reading import Records
-from replays.coequal.records.source import Source
+from regretless.coequal.classes import Classes, DealClass
+from regretless.coequal.records.holdem import deal_key, parse_deal
+from regretless.coequal.records.reading import Records
+from regretless.coequal.records.source import Source
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import HUNL
 
 CARDS = (
     "[3, 3, 4, 5, 6, 7, 7, 8, 9, T, J, Q, K, A, A, 2, D] "

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from games.notation.json_hands import hand_from_json
-from games.support.errors import BadInput
-from replays.coequal.classes import Classes
-from replays.coequal.contest.schedule import Schedule
+from regretless.coequal.classes import Classes
+from regretless.coequal.contest.schedule import Schedule
+from regretless.games.notation.json_hands import hand_from_json
+from regretless.games.support.errors import BadInput
 from tests.coequal.support import CARDS, command, were_dealt
 
 

@@ -6,14 +6,14 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from adapters.websocket.access import Access
-from bot.coequal.contest.hosted import ContestLobby
-from bot.hosting.service import hosting
-from bot.hosting.settings import Stacks, TableSettings
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
-from replays.coequal.contest.drawing import draw_schedule
-from replays.coequal.contest.schedule import Schedule
+from regretless.adapters.websocket.access import Access
+from regretless.bot.hosting.service import hosting
+from regretless.bot.hosting.settings import Stacks, TableSettings
+from regretless.coequal.contest.drawing import draw_schedule
+from regretless.coequal.contest.hosted import ContestLobby
+from regretless.coequal.contest.schedule import Schedule
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
 from tests.coequal.support import command, holdem_classes, were_dealt
 from tests.hosting.support import PATIENCE, Wire, in_loop, serve_command
 

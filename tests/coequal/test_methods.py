@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from games.support.errors import BadInput
-from replays.coequal.classifying import Settings, classify
-from replays.coequal.methods import affinity
-from replays.coequal.methods.bins import PAPER_EDGES, choose_edges
-from replays.coequal.methods.cohesion import ckl
-from replays.coequal.methods.patterns import Games
-from replays.coequal.methods.staged import Stages
+from regretless.coequal.classifying import Settings, classify
+from regretless.coequal.methods import affinity
+from regretless.coequal.methods.bins import PAPER_EDGES, choose_edges
+from regretless.coequal.methods.cohesion import ckl
+from regretless.coequal.methods.patterns import Games
+from regretless.coequal.methods.staged import Stages
+from regretless.games.support.errors import BadInput
 from tests.coequal.support import planted, records_of
 
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
-from replays.coequal.records.reading import read_records
-from replays.coequal.records.source import Source
-from replays.coequal.records.writing import write_records
+from regretless.coequal.records.reading import read_records
+from regretless.coequal.records.source import Source
+from regretless.coequal.records.writing import write_records
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
 from tests.coequal.support import CARDS
 
 KEY = "334567789TJQKAA2D 344556889TTJQKK2X 345667899TJJQQA22 7KA"

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from games.rules.presets import HUNL, SIX_MAX
-from games.support.errors import BadInput, RegretlessError
-from replays.coequal.classes import Classes
-from replays.coequal.contest.drawing import draw_schedule
-from replays.coequal.contest.ledger import Ledger
-from replays.coequal.contest.ranking import standings
-from replays.coequal.contest.schedule import Hand, Schedule
-from replays.coequal.records.source import Source
+from regretless.coequal.classes import Classes
+from regretless.coequal.contest.drawing import draw_schedule
+from regretless.coequal.contest.ledger import Ledger
+from regretless.coequal.contest.ranking import standings
+from regretless.coequal.contest.schedule import Hand, Schedule
+from regretless.coequal.records.source import Source
+from regretless.games.rules.presets import HUNL, SIX_MAX
+from regretless.games.support.errors import BadInput, RegretlessError
 from tests.coequal.support import holdem_classes
 
 NAMES = ["ada", "bo", "cy"]

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from benchmarks.coequal_luck import moments_of, variances
-from bot.arena.entrants import entrant_of
-from bot.coequal.simulation import doudizhu, holdem
-from bot.coequal.simulation.runs import Simulation
-from games.rules.presets import HUNL, SIX_MAX
-from games.support.errors import BadInput
-from replays.coequal.records.doudizhu import deal_key
-from replays.coequal.records.holdem import parse_deal
+from regretless.bot.arena.entrants import entrant_of
+from regretless.coequal.records.doudizhu import deal_key
+from regretless.coequal.records.holdem import parse_deal
+from regretless.coequal.simulation import doudizhu, holdem
+from regretless.coequal.simulation.runs import Simulation
+from regretless.games.rules.presets import HUNL, SIX_MAX
+from regretless.games.support.errors import BadInput
 
 
 def rlcard_game(hands):

@@ -2,12 +2,12 @@ from functools import cache
 
 import numpy as np
 
-from games.rules.betting import Betting
-from policies.blueprint.menu import MENUS
-from policies.blueprint.tree import build_tree
-from policies.network.layout import Layout
-from policies.network.model import Network
-from policies.network.perceptron import new_layers
+from regretless.games.rules.betting import Betting
+from regretless.policies.network.layout import Layout
+from regretless.policies.network.model import Network
+from regretless.policies.network.perceptron import new_layers
+from regretless.policies.solving.menu import MENUS
+from regretless.policies.solving.tree import build_tree
 
 
 @cache

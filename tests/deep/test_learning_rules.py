@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from games.cards import parse_cards
-from games.rules.betting import Betting
-from games.rules.deals import Deal
-from games.rules.pots import settle
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT
-from policies.network.encoding import UNSEEN
-from policies.training.deep.buffers import MergingReservoir, Reservoir, Samples
-from policies.training.deep.matching import regret_matching, soft_regret_matching
-from policies.training.deep.model import GameModel
-from policies.training.deep.spots import CardCodes, Numbering, Spots
-from policies.training.deep.traversal import traverse
+from regretless.games.cards import parse_cards
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.pots import settle
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT
+from regretless.policies.network.encoding import UNSEEN
+from regretless.policies.training.deep.buffers import MergingReservoir, Reservoir, Samples
+from regretless.policies.training.deep.matching import regret_matching, soft_regret_matching
+from regretless.policies.training.deep.model import GameModel
+from regretless.policies.training.deep.spots import CardCodes, Numbering, Spots
+from regretless.policies.training.deep.traversal import traverse
 from tests.deep.support import layout_of
 
 FOLD, CALL, RAISE = range(3)

@@ -7,19 +7,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.cards import parse_cards
-from games.policy import Context
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, holdem
-from games.support.errors import BadInput
-from policies.baselines import RandomPlayer
-from policies.exact.values import expected_value
-from policies.network.encoding import UNSEEN, CardEncoding
-from policies.network.model import ensemble
-from policies.network.policy import NetworkPolicy
-from policies.registry import load_policy
-from policies.training.deep.measures import mean_entropy
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.cards import parse_cards
+from regretless.games.policy import Context
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, holdem
+from regretless.games.support.errors import BadInput
+from regretless.policies.network.encoding import UNSEEN, CardEncoding
+from regretless.policies.network.model import ensemble
+from regretless.policies.network.policy import NetworkPolicy
+from regretless.policies.registry import load_policy
+from regretless.policies.solving.best_response import expected_value
+from regretless.policies.sparring.baselines import RandomPlayer
+from regretless.policies.training.deep.measures import mean_entropy
 from tests.deep.support import layout_of, random_network
 from tests.support import run, run_json, view_from
 
@@ -119,11 +119,12 @@ def test_an_unusable_artefact_is_refused(tmp_path, manifest, arrays, cause):
 def test_playing_needs_only_numpy(tmp_path):
     script = """
 import sys
-sys.modules.update(dict.fromkeys(["jax", "optax", "numba", "sklearn", "policies.training"]))
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.presets import HUNL
-from policies.registry import load_policy
+absent = ["jax", "optax", "numba", "sklearn", "regretless.policies.training"]
+sys.modules.update(dict.fromkeys(absent))
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.rules.presets import HUNL
+from regretless.policies.registry import load_policy
 seats = [Seat(name, load_policy(sys.argv[1]), 1) for name in "ab"]
 print(len(list(play_hands(HUNL, seats, 20, 1))), sum(seat.fallbacks for seat in seats))
 """

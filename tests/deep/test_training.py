@@ -8,23 +8,23 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks.referee import open_spiel_exploitability
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.rules.presets import HUNL, KUHN, LIMIT, SIX_MAX
-from games.support.errors import BadInput, RegretlessError
-from policies.artefact import Artefact
-from policies.baselines import RandomPlayer
-from policies.exact.values import position_value
-from policies.network.policy import NetworkPolicy
-from policies.training.deep.measures import final_measures
-from policies.training.deep.settings import Settings
-from policies.training.runs import Budget, Cost, train
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
 from regretless.cli.commands.train.deep_cfr import app
+from regretless.games.rules.presets import HUNL, KUHN, LIMIT, SIX_MAX
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.policies.artefact import Artefact
+from regretless.policies.network.policy import NetworkPolicy
+from regretless.policies.solving.best_response import position_value
+from regretless.policies.sparring.baselines import RandomPlayer
+from regretless.policies.training.deep.measures import final_measures
+from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.runs import Budget, Cost, train
 from tests.acpc.support import LOOPBACK, play_seat, running
 from tests.support import run, run_json
 
 pytest.importorskip("optax")
-from policies.training.deep.trainer import DeepCfr
+from regretless.policies.training.deep.trainer import DeepCfr
 
 SMALL = Settings(traversals=1000, buffer=100_000, hidden=64, strategy_steps=1000)
 

@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from bot.entries.building import Order, build_entry
-from bot.entries.imports import imported_by
-from bot.entries.manifest import Manifest
-from bot.entries.trial.verdict import try_entry
-from bot.entries.user_files import UserFiles
-from games.rules.presets import HUNL, LIMIT
-from games.support.errors import BadInput
+from regretless.bot.entries.building import Order, build_entry
+from regretless.bot.entries.imports import imported_by
+from regretless.bot.entries.manifest import Manifest
+from regretless.bot.entries.trial.verdict import try_entry
+from regretless.bot.entries.user_files import UserFiles
+from regretless.games.rules.presets import HUNL, LIMIT
+from regretless.games.support.errors import BadInput
 from tests.support import run, run_json
 from tests.venues.mocks.chipzen import KEY, ChipzenMock
 

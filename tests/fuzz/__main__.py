@@ -12,11 +12,21 @@ from pathlib import Path
 
 import atheris
 
-PARSERS = ["adapters", "games.notation", "games.rules", "games.support.parsing", "replays"]
-LOADERS = ["policies.artefact", "policies.blueprint.model", "policies.network.model"]
+PARSERS = [
+    "regretless.adapters",
+    "regretless.games.notation",
+    "regretless.games.rules",
+    "regretless.games.support.parsing",
+    "regretless.replays",
+]
+LOADERS = [
+    "regretless.policies.artefact",
+    "regretless.policies.blueprint.model",
+    "regretless.policies.network.model",
+]
 
 with atheris.instrument_imports(include=[*PARSERS, *LOADERS]):
-    from games.support.errors import BadInput
+    from regretless.games.support.errors import BadInput
     from tests.fuzz.mutation import mutated
     from tests.fuzz.targets import TARGETS
 

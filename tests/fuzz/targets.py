@@ -13,39 +13,39 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from adapters.acpc.protocol import AcpcProtocol
-from adapters.acpc.replies import judge_reply
-from adapters.table import Turn
-from adapters.websocket.conversation import Conversation
-from adapters.websocket.messages import encode
-from adapters.websocket.requests import Act, parse_hello, parse_request
-from adapters.websocket.turns import turn_message
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.notation.gamefile import format_game, parse_game
-from games.notation.json_hands import hand_from_json, hand_to_json
-from games.notation.pictures import picture_of_view, story_of_hand
-from games.notation.states import MatchState, format_match_state, parse_match_state
-from games.record import HandRecord
-from games.rules.game import Game
-from games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX
-from games.support.errors import BadInput
-from games.tendencies import tendencies_of
-from games.view import View
-from policies.artefact import Artefact
-from policies.baselines import AlwaysCall
-from policies.registry import load_policy
-from replays.coequal.classes import Classes
-from replays.coequal.contest.drawing import draw_schedule
-from replays.coequal.contest.ranking import standings
-from replays.coequal.contest.schedule import Schedule
-from replays.files import read_file
-from replays.formats.acpc import acpc_text
-from replays.formats.phh_writer import phh_text
-from replays.hand_log import json_line
-from replays.study.totals import Outcome, Totals
-from replays.viewer.frames import hand_frames
-from replays.writing import RENDER
+from regretless.adapters.acpc.protocol import AcpcProtocol
+from regretless.adapters.acpc.replies import judge_reply
+from regretless.adapters.table import Turn
+from regretless.adapters.websocket.conversation import Conversation
+from regretless.adapters.websocket.messages import encode
+from regretless.adapters.websocket.requests import Act, parse_hello, parse_request
+from regretless.adapters.websocket.turns import turn_message
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.coequal.classes import Classes
+from regretless.coequal.contest.drawing import draw_schedule
+from regretless.coequal.contest.ranking import standings
+from regretless.coequal.contest.schedule import Schedule
+from regretless.games.notation.gamefile import format_game, parse_game
+from regretless.games.notation.json_hands import hand_from_json, hand_to_json
+from regretless.games.notation.pictures import picture_of_view, story_of_hand
+from regretless.games.notation.states import MatchState, format_match_state, parse_match_state
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX
+from regretless.games.support.errors import BadInput
+from regretless.games.tendencies import tendencies_of
+from regretless.games.view import View
+from regretless.policies.artefact import Artefact
+from regretless.policies.registry import load_policy
+from regretless.policies.sparring.baselines import AlwaysCall
+from regretless.replays.files import read_file
+from regretless.replays.formats.acpc import acpc_text
+from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.hand_log import json_line
+from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.viewer.frames import hand_frames
+from regretless.replays.writing import RENDER
 from tests.logs.hands import random_hands
 from tests.logs.stars import stars_text
 from tests.support import FORMAT_1, view_from

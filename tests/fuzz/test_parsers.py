@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from games.support.errors import BadInput
+from regretless.games.support.errors import BadInput
 from tests.fuzz.mutation import mutated
 from tests.fuzz.targets import TARGETS
 

@@ -2,11 +2,11 @@ import gzip
 
 import pytest
 
-from games.cards import parse_cards
-from games.notation.gamefile import format_game, load_game, parse_game
-from games.notation.states import format_match_state, parse_match_state
-from games.rules.presets import HUNL, LEDUC, LIMIT, NAMED_GAMES
-from games.support.errors import BadInput
+from regretless.games.cards import parse_cards
+from regretless.games.notation.gamefile import format_game, load_game, parse_game
+from regretless.games.notation.states import format_match_state, parse_match_state
+from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, NAMED_GAMES
+from regretless.games.support.errors import BadInput
 from tests.support import shared_data
 
 STATE = "MATCHSTATE:0:7:r300c/r900:AhAs|/9d8dJd"

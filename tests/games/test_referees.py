@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import pytest
 
-from games.cards import format_cards
-from games.notation.gamefile import format_game
-from games.record import HandRecord, view_of
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.deals import shuffled_deal
-from games.rules.game import Game
-from games.rules.pots import paid_in, settle
-from games.rules.presets import KUHN, LEDUC, LIMIT, holdem
+from regretless.games.cards import format_cards
+from regretless.games.notation.gamefile import format_game
+from regretless.games.record import HandRecord, view_of
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.game import Game
+from regretless.games.rules.pots import paid_in, settle
+from regretless.games.rules.presets import KUHN, LEDUC, LIMIT, holdem
 
 
 def random_action(betting, rng):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from games.cards import parse_cards
-from games.notation.betting import format_betting, parse_betting
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.pots import settle
-from games.rules.presets import HUNL, LIMIT, holdem
-from games.support.errors import BadInput, IllegalAction
-from policies.blueprint.menu import MENUS
+from regretless.games.cards import parse_cards
+from regretless.games.notation.betting import format_betting, parse_betting
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.pots import settle
+from regretless.games.rules.presets import HUNL, LIMIT, holdem
+from regretless.games.support.errors import BadInput, IllegalAction
+from regretless.policies.solving.menu import MENUS
 
 
 def net(game, actions, holes, board="2c7d9hJs3d"):

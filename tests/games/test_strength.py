@@ -5,17 +5,17 @@ from math import comb
 import numpy as np
 import pytest
 
-from games.cards import CARD_NAMES, parse_cards
-from games.holdings import HOLDEM
-from games.isomorphism import canonical_masks, locate, multiplicities
-from games.notation.betting import parse_betting
-from games.rules.pots import settle
-from games.rules.presets import HUNL, KUHN, LEDUC, holdem
-from games.strength.equity import equities, equity, expected_net
-from games.strength.evaluator import category_of, evaluate, evaluate_many
-from games.strength.run_outs import run_outs
-from games.strength.tables import tables
-from games.strength.win_rates import win_rates
+from regretless.games.cards import CARD_NAMES, parse_cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.isomorphism import canonical_masks, locate, multiplicities
+from regretless.games.notation.betting import parse_betting
+from regretless.games.rules.pots import settle
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, holdem
+from regretless.games.strength.equity import equities, equity, expected_net
+from regretless.games.strength.evaluator import category_of, evaluate, evaluate_many
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.strength.tables import tables
+from regretless.games.strength.win_rates import win_rates
 
 
 def strength(text):

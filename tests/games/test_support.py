@@ -3,9 +3,9 @@ import gzip
 import numpy as np
 import pytest
 
-from games.support.errors import BadInput, RegretlessError
-from games.support.files import MAX_LINE_CHARACTERS, atomic_write, read_lines
-from games.support.intervals import RunningMean, student_95
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.files import MAX_LINE_CHARACTERS, atomic_write, read_lines
+from regretless.games.support.intervals import RunningMean, student_95
 
 
 def test_intervals_match_scipy():

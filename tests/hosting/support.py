@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from websockets.asyncio.client import connect
 
-from adapters.table import Turn
-from adapters.websocket.access import Access
-from bot.hosting.lobby import Lobby
-from bot.hosting.service import hosting
-from bot.hosting.settings import TableSettings
-from games.rules.presets import HUNL
+from regretless.adapters.table import Turn
+from regretless.adapters.websocket.access import Access
+from regretless.bot.hosting.lobby import Lobby
+from regretless.bot.hosting.service import hosting
+from regretless.bot.hosting.settings import TableSettings
+from regretless.games.rules.presets import HUNL
 from tests.support import REGRETLESS
 
 PATIENCE = 60

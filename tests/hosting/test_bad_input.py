@@ -8,15 +8,15 @@ import socket
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from adapters.websocket import link, server
-from adapters.websocket.access import Access
-from adapters.websocket.client import WebSocketTable
-from adapters.websocket.conversation import Conversation
-from adapters.websocket.messages import encode
-from adapters.websocket.turns import turn_message
-from games.rules.actions import CALL, raise_to
-from games.rules.presets import LEDUC
-from games.support.errors import BadInput
+from regretless.adapters.websocket import link, server
+from regretless.adapters.websocket.access import Access
+from regretless.adapters.websocket.client import WebSocketTable
+from regretless.adapters.websocket.conversation import Conversation
+from regretless.adapters.websocket.messages import encode
+from regretless.adapters.websocket.turns import turn_message
+from regretless.games.rules.actions import CALL, raise_to
+from regretless.games.rules.presets import LEDUC
+from regretless.games.support.errors import BadInput
 from tests.hosting.support import Wire, eventually, in_loop, serving
 from tests.support import view_from
 

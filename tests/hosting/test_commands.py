@@ -9,13 +9,13 @@ import sys
 
 import pytest
 
-from adapters.websocket.access import Access
-from adapters.websocket.messages import encode
-from adapters.websocket.turns import turn_message, view_from_json
-from bot.hosting.settings import TableSettings
-from bot.hosting.stakes import with_players
-from games.rules.presets import HUNL, KUHN
-from games.support.errors import BadInput
+from regretless.adapters.websocket.access import Access
+from regretless.adapters.websocket.messages import encode
+from regretless.adapters.websocket.turns import turn_message, view_from_json
+from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.hosting.stakes import with_players
+from regretless.games.rules.presets import HUNL, KUHN
+from regretless.games.support.errors import BadInput
 from tests.hosting.support import eventually, in_loop, serve_command
 from tests.mqtt.support import Mosquitto, watching
 from tests.support import ROOT, run, run_json

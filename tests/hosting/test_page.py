@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from games.cards import parse_cards
+from regretless.games.cards import parse_cards
 from tests.hosting.support import serve_command
 from tests.support import system_program
 

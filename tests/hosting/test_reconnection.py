@@ -8,16 +8,16 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 
-from adapters.table import Turn
-from adapters.websocket import client
-from adapters.websocket.client import WebSocketTable
-from bot.hosting.settings import Stacks
-from bot.hosting.stakes import with_players
-from games.policy import Context
-from games.rules.actions import CALL
-from games.rules.presets import HUNL
-from games.support.errors import RegretlessError
-from policies.baselines import RandomPlayer
+from regretless.adapters.table import Turn
+from regretless.adapters.websocket import client
+from regretless.adapters.websocket.client import WebSocketTable
+from regretless.bot.hosting.settings import Stacks
+from regretless.bot.hosting.stakes import with_players
+from regretless.games.policy import Context
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import RegretlessError
+from regretless.policies.sparring.baselines import RandomPlayer
 from tests.hosting.support import Wire, eventually, in_loop, play_through, serving
 from tests.support import system_program
 

@@ -5,15 +5,15 @@ import json
 import random
 import re
 
-from bot.hosting import decks
-from bot.hosting.display.insight import public_read, reads_message
-from games.cards import format_cards, parse_cards
-from games.record import HandRecord
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.deals import shuffled_deal
-from games.rules.presets import HUNL, SIX_MAX
-from policies.registry import load_policy
+from regretless.bot.hosting import decks
+from regretless.bot.hosting.display.insight import public_read, reads_message
+from regretless.games.cards import format_cards, parse_cards
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import HUNL, SIX_MAX
+from regretless.policies.registry import load_policy
 from tests.hosting.support import Wire, at_random, in_loop, serving
 
 SEED = 918_273_645_546

@@ -9,20 +9,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.hosting import lobby
-from bot.hosting.players import house_bot
-from bot.hosting.players.seating import Seating
-from bot.hosting.players.winnings import Winnings
-from bot.hosting.settings import Stacks, TableSettings, parse_bots
-from bot.hosting.stakes import blind_multiple, game_for_hand, with_players
-from games.notation.json_hands import hand_from_json
-from games.policy import Decision
-from games.rules.actions import CALL, FOLD
-from games.rules.deals import shuffled_deal
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX
-from games.support.errors import RegretlessError
-from policies.baselines import AlwaysCall
-from replays.hand_log import HandLog
+from regretless.bot.hosting import lobby
+from regretless.bot.hosting.players import house_bot
+from regretless.bot.hosting.players.seating import Seating
+from regretless.bot.hosting.players.winnings import Winnings
+from regretless.bot.hosting.settings import Stacks, TableSettings, parse_bots
+from regretless.bot.hosting.stakes import blind_multiple, game_for_hand, with_players
+from regretless.games.notation.json_hands import hand_from_json
+from regretless.games.policy import Decision
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX
+from regretless.games.support.errors import RegretlessError
+from regretless.policies.sparring.baselines import AlwaysCall
+from regretless.replays.hand_log import HandLog
 from tests.hosting.support import Wire, at_random, eventually, in_loop, serving
 
 

@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from bot.hosting.terminal import play_terminal
-from bot.hosting.terminal.prompt import parse_move
-from games.cards import format_cards
-from games.notation.betting import parse_betting
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.presets import HUNL, LIMIT, SIX_MAX
-from games.support.errors import BadInput
+from regretless.bot.hosting.terminal import play_terminal
+from regretless.bot.hosting.terminal.prompt import parse_move
+from regretless.games.cards import format_cards
+from regretless.games.notation.betting import parse_betting
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.presets import HUNL, LIMIT, SIX_MAX
+from regretless.games.support.errors import BadInput
 from tests.support import run
 
 FACING_400 = parse_betting(HUNL, "r300c/r700")

@@ -3,13 +3,13 @@
 import random
 from dataclasses import replace
 
-from games.notation.betting import parse_betting
-from games.notation.states import parse_card_field
-from games.record import HandRecord
-from games.rules.actions import CALL, FOLD
-from games.rules.betting import Betting
-from games.rules.deals import Deal, shuffled_deal
-from games.rules.presets import HUNL, LIMIT, SIX_MAX, holdem
+from regretless.games.notation.betting import parse_betting
+from regretless.games.notation.states import parse_card_field
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.rules.presets import HUNL, LIMIT, SIX_MAX, holdem
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo")
 

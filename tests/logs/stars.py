@@ -1,9 +1,9 @@
 """Writes hands in the dialect of PokerStars, so that tests and benchmarks can have any number."""
 
-from games.cards import format_cards
-from games.notation.pictures import move_of
-from games.rules.pots import contested_pot, least_results
-from replays.formats.casino import nothing_to_decide
+from regretless.games.cards import format_cards
+from regretless.games.notation.pictures import move_of
+from regretless.games.rules.pots import contested_pot, least_results
+from regretless.replays.formats.casino import nothing_to_decide
 
 STREETS = ("FLOP", "TURN", "RIVER")
 

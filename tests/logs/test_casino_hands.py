@@ -2,9 +2,9 @@
 
 import pytest
 
-from games.support.errors import BadInput
-from replays.hand_log import json_line
-from replays.reading import read_hands
+from regretless.games.support.errors import BadInput
+from regretless.replays.hand_log import json_line
+from regretless.replays.reading import read_hands
 
 TABLE = """PokerStars Zoom Hand #7:  Hold'em No Limit ($1/$2) - 2024/05/01 15:30:00 CET \
 [2024/05/01 9:30:00 ET]

@@ -6,11 +6,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
 from regretless.cli.commands import opponents, replay
-from replays.hand_log import json_line
-from replays.reading import read_hands
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
+from regretless.replays.hand_log import json_line
+from regretless.replays.reading import read_hands
 from tests.arena.players import spec
 from tests.logs.hands import hand_of, random_hands
 from tests.support import ROOT, run, run_json

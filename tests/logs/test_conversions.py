@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 from pokerkit import HandHistory
 
-from games.record import Origin
-from games.rules.presets import KUHN, LEDUC
-from games.support.errors import BadInput
-from replays.formats.phh_writer import phh_text
-from replays.payouts import ruled_net
-from replays.reading import read_hands
-from replays.writing import RENDER, format_of, open_writer
+from regretless.games.record import Origin
+from regretless.games.rules.presets import KUHN, LEDUC
+from regretless.games.support.errors import BadInput
+from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.payouts import ruled_net
+from regretless.replays.reading import read_hands
+from regretless.replays.writing import RENDER, format_of, open_writer
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.stars import stars_text
 from tests.support import shared_data

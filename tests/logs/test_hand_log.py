@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from games.notation.json_hands import hand_from_json, hand_to_json
-from games.record import DecisionNote, Origin
-from games.rules.actions import CALL, FOLD, raise_to
-from games.support.errors import BadInput, RegretlessError
-from replays.hand_log import HandLog, json_line
+from regretless.games.notation.json_hands import hand_from_json, hand_to_json
+from regretless.games.record import DecisionNote, Origin
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.replays.hand_log import HandLog, json_line
 from tests.logs.hands import hand_of, random_hands
 
 HAND = hand_of("r300f", "7c2d|AsKs")

@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from games.record import DecisionNote
-from games.rules.actions import CALL, raise_to
-from games.rules.presets import holdem
-from replays.hand_log import json_line
-from replays.study.totals import Outcome, Totals
-from replays.viewer.frames import hand_frames, live_frame
-from replays.viewer.page import Page
+from regretless.games.record import DecisionNote
+from regretless.games.rules.actions import CALL, raise_to
+from regretless.games.rules.presets import holdem
+from regretless.replays.hand_log import json_line
+from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.viewer.frames import hand_frames, live_frame
+from regretless.replays.viewer.page import Page
 from tests.logs.hands import hand_of, random_hands
 from tests.support import run, system_program
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from games.notation.states import format_state_line
-from games.record import DecisionNote, Origin
-from games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
-from games.support.errors import BadInput
-from replays.formats.phh_writer import phh_text
-from replays.hand_log import json_line
-from replays.reading import ReadReport, read_extracts, read_hands
-from replays.study.totals import Outcome, Totals
+from regretless.games.notation.states import format_state_line
+from regretless.games.record import DecisionNote, Origin
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
+from regretless.games.support.errors import BadInput
+from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.hand_log import json_line
+from regretless.replays.reading import ReadReport, read_extracts, read_hands
+from regretless.replays.study.totals import Outcome, Totals
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.stars import stars_text
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from games.support.errors import BadInput
-from replays.reading import ReadReport, read_hands
+from regretless.games.support.errors import BadInput
+from regretless.replays.reading import ReadReport, read_hands
 from tests.support import shared_data
 
 REFUSED = {

@@ -1,12 +1,12 @@
 from dataclasses import replace
 
-from bot.dealing import play_hands
-from bot.review.reviewer import review
-from bot.seat import Seat
-from games.policy import Decision, Policy
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.presets import HUNL
-from policies.baselines import AlwaysCall, RandomPlayer
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.bot.study.review import review
+from regretless.games.policy import Decision, Policy
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.presets import HUNL
+from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
 from tests.logs.hands import hand_of
 
 OPEN_FOLD = hand_of("f", "7c2d|AsAh", number=1)

@@ -1,7 +1,7 @@
-from games.notation.betting import parse_betting
-from games.positions import POSITION_ORDER, position_names
-from games.rules.presets import HUNL, SIX_MAX
-from games.tendencies import Tendencies, tendencies_of
+from regretless.games.notation.betting import parse_betting
+from regretless.games.positions import POSITION_ORDER, position_names
+from regretless.games.rules.presets import HUNL, SIX_MAX
+from regretless.games.tendencies import Tendencies, tendencies_of
 
 
 def counts(actions, game=HUNL):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from games.record import Origin
-from games.rules.presets import HUNL, holdem
-from replays.study.all_in import adjusted_net
-from replays.study.totals import Curve, Outcome, Totals
+from regretless.games.record import Origin
+from regretless.games.rules.presets import HUNL, holdem
+from regretless.replays.study.all_in import adjusted_net
+from regretless.replays.study.totals import Curve, Outcome, Totals
 from tests.logs.hands import hand_of, random_hands
 
 CARDS = "AsAh|KsKh/2c7d9h/3s/Kd"

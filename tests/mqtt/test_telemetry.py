@@ -5,14 +5,14 @@ import subprocess
 
 import pytest
 
-from adapters.mqtt.broker import PASSWORD_VARIABLE, Broker
-from adapters.mqtt.outbox import Message, Outbox
-from bot.session.session import Session
-from bot.session.telemetry import Telemetry
-from games.notation.json_hands import hand_from_json
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
-from policies.baselines import AlwaysCall
+from regretless.adapters.mqtt.broker import PASSWORD_VARIABLE, Broker
+from regretless.adapters.mqtt.outbox import Message, Outbox
+from regretless.bot.session.session import Session
+from regretless.bot.session.telemetry import Telemetry
+from regretless.games.notation.json_hands import hand_from_json
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
+from regretless.policies.sparring.baselines import AlwaysCall
 from tests.acpc.support import LOOPBACK, running, scripted_dealer
 from tests.mqtt.support import Mosquitto, watching
 from tests.session.support import MemoryTable, until

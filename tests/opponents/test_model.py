@@ -2,20 +2,21 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.cards import parse_cards
-from games.rules.presets import HUNL
-from games.strength.equity import equities
-from games.strength.win_rates import win_rates
-from games.support import jit
-from policies.opponents import board, fitting
-from policies.opponents.fitting import Sample, fit
-from policies.opponents.players import Style, StylePlayer
-from policies.opponents.spots import Sighting
-from policies.opponents.thresholds import COMMON_SENSE, SPREAD, Thresholds
-from policies.opponents.types import Clusters, shipped_types
-from policies.registry import load_policy
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.cards import parse_cards
+from regretless.games.rules.presets import HUNL
+from regretless.games.strength import board
+from regretless.games.strength.equity import equities
+from regretless.games.strength.win_rates import win_rates
+from regretless.games.support import jit
+from regretless.policies.opponents import fitting
+from regretless.policies.opponents.fitting import Sample, fit
+from regretless.policies.opponents.spots import Sighting
+from regretless.policies.opponents.thresholds import COMMON_SENSE, SPREAD, Thresholds
+from regretless.policies.opponents.types import Clusters, shipped_types
+from regretless.policies.registry import load_policy
+from regretless.policies.sparring.types import Style, StylePlayer
 
 TURN = parse_cards("Ks Th 7h 4c")
 

@@ -3,14 +3,14 @@ import random
 import numpy as np
 import pytest
 
-from games.policy import Context
-from games.rules.actions import FOLD
-from games.rules.betting import Betting
-from games.rules.presets import HUNL
-from games.tendencies import Tendencies, tendencies_of
-from games.view import View
-from policies.opponents.types import BOXES, TYPES, UNKNOWN, name_type
-from policies.registry import load_policy
+from regretless.games.policy import Context
+from regretless.games.rules.actions import FOLD
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import HUNL
+from regretless.games.tendencies import Tendencies, tendencies_of
+from regretless.games.view import View
+from regretless.policies.opponents.types import BOXES, TYPES, UNKNOWN, name_type
+from regretless.policies.registry import load_policy
 from tests.support import view_from
 
 CONTEXT = Context.seeded(1)

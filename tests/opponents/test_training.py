@@ -3,19 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.policy import Context
-from games.rules.actions import CALL, FOLD
-from games.rules.betting import Betting
-from games.rules.presets import HUNL, LEDUC
-from games.support.errors import BadInput
-from policies.opponents.types import TYPES, load_types
-from policies.registry import load_policy
-from policies.training.opponents import learning_types
-from policies.training.opponents.cloning import MODELS, train_clone
-from policies.training.opponents.split import cleaned, held_out
-from replays.hand_log import HandLog
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.policy import Context
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import HUNL, LEDUC
+from regretless.games.support.errors import BadInput
+from regretless.policies.opponents.types import TYPES, load_types
+from regretless.policies.registry import load_policy
+from regretless.policies.training.opponents import learning_types
+from regretless.policies.training.opponents.cloning import MODELS, train_clone
+from regretless.policies.training.opponents.split import cleaned, held_out
+from regretless.replays.hand_log import HandLog
 from tests.support import run, run_json, view_from
 
 CONTEXT = Context.seeded(0)

@@ -15,10 +15,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from games.support.product import PACKAGES
-from policies.blueprint.model import Blueprint
-from policies.opponents.store import ProfileStore
-from replays.reading import ReadReport, read_hands
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.opponents.store import ProfileStore
+from regretless.replays.reading import ReadReport, read_hands
 from tests.acpc.support import WAIT, dealer_with_a_caller, running
 from tests.support import FORMAT_1, REGRETLESS, ROOT, after, limited, run
 
@@ -67,7 +66,7 @@ def test_a_profile_store_survives_a_kill_in_mid_transaction(tmp_path):
     clean = path.read_bytes()
     script = """
 from pathlib import Path
-from policies.opponents.store import ProfileStore
+from regretless.policies.opponents.store import ProfileStore
 store = ProfileStore(Path(sys.argv[1]))
 seen = store.load("agent", "no-limit holdem", 4)[0]
 for number in range(2000):
@@ -128,15 +127,14 @@ def test_a_full_disk_under_standard_output_is_one_line(options):
 def test_it_plays_and_compiles_with_a_read_only_home_and_install(tmp_path):
     install, home = tmp_path / "install", tmp_path / "home"
     home.mkdir()
-    for package in PACKAGES:
-        caches = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(ROOT / package, install / package, ignore=caches)
+    caches = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "regretless", install / "regretless", ignore=caches)  # follows the links
     files = set(tmp_path.rglob("*"))
     folders = [path for path in files if path.is_dir()]
     kept = {key: it for key, it in os.environ.items() if not key.startswith(("XDG", "REGRETLESS"))}
     options = {"cwd": install, "env": kept | {"HOME": str(home)}}
     compiling = (
-        "import numpy, games.strength.kernels as kernels\n"
+        "import numpy, regretless.games.strength.kernels as kernels\n"
         "print(kernels.__file__, kernels.dense_levels(numpy.array([5, 2, 5]), numpy.zeros(6, int)))"
     )
     with ExitStack() as restore:
@@ -150,7 +148,7 @@ def test_it_plays_and_compiles_with_a_read_only_home_and_install(tmp_path):
         compiled = subprocess.check_output(python, text=True, **options)
     assert json.loads(done.stdout)["hands"] == 5
     assert "profiles cannot be saved; play goes on" in done.stderr
-    assert compiled == f"{install}/games/strength/kernels.py 2\n"
+    assert compiled == f"{install}/regretless/games/strength/kernels.py 2\n"
     assert set(tmp_path.rglob("*")) == files
 
 

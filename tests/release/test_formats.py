@@ -7,20 +7,20 @@ import shutil
 
 import pytest
 
-from games.notation.gamefile import load_game
-from games.rules.presets import HUNL, KUHN
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import exploitability
-from policies.registry import load_policy
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.trainers import new_trainer
-from policies.training.runs import resume
 from regretless import FOLD, Context
-from replays.coequal.classes import Classes
-from replays.coequal.contest.ledger import Ledger
-from replays.coequal.contest.schedule import Schedule
-from replays.coequal.records.reading import read_records
-from replays.reading import read_hands
+from regretless.coequal.classes import Classes
+from regretless.coequal.contest.ledger import Ledger
+from regretless.coequal.contest.schedule import Schedule
+from regretless.coequal.records.reading import read_records
+from regretless.games.notation.gamefile import load_game
+from regretless.games.rules.presets import HUNL, KUHN
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.registry import load_policy
+from regretless.policies.solving.best_response import exploitability
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.trainers import new_trainer
+from regretless.policies.training.runs import resume
+from regretless.replays.reading import read_hands
 from tests.support import FORMAT_1, view_from
 
 
@@ -56,7 +56,7 @@ def test_a_blueprints_checkpoint_resumes():
 
 
 def test_a_networks_checkpoint_resumes():
-    deep = pytest.importorskip("policies.training.deep.trainer")
+    deep = pytest.importorskip("regretless.policies.training.deep.trainer")
     trainer = deep.DeepCfr(KUHN, deep.Settings(hidden=16, traversals=100, buffer=200), 1)
     assert resume(trainer, FORMAT_1 / "network-checkpoint.npz").iterations == 20
     assert trainer.convergence()["regret_loss"] == pytest.approx(0.00158, rel=0.01)

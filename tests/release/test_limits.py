@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from games.support.parsing import MAX_NESTING, TooDeep, parse_json, parse_toml
+from regretless.games.support.parsing import MAX_NESTING, TooDeep, parse_json, parse_toml
 from tests.support import limited, run
 
 CAPPED = limited(CPU=20, DATA=2**30)  # seconds, and bytes of memory

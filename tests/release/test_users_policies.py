@@ -2,7 +2,7 @@
 
 import pytest
 
-from replays.reading import read_hands
+from regretless.replays.reading import read_hands
 from tests.support import run, run_json
 
 SOURCE = """

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from games.policy import Context
-from policies.search.policy import SearchPolicy
+from regretless.games.policy import Context
+from regretless.policies.search.policy import SearchPolicy
 from tests.support import view_from
 
 CASES = tomllib.loads(Path(__file__).with_name("poker_sense.toml").read_text())["case"]

@@ -6,21 +6,21 @@ import sys
 import numpy as np
 import pytest
 
-from bot.dealing import play_hands
-from bot.seat import Seat
-from games.holdings import HOLDEM
-from games.policy import Context
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX, holdem
-from games.strength.win_rates import win_rates
-from games.support.errors import BadInput
-from policies.baselines import AlwaysCall, AlwaysFold, RandomPlayer
-from policies.blueprint.policy import BlueprintPolicy
-from policies.registry import load_policy
-from policies.search import budget
-from policies.search.hand import HandSearch
-from policies.search.policy import SearchPolicy
-from policies.search.resolver import Read, Resolver
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
+from regretless.games.holdings import HOLDEM
+from regretless.games.policy import Context
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX, holdem
+from regretless.games.strength.win_rates import win_rates
+from regretless.games.support.errors import BadInput
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.registry import load_policy
+from regretless.policies.search import budget
+from regretless.policies.search.hand import HandSearch
+from regretless.policies.search.policy import SearchPolicy
+from regretless.policies.search.resolver import Read, Resolver
+from regretless.policies.sparring.baselines import AlwaysCall, AlwaysFold, RandomPlayer
 from tests.support import ROOT, run_json, view_from
 
 QUICK = Context.seeded(1, think=0.08)
@@ -181,8 +181,8 @@ def test_advise_shows_solved_evs_and_the_grid():
 
 PROGRAM = """
 import sys, time
-from games.policy import Context
-from policies.search.policy import SearchPolicy
+from regretless.games.policy import Context
+from regretless.policies.search.policy import SearchPolicy
 from tests.support import view_from
 assert sys.modules.get("numba") is None
 

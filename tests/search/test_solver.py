@@ -4,22 +4,22 @@ import numpy as np
 import pytest
 
 from benchmarks.spots.best_response import best_response, menu_of, met, player_of
-from games.cards import parse_cards
-from games.holdings import HOLDEM
-from games.notation.betting import parse_betting
-from games.policy import Policy
-from games.rules.actions import CALL, raise_to
-from games.rules.betting import Betting
-from games.rules.presets import HUNL, KUHN, LEDUC, holdem
-from games.strength.equity import equities, equity
-from games.view import View
-from policies.blueprint.menu import MENUS, BetMenu
-from policies.exact.values import exploitability
-from policies.search.solver import leaf_kernels, walk_kernels
-from policies.search.solver.rehearsal import rehearse
-from policies.search.solver.solving import Solver
-from policies.search.solver.spot import Modelled, Spot
-from policies.search.solver.tree import RoundTree
+from regretless.games.cards import parse_cards
+from regretless.games.holdings import HOLDEM
+from regretless.games.notation.betting import parse_betting
+from regretless.games.policy import Policy
+from regretless.games.rules.actions import CALL, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, holdem
+from regretless.games.strength.equity import equities, equity
+from regretless.games.view import View
+from regretless.policies.search.solver import leaf_kernels, walk_kernels
+from regretless.policies.search.solver.rehearsal import rehearse
+from regretless.policies.search.solver.solving import Solver
+from regretless.policies.search.solver.spot import Modelled, Spot
+from regretless.policies.search.solver.tree import RoundTree
+from regretless.policies.solving.best_response import exploitability
+from regretless.policies.solving.menu import MENUS, BetMenu
 
 HALF_AND_POT = BetMenu((((0.5, 1), (1,)),) * 4).actions
 ALL_IN_ONLY = MENUS["push-fold"].actions

@@ -5,14 +5,14 @@ import math
 import random
 import time
 
-from adapters.table import HandEnded, Table, Turn
-from bot.session.listener import Recorder
-from bot.session.session import Session
-from games.record import HandRecord, view_of
-from games.rules.actions import CALL
-from games.rules.betting import Betting
-from games.rules.deals import shuffled_deal
-from games.rules.presets import KUHN
+from regretless.adapters.table import HandEnded, Table, Turn
+from regretless.bot.session.listener import Recorder
+from regretless.bot.session.session import Session
+from regretless.games.record import HandRecord, view_of
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import KUHN
 
 
 class MemoryTable(Table):

@@ -6,11 +6,11 @@ import time
 
 import pytest
 
-from bot.session.worker import MAX_THREADS
-from games.policy import Decision, Policy
-from games.rules.actions import CALL, raise_to
-from games.support.errors import BadInput
-from policies.baselines import AlwaysCall, RandomPlayer
+from regretless.bot.session.worker import MAX_THREADS
+from regretless.games.policy import Decision, Policy
+from regretless.games.rules.actions import CALL, raise_to
+from regretless.games.support.errors import BadInput
+from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
 from tests.session.support import MemoryTable, play
 
 

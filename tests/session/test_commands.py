@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from games.notation.json_hands import hand_from_json
-from games.support.errors import BadInput
 from regretless.cli.live.checks import parse_duration
+from regretless.games.notation.json_hands import hand_from_json
+from regretless.games.support.errors import BadInput
 from tests.acpc.support import (
     LOOPBACK,
     WAIT,

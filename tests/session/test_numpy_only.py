@@ -6,7 +6,7 @@ from tests.support import ROOT
 MATCH_WITH_OTHER_IMPORTS_BLOCKED = """
 import sys
 
-ALLOWED = {*sys.stdlib_module_names, "numpy", "bot", "policies", "adapters", "games"}
+ALLOWED = {*sys.stdlib_module_names, "numpy", "regretless"}
 
 class Blocker:
     def find_spec(self, name, path=None, target=None):
@@ -15,10 +15,10 @@ class Blocker:
 
 sys.meta_path.insert(0, Blocker())
 
-from bot.session.local_match import LOCAL_PATIENCE, local_match
-from bot.session.session import Session
-from games.rules.presets import HUNL
-from policies.registry import load_policy
+from regretless.bot.session.local_match import LOCAL_PATIENCE, local_match
+from regretless.bot.session.session import Session
+from regretless.games.rules.presets import HUNL
+from regretless.policies.registry import load_policy
 
 with local_match(HUNL, "us", {"them": load_policy("call")}, hands=10, seed=1) as table:
     session = Session([table], lambda: load_policy("agent"), think=0, patience=LOCAL_PATIENCE)

@@ -2,16 +2,16 @@ import asyncio
 import json
 import math
 
-from adapters.table import HandEnded, HandsMissed
-from bot.session.controls import Limits
-from bot.session.listener import Recorder
-from bot.session.session import Session
-from games.policy import Decision, Policy
-from games.rules.actions import CALL
-from games.rules.presets import HUNL
-from games.support.errors import RegretlessError
-from games.support.intervals import RunningMean
-from policies.baselines import AlwaysCall, AlwaysFold
+from regretless.adapters.table import HandEnded, HandsMissed
+from regretless.bot.session.controls import Limits
+from regretless.bot.session.listener import Recorder
+from regretless.bot.session.session import Session
+from regretless.games.policy import Decision, Policy
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import RegretlessError
+from regretless.games.support.intervals import RunningMean
+from regretless.policies.sparring.baselines import AlwaysCall, AlwaysFold
 from tests.session.support import MemoryTable, play, until
 
 

@@ -8,11 +8,11 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from unittest.mock import patch
 
-from adapters.table import HandEnded, Turn
-from adapters.venues.registry import venue_table
-from adapters.venues.settings import VenueSettings
-from bot.seat import Seat
-from policies.registry import load_policy
+from regretless.adapters.table import HandEnded, Turn
+from regretless.adapters.venues.registry import venue_table
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.bot.seat import Seat
+from regretless.policies.registry import load_policy
 from tests.venues.mocks.chipzen import ChipzenMock
 from tests.venues.mocks.openpoker import OpenPokerMock
 from tests.venues.mocks.server import spot

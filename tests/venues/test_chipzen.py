@@ -8,12 +8,12 @@ import chipzen
 import pytest
 from chipzen.conformance import _full_match_script
 
-from adapters.table import Turn
-from adapters.venues.chipzen.lobby import LobbyProtocol
-from adapters.venues.chipzen.match import MatchProtocol
-from adapters.venues.common.books import Books
-from games.rules.actions import CALL
-from games.support.errors import BadInput, RegretlessError
+from regretless.adapters.table import Turn
+from regretless.adapters.venues.chipzen.lobby import LobbyProtocol
+from regretless.adapters.venues.chipzen.match import MatchProtocol
+from regretless.adapters.venues.common.books import Books
+from regretless.games.rules.actions import CALL
+from regretless.games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.chipzen import BOT_ID, KEY, ChipzenMock
 from tests.venues.playing import first_event, play, table_at, wait_until
 

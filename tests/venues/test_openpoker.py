@@ -3,9 +3,9 @@ from contextlib import aclosing
 
 import pytest
 
-from adapters.venues.common.books import Books
-from adapters.venues.openpoker.protocol import OpenPokerProtocol
-from games.support.errors import BadInput
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.openpoker.protocol import OpenPokerProtocol
+from regretless.games.support.errors import BadInput
 from tests.venues.mocks.openpoker import OpenPokerMock
 from tests.venues.playing import first_event, play, table_at, wait_until
 

@@ -4,16 +4,16 @@ import random
 
 import pytest
 
-from adapters.venues.chipzen.history import History
-from adapters.venues.common.hands import Mismatch, Move, Seating, Stakes
-from adapters.venues.common.offers import Offer, Reply
-from adapters.venues.common.sketch import Snapshot, sketch
-from adapters.venues.slumbot.notation import format_action, parse_actions
-from games.notation.betting import format_betting, parse_betting
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
+from regretless.adapters.venues.chipzen.history import History
+from regretless.adapters.venues.common.hands import Mismatch, Move, Seating, Stakes
+from regretless.adapters.venues.common.offers import Offer, Reply
+from regretless.adapters.venues.common.sketch import Snapshot, sketch
+from regretless.adapters.venues.slumbot.notation import format_action, parse_actions
+from regretless.games.notation.betting import format_betting, parse_betting
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
 from tests.venues.mocks.server import Mock
 
 STAKES = Stakes(50, 100)

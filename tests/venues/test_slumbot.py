@@ -3,11 +3,11 @@ import logging
 
 import pytest
 
-from bot.session.controls import Limits
-from bot.session.reduced_score import ReducedScore
-from bot.session.session import Session
-from games.policy import Decision, Policy
-from games.support.errors import BadInput, RegretlessError
+from regretless.bot.session.controls import Limits
+from regretless.bot.session.reduced_score import ReducedScore
+from regretless.bot.session.session import Session
+from regretless.games.policy import Decision, Policy
+from regretless.games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.slumbot import PASSWORD, USER, SlumbotMock
 from tests.venues.playing import first_event, play, table_at
 

@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from bot.session.controls import Limits
-from bot.session.session import Session
-from policies.baselines import AlwaysFold
+from regretless.bot.session.controls import Limits
+from regretless.bot.session.session import Session
+from regretless.policies.sparring.baselines import AlwaysFold
 from tests.support import REGRETLESS, run, run_json
 from tests.venues.playing import MOCKS, table_at, wait_until
 

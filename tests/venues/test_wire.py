@@ -6,10 +6,10 @@ import logging
 
 import pytest
 
-from adapters.venues.common.keys import Secrets, checked_url
-from adapters.venues.common.pacing import Backoff, Quota
-from adapters.venues.common.trace import Trace
-from games.support.errors import BadInput, RegretlessError
+from regretless.adapters.venues.common.keys import Secrets, checked_url
+from regretless.adapters.venues.common.pacing import Backoff, Quota
+from regretless.adapters.venues.common.trace import Trace
+from regretless.games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.slumbot import PASSWORD, USER
 from tests.venues.playing import MOCKS, first_event, play, table_at
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from adapters.venues.chipzen.history import History
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import MALFORMED, Frame, cards, chips, player_name
-from adapters.venues.common.hands import STREETS, Seating, Stakes, clockwise
-from adapters.venues.common.offers import Offer, Reply
-from adapters.venues.common.sketch import Snapshot, sketch
-from games.cards import Cards
-from games.record import HandRecord, Origin
-from games.rules.presets import holdem
-from games.view import View
+from regretless.adapters.venues.chipzen.history import History
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import MALFORMED, Frame, cards, chips, player_name
+from regretless.adapters.venues.common.hands import STREETS, Seating, Stakes, clockwise
+from regretless.adapters.venues.common.offers import Offer, Reply
+from regretless.adapters.venues.common.sketch import Snapshot, sketch
+from regretless.games.cards import Cards
+from regretless.games.record import HandRecord, Origin
+from regretless.games.rules.presets import holdem
+from regretless.games.view import View
 
 FIRST_HAND = holdem([10_000] * 2, 50, 100)
 SHORTEST_CLOCK_MS = 5000  # assumed where none is given

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from adapters.venues.common.frames import Frame, chips
-from adapters.venues.common.hands import Mismatch, Move, Stakes, clockwise
+from regretless.adapters.venues.common.frames import Frame, chips
+from regretless.adapters.venues.common.hands import Mismatch, Move, Stakes, clockwise
 
 _SMALL, _BIG, _ANTE = _POSTS = ("post_small_blind", "post_big_blind", "post_ante")
 

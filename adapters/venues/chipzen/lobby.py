@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from urllib.parse import SplitResult, urljoin, urlsplit
 
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import Frame
-from adapters.venues.common.protocol import Handler, Protocol
-from games.support.errors import RegretlessError
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import Frame
+from regretless.adapters.venues.common.protocol import Handler, Protocol
+from regretless.games.support.errors import RegretlessError
 
 REPLACED = "another connection for this bot has taken over Chipzen's lobby"
 _LONGEST_ID = 200

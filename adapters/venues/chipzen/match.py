@@ -3,13 +3,18 @@
 import logging
 from collections.abc import Mapping
 
-from adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import Frame, chips
-from adapters.venues.common.offers import Reply
-from adapters.venues.common.protocol import RESUMED_TURN, Handler, PlayingProtocol, Request
-from games.support import product
-from games.support.errors import RegretlessError
+from regretless.adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import Frame, chips
+from regretless.adapters.venues.common.offers import Reply
+from regretless.adapters.venues.common.protocol import (
+    RESUMED_TURN,
+    Handler,
+    PlayingProtocol,
+    Request,
+)
+from regretless.games.support import product
+from regretless.games.support.errors import RegretlessError
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ import time
 from contextlib import closing, suppress
 from http import HTTPStatus
 
-from adapters.venues.common.http import FateUnknown, HttpClient, NotSent
-from adapters.venues.common.keys import CHIPZEN_KEY, refused
-from adapters.venues.common.pacing import Backoff, Quota
-from adapters.venues.settings import Queue
-from games.support.errors import RegretlessError
+from regretless.adapters.venues.common.http import FateUnknown, HttpClient, NotSent
+from regretless.adapters.venues.common.keys import CHIPZEN_KEY, refused
+from regretless.adapters.venues.common.pacing import Backoff, Quota
+from regretless.adapters.venues.settings import Queue
+from regretless.games.support.errors import RegretlessError
 
 log = logging.getLogger(__name__)
 

@@ -7,18 +7,23 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-from adapters.venues.chipzen.hands import FIRST_HAND
-from adapters.venues.chipzen.lobby import REPLACED, LobbyProtocol, Match
-from adapters.venues.chipzen.match import MatchProtocol
-from adapters.venues.chipzen.queueing import Matchmaker
-from adapters.venues.common.http import HttpClient
-from adapters.venues.common.keys import CHIPZEN_KEY, checked_url, from_environment, refused
-from adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
-from adapters.venues.common.pacing import Backoff
-from adapters.venues.common.table import SocketTable
-from adapters.venues.settings import VenueSettings
-from games.rules.game import Game
-from games.support.errors import BadInput, RegretlessError
+from regretless.adapters.venues.chipzen.hands import FIRST_HAND
+from regretless.adapters.venues.chipzen.lobby import REPLACED, LobbyProtocol, Match
+from regretless.adapters.venues.chipzen.match import MatchProtocol
+from regretless.adapters.venues.chipzen.queueing import Matchmaker
+from regretless.adapters.venues.common.http import HttpClient
+from regretless.adapters.venues.common.keys import (
+    CHIPZEN_KEY,
+    checked_url,
+    from_environment,
+    refused,
+)
+from regretless.adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
+from regretless.adapters.venues.common.pacing import Backoff
+from regretless.adapters.venues.common.table import SocketTable
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, RegretlessError
 
 log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 import logging
 from collections import Counter
 
-from adapters.table import Event, HandEnded, HandsMissed
-from games.record import HandRecord
+from regretless.adapters.table import Event, HandEnded, HandsMissed
+from regretless.games.record import HandRecord
 
 log = logging.getLogger(__name__)
 

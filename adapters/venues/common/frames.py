@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from games.cards import Cards, parse_cards
-from games.rules.game import MAX_CHIPS
-from games.support.parsing import parse_json
+from regretless.games.cards import Cards, parse_cards
+from regretless.games.rules.game import MAX_CHIPS
+from regretless.games.support.parsing import parse_json
 
 Frame = dict[str, Any]
 

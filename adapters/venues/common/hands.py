@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from games.cards import Cards
-from games.record import HandRecord, Origin
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.deals import check_cards
-from games.rules.game import Game
-from games.rules.presets import holdem
-from games.support.errors import IllegalAction
-from games.view import View
+from regretless.games.cards import Cards
+from regretless.games.record import HandRecord, Origin
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import check_cards
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import holdem
+from regretless.games.support.errors import IllegalAction
+from regretless.games.view import View
 
 STREETS = ("preflop", "flop", "turn", "river")
 

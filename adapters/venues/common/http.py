@@ -9,9 +9,9 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import SplitResult
 
-from adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
-from adapters.venues.common.trace import Trace
-from games.support import product
+from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
+from regretless.adapters.venues.common.trace import Trace
+from regretless.games.support import product
 
 USER_AGENT = f"{product.NAME}/{product.VERSION}"  # venues may block a library's default
 

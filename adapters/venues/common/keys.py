@@ -5,9 +5,9 @@ import re
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
-from adapters.websocket.access import is_loopback
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.adapters.websocket.access import is_loopback
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 CHIPZEN_KEY = "CHIPZEN_EXTBOT_TOKEN"
 OPENPOKER_KEY = "OPENPOKER_API_KEY"

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from adapters.table import Event
-from adapters.venues.common.frames import MAX_FRAME_BYTES, decode
-from adapters.venues.common.http import USER_AGENT
-from adapters.venues.common.keys import Secrets
-from adapters.venues.common.pacing import Quota
-from adapters.venues.common.protocol import Protocol
-from adapters.venues.common.trace import Trace
+from regretless.adapters.table import Event
+from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, decode
+from regretless.adapters.venues.common.http import USER_AGENT
+from regretless.adapters.venues.common.keys import Secrets
+from regretless.adapters.venues.common.pacing import Quota
+from regretless.adapters.venues.common.protocol import Protocol
+from regretless.adapters.venues.common.trace import Trace
 
 # At the debug level websockets logs whole headers and frames, keys and all.
 _QUIET = logging.getLogger(f"{__name__}.websockets")

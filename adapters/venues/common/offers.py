@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from games.rules.actions import Action
-from games.rules.betting import Betting
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
 
 
 class Reply(NamedTuple):

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from adapters.table import Event, Turn
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import MALFORMED, Frame
-from adapters.venues.common.offers import Offer, Reply
-from games.rules.actions import Action
-from games.support.errors import RegretlessError
-from games.view import View
+from regretless.adapters.table import Event, Turn
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import MALFORMED, Frame
+from regretless.adapters.venues.common.offers import Offer, Reply
+from regretless.games.rules.actions import Action
+from regretless.games.support.errors import RegretlessError
+from regretless.games.view import View
 
 Handler = Callable[[Frame], None]
 

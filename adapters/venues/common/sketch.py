@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-from adapters.venues.common.hands import Seating, Stakes, clockwise
-from games.rules.actions import CALL, FOLD
-from games.rules.betting import Betting
+from regretless.adapters.venues.common.hands import Seating, Stakes, clockwise
+from regretless.games.rules.actions import CALL, FOLD
+from regretless.games.rules.betting import Betting
 
 
 class Snapshot(NamedTuple):

@@ -6,16 +6,16 @@ from abc import abstractmethod
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
-from adapters.table import Event, Table, Turn
-from adapters.venues.common.books import Books
-from adapters.venues.common.keys import Secrets
-from adapters.venues.common.link import Link
-from adapters.venues.common.pacing import Backoff
-from adapters.venues.common.protocol import PlayingProtocol, Protocol
-from adapters.venues.common.trace import Trace
-from adapters.venues.settings import VenueSettings
-from games.rules.actions import Action
-from games.support.errors import RegretlessError
+from regretless.adapters.table import Event, Table, Turn
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.keys import Secrets
+from regretless.adapters.venues.common.link import Link
+from regretless.adapters.venues.common.pacing import Backoff
+from regretless.adapters.venues.common.protocol import PlayingProtocol, Protocol
+from regretless.adapters.venues.common.trace import Trace
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.games.rules.actions import Action
+from regretless.games.support.errors import RegretlessError
 
 log = logging.getLogger(__name__)
 

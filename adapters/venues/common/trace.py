@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from adapters.venues.common.keys import Secrets
-from games.support.errors import BadInput
+from regretless.adapters.venues.common.keys import Secrets
+from regretless.games.support.errors import BadInput
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from adapters.venues.common.frames import Frame, cards, chips, player_name
-from adapters.venues.common.hands import STREETS, Mismatch, Move, Seating, Stakes, clockwise
-from adapters.venues.common.sketch import Snapshot, sketch
-from games.cards import Cards
-from games.record import HandRecord, Origin
-from games.view import View
+from regretless.adapters.venues.common.frames import Frame, cards, chips, player_name
+from regretless.adapters.venues.common.hands import (
+    STREETS,
+    Mismatch,
+    Move,
+    Seating,
+    Stakes,
+    clockwise,
+)
+from regretless.adapters.venues.common.sketch import Snapshot, sketch
+from regretless.games.cards import Cards
+from regretless.games.record import HandRecord, Origin
+from regretless.games.view import View
 
 STAKES = Stakes(10, 20)
 MAX_ACTIONS = 1000

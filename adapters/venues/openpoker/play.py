@@ -4,12 +4,17 @@ import uuid
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import MALFORMED, Frame, chips
-from adapters.venues.common.offers import Offer, Reply
-from adapters.venues.common.protocol import RESUMED_TURN, Handler, PlayingProtocol, Request
-from adapters.venues.openpoker.hands import Hand
-from games.view import View
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import MALFORMED, Frame, chips
+from regretless.adapters.venues.common.offers import Offer, Reply
+from regretless.adapters.venues.common.protocol import (
+    RESUMED_TURN,
+    Handler,
+    PlayingProtocol,
+    Request,
+)
+from regretless.adapters.venues.openpoker.hands import Hand
+from regretless.games.view import View
 
 CLOCK = 45.0
 _RESYNCS_A_HAND = 3

@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Mapping
 
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import Frame, chips
-from adapters.venues.common.keys import OPENPOKER_KEY, refused
-from adapters.venues.common.pacing import Backoff
-from adapters.venues.common.protocol import Handler
-from adapters.venues.openpoker.play import SeatedProtocol
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import Frame, chips
+from regretless.adapters.venues.common.keys import OPENPOKER_KEY, refused
+from regretless.adapters.venues.common.pacing import Backoff
+from regretless.adapters.venues.common.protocol import Handler
+from regretless.adapters.venues.openpoker.play import SeatedProtocol
 
 log = logging.getLogger(__name__)
 

@@ -5,21 +5,26 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from adapters.venues.common.keys import OPENPOKER_KEY, checked_url, from_environment, refused
-from adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
-from adapters.venues.common.pacing import Backoff, Quota
-from adapters.venues.common.table import SocketTable
-from adapters.venues.openpoker.hands import STAKES
-from adapters.venues.openpoker.protocol import (
+from regretless.adapters.venues.common.keys import (
+    OPENPOKER_KEY,
+    checked_url,
+    from_environment,
+    refused,
+)
+from regretless.adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
+from regretless.adapters.venues.common.pacing import Backoff, Quota
+from regretless.adapters.venues.common.table import SocketTable
+from regretless.adapters.venues.openpoker.hands import STAKES
+from regretless.adapters.venues.openpoker.protocol import (
     LEAST_BUY_IN,
     MOST_BUY_IN,
     USUAL_BUY_IN,
     OpenPokerProtocol,
 )
-from adapters.venues.settings import VenueSettings
-from games.rules.game import Game
-from games.rules.presets import holdem
-from games.support.errors import BadInput
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import holdem
+from regretless.games.support.errors import BadInput
 
 LIVE_URL = "wss://openpoker.ai/ws"
 _CONNECTIONS_A_MINUTE = 8

@@ -2,11 +2,11 @@
 
 import re
 
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.presets import HUNL
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 _TOKEN = re.compile(r"b[0-9]{1,9}|.", re.DOTALL)
 _PLAIN = {"k": CALL, "c": CALL, "f": FOLD}

@@ -1,13 +1,13 @@
 """Slumbot's requests and replies. There is no I/O here."""
 
-from adapters.table import Event, HandEnded, Turn
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import Frame, cards, chips
-from adapters.venues.common.hands import Seating
-from adapters.venues.slumbot.notation import format_action, parse_actions
-from games.record import Origin
-from games.rules.actions import Action
-from games.rules.presets import HUNL
+from regretless.adapters.table import Event, HandEnded, Turn
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import Frame, cards, chips
+from regretless.adapters.venues.common.hands import Seating
+from regretless.adapters.venues.slumbot.notation import format_action, parse_actions
+from regretless.games.record import Origin
+from regretless.games.rules.actions import Action
+from regretless.games.rules.presets import HUNL
 
 CLOCK = 60.0  # none is stated; this keeps a stuck policy from holding the hand for ever
 OPPONENT = "Slumbot"

@@ -7,20 +7,20 @@ from contextlib import closing
 from http import HTTPStatus
 from typing import Any
 
-from adapters.table import Event, Turn
-from adapters.venues.common.frames import MALFORMED, Frame
-from adapters.venues.common.http import FateUnknown, HttpClient, NotSent
-from adapters.venues.common.keys import SLUMBOT_PASSWORD, checked_url
-from adapters.venues.common.pacing import Backoff
-from adapters.venues.common.table import VenueTable
-from adapters.venues.settings import VenueSettings
-from adapters.venues.slumbot.protocol import SlumbotProtocol
-from games.rules.actions import CALL, Action
-from games.rules.game import Game
-from games.rules.presets import HUNL
-from games.support import product
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.adapters.table import Event, Turn
+from regretless.adapters.venues.common.frames import MALFORMED, Frame
+from regretless.adapters.venues.common.http import FateUnknown, HttpClient, NotSent
+from regretless.adapters.venues.common.keys import SLUMBOT_PASSWORD, checked_url
+from regretless.adapters.venues.common.pacing import Backoff
+from regretless.adapters.venues.common.table import VenueTable
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.adapters.venues.slumbot.protocol import SlumbotProtocol
+from regretless.games.rules.actions import CALL, Action
+from regretless.games.rules.game import Game
+from regretless.games.rules.presets import HUNL
+from regretless.games.support import product
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 LIVE_URL = "https://slumbot.com/slumbot/api/"
 _USER = "SLUMBOT_USERNAME"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.arena.variance.open_cards import luck_with_open_cards
-from bot.arena.variance.ranges import luck_with_ranges
-from bot.seat import Seat
-from games.record import HandRecord
-from games.support.arrays import Floats
+from regretless.bot.arena.variance.open_cards import luck_with_open_cards
+from regretless.bot.arena.variance.ranges import luck_with_ranges
+from regretless.bot.seat import Seat
+from regretless.games.record import HandRecord
+from regretless.games.support.arrays import Floats
 
 
 def luck_in(

@@ -1,7 +1,7 @@
 """Equity in place of the cards that are run out once the betting is over."""
 
-from games.record import HandRecord
-from games.strength.equity import expected_net
+from regretless.games.record import HandRecord
+from regretless.games.strength.equity import expected_net
 
 # Enough for every run-out from the flop on. Heads-up hold'em is exact before the flop too.
 _MOST_RUN_OUTS = 2000

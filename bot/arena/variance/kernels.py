@@ -6,9 +6,9 @@ running totals stands for the card that it may lack.
 
 import numpy as np
 
-from games.cards import DECK_SIZE
-from games.support.arrays import Floats, Ints
-from games.support.jit import float_kernel
+from regretless.games.cards import DECK_SIZE
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import float_kernel
 
 NO_CARD = DECK_SIZE
 _ANY_CARD = DECK_SIZE + 1

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bot.arena.variance.all_in import net_by_equity
-from bot.arena.variance.open_cards import luck_with_open_cards
-from bot.arena.variance.weights import LuckRemover
-from games.record import HandRecord
-from games.support.intervals import RunningMean
+from regretless.bot.arena.variance.all_in import net_by_equity
+from regretless.bot.arena.variance.open_cards import luck_with_open_cards
+from regretless.bot.arena.variance.weights import LuckRemover
+from regretless.games.record import HandRecord
+from regretless.games.support.intervals import RunningMean
 
 
 class SeatEstimate:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.arena.variance import terms
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.strength.evaluator import evaluate_many
-from games.strength.run_outs import run_outs
-from games.support.arrays import Floats
+from regretless.bot.arena.variance import terms
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.strength.evaluator import evaluate_many
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.support.arrays import Floats
 
 _RUN_OUTS = 48
 

@@ -8,19 +8,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.arena.variance import terms
-from bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange, Showdown
-from bot.seat import Seat
-from games.cards import Cards
-from games.notation.betting import format_betting
-from games.policy import Strategy
-from games.record import DecisionNote, HandRecord
-from games.rules.actions import FOLD, Action
-from games.rules.betting import Betting
-from games.rules.pots import paid_in, side_pots
-from games.support.arrays import Floats
-from games.support.errors import USER_FAULTS, describe_fault
-from games.view import View
+from regretless.bot.arena.variance import terms
+from regretless.bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange, Showdown
+from regretless.bot.seat import Seat
+from regretless.games.cards import Cards
+from regretless.games.notation.betting import format_betting
+from regretless.games.policy import Strategy
+from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.rules.actions import FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.pots import paid_in, side_pots
+from regretless.games.support.arrays import Floats
+from regretless.games.support.errors import USER_FAULTS, describe_fault
+from regretless.games.view import View
 
 # Run-outs for a value function, and for an all-in between two whole ranges.
 _FOR_A_HOLE, _FOR_RANGES, _FOR_AN_ALL_IN = 16, 6, 64

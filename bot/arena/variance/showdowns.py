@@ -10,14 +10,14 @@ from math import comb
 
 import numpy as np
 
-from games.cards import Cards
-from games.holdings import Holdings
-from games.rules.game import Game
-from games.strength.equity import equities
-from games.strength.evaluator import strengths_on
-from games.strength.run_outs import run_outs
-from games.strength.win_rates import dense_levels
-from games.support.arrays import Floats, Ints
+from regretless.games.cards import Cards
+from regretless.games.holdings import Holdings
+from regretless.games.rules.game import Game
+from regretless.games.strength.equity import equities
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.run_outs import run_outs
+from regretless.games.strength.win_rates import dense_levels
+from regretless.games.support.arrays import Floats, Ints
 
 
 class Showdown(ABC):
@@ -73,7 +73,7 @@ class HoleAgainstRange(Showdown):
 @cache
 def _two_columns(holdings: Holdings) -> Ints:
     """Unsigned, which spares the kernels a test for negative indices."""
-    from bot.arena.variance.kernels import NO_CARD
+    from regretless.bot.arena.variance.kernels import NO_CARD
 
     spare = 2 - holdings.cards.shape[1]
     return np.pad(holdings.cards, ((0, 0), (0, spare)), constant_values=NO_CARD).astype(np.uint8)
@@ -87,7 +87,7 @@ class RangeAgainstRange(Showdown):
         self._depth = int(self._levels.max()) + 1
 
     def meet(self, position: int, ranges: Floats) -> tuple[Floats, Floats]:
-        from bot.arena.variance.kernels import add_leads, compatible_weight
+        from regretless.bot.arena.variance.kernels import add_leads, compatible_weight
 
         weights, leads = np.empty(ranges.shape), np.zeros(ranges.shape)
         compatible_weight(ranges, self._cards, weights)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from games.record import DecisionNote
-from games.rules.actions import Action
-from games.support.arrays import Floats
+from regretless.games.record import DecisionNote
+from regretless.games.rules.actions import Action
+from regretless.games.support.arrays import Floats
 
 OUTCOME = 0
 CARDS = 1  # plus the round: the hole cards, then each street

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bot.arena.variance.terms import FIRST_WEIGHTS, OUTCOME
-from games.support.arrays import Floats
+from regretless.bot.arena.variance.terms import FIRST_WEIGHTS, OUTCOME
+from regretless.games.support.arrays import Floats
 
 _PRIOR_DEALS = 100  # how many deals the first weights count for
 _SHORTEST_STEP = 25

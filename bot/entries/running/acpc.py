@@ -1,4 +1,4 @@
-"""What `startme.sh` runs: `python -m bot.entries.running.acpc FOLDER HOST PORT [IGNORED...]`."""
+"""What `startme.sh` runs, with the arguments FOLDER HOST PORT and any others, which are ignored."""
 
 import atexit
 import os
@@ -7,12 +7,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from adapters.acpc.client import AcpcTable
-from bot.entries.manifest import Manifest, working_folder
-from bot.entries.running.output import run_and_report
-from bot.session.report import Report
-from bot.session.session import Session
-from games.support.errors import BadInput
+from regretless.adapters.acpc.client import AcpcTable
+from regretless.bot.entries.manifest import Manifest, working_folder
+from regretless.bot.entries.running.output import run_and_report
+from regretless.bot.session.report import Report
+from regretless.bot.session.session import Session
+from regretless.games.support.errors import BadInput
 
 _WRITABLE_PLACES = ("HOME", "TMPDIR", "NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "XDG_DATA_HOME")
 

@@ -14,20 +14,20 @@ from typing import Any, TypeVar
 import chipzen
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from adapters.table import HandEnded, HandsMissed
-from adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
-from adapters.venues.common.books import Books
-from adapters.venues.common.frames import MALFORMED, Frame
-from adapters.venues.common.link import KEY_REFUSED
-from adapters.venues.common.offers import Reply
-from adapters.venues.common.pacing import Backoff
-from adapters.venues.common.protocol import thinking_time
-from bot.entries.manifest import Manifest, working_folder
-from bot.entries.running.output import run_and_report
-from bot.seat import Seat
-from bot.session.report import Report
-from bot.session.thinker import Thinker
-from games.support.errors import BadInput, RegretlessError
+from regretless.adapters.table import HandEnded, HandsMissed
+from regretless.adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
+from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.frames import MALFORMED, Frame
+from regretless.adapters.venues.common.link import KEY_REFUSED
+from regretless.adapters.venues.common.offers import Reply
+from regretless.adapters.venues.common.pacing import Backoff
+from regretless.adapters.venues.common.protocol import thinking_time
+from regretless.bot.entries.manifest import Manifest, working_folder
+from regretless.bot.entries.running.output import run_and_report
+from regretless.bot.seat import Seat
+from regretless.bot.session.report import Report
+from regretless.bot.session.thinker import Thinker
+from regretless.games.support.errors import BadInput, RegretlessError
 
 Result = TypeVar("Result")
 

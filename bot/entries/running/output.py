@@ -5,9 +5,9 @@ import logging
 import sys
 from collections.abc import Callable
 
-from bot.session.report import Report
-from games.support.errors import BadInput, RegretlessError
-from games.support.text import printable
+from regretless.bot.session.report import Report
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.text import printable
 
 _USUAL_FIELDS = {*vars(logging.makeLogRecord({})), "message"}
 

@@ -4,18 +4,18 @@ import threading
 import time
 from pathlib import Path
 
-from adapters.acpc.client import AcpcTable
-from adapters.acpc.clock import TimeLimits
-from adapters.acpc.dealer import Dealer
-from adapters.acpc.remote import LOOPBACK, SeatFailed
-from adapters.acpc.transactions import Transaction
-from bot.entries.manifest import Manifest
-from bot.entries.trial.outcome import LONGEST_REPLY, LONGEST_START, Trial
-from bot.entries.trial.process import EntryProcess
-from bot.session.session import Session
-from games.record import HandRecord
-from games.rules.game import Game
-from policies.baselines import RandomPlayer
+from regretless.adapters.acpc.client import AcpcTable
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.remote import LOOPBACK, SeatFailed
+from regretless.adapters.acpc.transactions import Transaction
+from regretless.bot.entries.manifest import Manifest
+from regretless.bot.entries.trial.outcome import LONGEST_REPLY, LONGEST_START, Trial
+from regretless.bot.entries.trial.process import EntryProcess
+from regretless.bot.session.session import Session
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
+from regretless.policies.sparring.baselines import RandomPlayer
 
 
 def play_acpc(folder: Path, scratch: Path, hands: int, seed: int) -> Trial:

@@ -15,18 +15,18 @@ import numpy as np
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection, serve
 
-from adapters.acpc.remote import LOOPBACK
-from adapters.venues.common.frames import Frame
-from adapters.venues.common.hands import Stakes
-from bot.entries.libraries import copy_distribution
-from bot.entries.manifest import Manifest
-from bot.entries.trial.chipzen_hand import ChipzenHand
-from bot.entries.trial.outcome import LONGEST_REPLY, LONGEST_START, Trial
-from bot.entries.trial.process import EntryProcess
-from games.policy import Decision
-from games.rules.deals import shuffled_deal
-from games.rules.game import Game
-from policies.baselines import RandomPlayer
+from regretless.adapters.acpc.remote import LOOPBACK
+from regretless.adapters.venues.common.frames import Frame
+from regretless.adapters.venues.common.hands import Stakes
+from regretless.bot.entries.libraries import copy_distribution
+from regretless.bot.entries.manifest import Manifest
+from regretless.bot.entries.trial.chipzen_hand import ChipzenHand
+from regretless.bot.entries.trial.outcome import LONGEST_REPLY, LONGEST_START, Trial
+from regretless.bot.entries.trial.process import EntryProcess
+from regretless.games.policy import Decision
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.game import Game
+from regretless.policies.sparring.baselines import RandomPlayer
 
 # Each hand is dealt at the next of these, so that a policy loads what it has for every depth.
 _BIG_BLINDS = (100, 50, 200, 400, 800, 1600, 3000)

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from adapters.venues.common.frames import Frame
-from adapters.venues.common.hands import STREETS, Stakes, clockwise
-from games.cards import CARD_NAMES, Cards
-from games.record import HandRecord, view_of
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.rules.deals import Deal
-from games.rules.pots import paid_in
-from games.rules.presets import holdem
-from games.view import View
+from regretless.adapters.venues.common.frames import Frame
+from regretless.adapters.venues.common.hands import STREETS, Stakes, clockwise
+from regretless.games.cards import CARD_NAMES, Cards
+from regretless.games.record import HandRecord, view_of
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.pots import paid_in
+from regretless.games.rules.presets import holdem
+from regretless.games.view import View
 
 
 def card_names(cards: Cards) -> list[str]:

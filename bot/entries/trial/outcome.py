@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from bot.entries.trial.process import EntryProcess
-from games.support.text import quoted
+from regretless.bot.entries.trial.process import EntryProcess
+from regretless.games.support.text import quoted
 
 LONGEST_START = 600.0  # seconds that the trial waits, which is more than any venue will
 LONGEST_REPLY = 60.0

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import psutil
 
-from games.support.errors import RegretlessError
+from regretless.games.support.errors import RegretlessError
 
 _SAMPLE_EVERY = 0.02
 _KEPT = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # without which some Pythons do not start

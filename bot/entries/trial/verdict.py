@@ -4,14 +4,14 @@ import re
 import tempfile
 from pathlib import Path
 
-from bot.entries.building import Order
-from bot.entries.imports import imported_by, unavailable
-from bot.entries.libraries import modules_of
-from bot.entries.manifest import FILES
-from bot.entries.trial.acpc import play_acpc
-from bot.entries.trial.chipzen import play_chipzen
-from bot.entries.trial.outcome import Trial
-from games.support.errors import RegretlessError
+from regretless.bot.entries.building import Order
+from regretless.bot.entries.imports import imported_by, unavailable
+from regretless.bot.entries.libraries import modules_of
+from regretless.bot.entries.manifest import FILES
+from regretless.bot.entries.trial.acpc import play_acpc
+from regretless.bot.entries.trial.chipzen import play_chipzen
+from regretless.bot.entries.trial.outcome import Trial
+from regretless.games.support.errors import RegretlessError
 
 CHIPZEN_MEMORY_MB = 256
 CHIPZEN_START_SECONDS = 10

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from adapters.websocket.messages import Message
-from games.cards import CARD_NAMES
-from games.notation.json_hands import note_to_json
-from games.notation.pictures import describe_action
-from games.positions import street_name
-from games.record import DecisionNote, HandRecord
+from regretless.adapters.websocket.messages import Message
+from regretless.games.cards import CARD_NAMES
+from regretless.games.notation.json_hands import note_to_json
+from regretless.games.notation.pictures import describe_action
+from regretless.games.positions import street_name
+from regretless.games.record import DecisionNote, HandRecord
 
 _STATISTICS = ("hands", "vpip", "pfr", "three_bet")
 RAREST_OPTION = 0.005

@@ -4,12 +4,12 @@ import asyncio
 import time
 from contextlib import suppress
 
-from bot.hosting.display.screen import Screen
-from bot.hosting.players.guest import Guest
-from bot.hosting.players.player import Player
-from bot.hosting.players.seating import Seating
-from bot.hosting.settings import TableSettings
-from games.record import HandRecord
+from regretless.bot.hosting.display.screen import Screen
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.players.seating import Seating
+from regretless.bot.hosting.settings import TableSettings
+from regretless.games.record import HandRecord
 
 # In multiples of the table's pace.
 _RUN_OUT, _AFTER_FOLD, _AFTER_SHOWDOWN, _HURRIED = 1.25, 2.0, 5.0, 0.35

@@ -4,14 +4,14 @@ import asyncio
 import logging
 from typing import Any
 
-from adapters.websocket.messages import Refusal
-from bot.hosting.display.insight import RAREST_OPTION
-from bot.hosting.players.guest import Guest
-from bot.review.reviewer import review
-from bot.session.worker import Worker
-from games.record import HandRecord
-from games.support.errors import describe_fault
-from policies.registry import load_policy
+from regretless.adapters.websocket.messages import Refusal
+from regretless.bot.hosting.display.insight import RAREST_OPTION
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.session.worker import Worker
+from regretless.bot.study.review import review
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import describe_fault
+from regretless.policies.registry import load_policy
 
 log = logging.getLogger(__name__)
 

@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.hosting.display.insight import explain_decisions, shown_to
-from bot.hosting.players.player import Player
-from games.cards import CARD_NAMES
-from games.notation.pictures import format_money, move_of
-from games.positions import street_name
-from games.record import HandRecord, view_of
-from games.rules.betting import Betting
-from games.rules.deals import Deal
-from games.rules.game import Game
-from games.strength.evaluator import category_of, evaluate
-from replays.viewer.frames import final_frame, hand_frames, live_frame
+from regretless.bot.hosting.display.insight import explain_decisions, shown_to
+from regretless.bot.hosting.players.player import Player
+from regretless.games.cards import CARD_NAMES
+from regretless.games.notation.pictures import format_money, move_of
+from regretless.games.positions import street_name
+from regretless.games.record import HandRecord, view_of
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.game import Game
+from regretless.games.strength.evaluator import category_of, evaluate
+from regretless.replays.viewer.frames import final_frame, hand_frames, live_frame
 
 _SAID = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
 
@@ -96,7 +96,7 @@ Scene = Interval | LiveHand | Ending
 
 def stakes_of(game: Game) -> str:
     """
-    >>> from games.rules.presets import HUNL
+    >>> from regretless.games.rules.presets import HUNL
     >>> stakes_of(HUNL)
     "50/100 no-limit hold'em"
     """

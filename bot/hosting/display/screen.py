@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from adapters.websocket.link import Link
-from adapters.websocket.messages import Message
-from bot.hosting.display.insight import shown_to
-from bot.hosting.display.scenes import Interval, Scene, stakes_of
-from bot.hosting.players.guest import Guest
-from bot.hosting.players.player import Player
-from bot.hosting.players.seating import Seating
-from bot.hosting.settings import TableSettings
-from games.notation.json_hands import hand_to_json
-from games.record import HandRecord
-from games.rules.game import UNLIMITED_STACK
+from regretless.adapters.websocket.link import Link
+from regretless.adapters.websocket.messages import Message
+from regretless.bot.hosting.display.insight import shown_to
+from regretless.bot.hosting.display.scenes import Interval, Scene, stakes_of
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.players.seating import Seating
+from regretless.bot.hosting.settings import TableSettings
+from regretless.games.notation.json_hands import hand_to_json
+from regretless.games.record import HandRecord
+from regretless.games.rules.game import UNLIMITED_STACK
 
 
 class Screen:

@@ -6,18 +6,18 @@ import time
 from collections import deque
 from typing import NamedTuple
 
-from adapters.websocket.access import new_token
-from adapters.websocket.link import Link
-from adapters.websocket.messages import Message, Refusal
-from adapters.websocket.requests import Act, Hello
-from adapters.websocket.turns import turn_message
-from bot.hosting.players.player import Player
-from bot.hosting.players.winnings import Winnings
-from games.notation.json_hands import hand_to_json
-from games.record import HandRecord
-from games.rules.actions import Action
-from games.support.text import quoted
-from games.view import View
+from regretless.adapters.websocket.access import new_token
+from regretless.adapters.websocket.link import Link
+from regretless.adapters.websocket.messages import Message, Refusal
+from regretless.adapters.websocket.requests import Act, Hello
+from regretless.adapters.websocket.turns import turn_message
+from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.players.winnings import Winnings
+from regretless.games.notation.json_hands import hand_to_json
+from regretless.games.record import HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.support.text import quoted
+from regretless.games.view import View
 
 HANDS_KEPT = 500  # for a review, or to send again after a cut
 TIMEOUTS_TO_SIT_OUT = 2

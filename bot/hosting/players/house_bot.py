@@ -3,16 +3,16 @@
 import re
 from pathlib import PurePath
 
-from bot.hosting.players.player import Player
-from bot.hosting.settings import TableSettings
-from bot.seat import Seat
-from bot.session.thinker import Thinker
-from games.record import DecisionNote, HandRecord
-from games.rules.actions import Action
-from games.support.seeds import derive, fresh_seed
-from games.view import View
-from policies import baselines
-from policies.registry import load_policy, split_options
+from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.seat import Seat
+from regretless.bot.session.thinker import Thinker
+from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.support.seeds import derive, fresh_seed
+from regretless.games.view import View
+from regretless.policies.registry import load_policy, split_options
+from regretless.policies.sparring import baselines
 
 
 class HouseBot(Player):

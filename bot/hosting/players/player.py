@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 
-from games.record import DecisionNote
-from games.rules.actions import Action
-from games.view import View
+from regretless.games.record import DecisionNote
+from regretless.games.rules.actions import Action
+from regretless.games.view import View
 
 
 class Player(ABC):

@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import count
 
-from adapters.websocket.messages import Refusal
-from adapters.websocket.requests import Hello
-from bot.hosting.players.guest import Guest
-from bot.hosting.players.player import Player
-from bot.hosting.settings import TableSettings
-from games.positions import big_blind_position
+from regretless.adapters.websocket.messages import Refusal
+from regretless.adapters.websocket.requests import Hello
+from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.settings import TableSettings
+from regretless.games.positions import big_blind_position
 
 _DEPARTED_KEPT = 32  # so that one who was cut off at the end can still fetch the last hand
 

@@ -1,7 +1,7 @@
 """A player's running total, for a graph, in bounded memory."""
 
-from adapters.websocket.messages import Message
-from games.support.intervals import RunningMean
+from regretless.adapters.websocket.messages import Message
+from regretless.games.support.intervals import RunningMean
 
 _MOST_POINTS = 400
 

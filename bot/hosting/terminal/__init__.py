@@ -1,5 +1,5 @@
 """The same game at a prompt."""
 
-from bot.hosting.terminal.game import play_terminal
+from regretless.bot.hosting.terminal.game import play_terminal
 
 __all__ = ["play_terminal"]

@@ -7,26 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from adapters.websocket.requests import player_name
-from bot.dealing import by_position
-from bot.hosting.decks import shuffled_deals
-from bot.hosting.display.insight import explain_decisions, public_read, shown_to
-from bot.hosting.display.reviews import review_hands
-from bot.hosting.players.house_bot import bot_name, new_seat
-from bot.hosting.players.seating import unused_name
-from bot.hosting.settings import DEFAULT_THINK, TableSettings
-from bot.hosting.terminal import prose
-from bot.hosting.terminal.prompt import HELP, menu_of, parse_move
-from bot.seat import Seat
-from games.notation.pictures import describe_action, picture_of_view, story_of_hand
-from games.record import DecisionNote, HandRecord, HandSink, view_of
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import BadInput, blaming
-from games.support.text import printable
-from games.view import View
-from replays.hand_log import HandLog
+from regretless.adapters.websocket.requests import player_name
+from regretless.bot.dealing import by_position
+from regretless.bot.hosting.decks import shuffled_deals
+from regretless.bot.hosting.display.insight import explain_decisions, public_read, shown_to
+from regretless.bot.hosting.display.reviews import review_hands
+from regretless.bot.hosting.players.house_bot import bot_name, new_seat
+from regretless.bot.hosting.players.seating import unused_name
+from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings
+from regretless.bot.hosting.terminal import prose
+from regretless.bot.hosting.terminal.prompt import HELP, menu_of, parse_move
+from regretless.bot.seat import Seat
+from regretless.games.notation.pictures import describe_action, picture_of_view, story_of_hand
+from regretless.games.record import DecisionNote, HandRecord, HandSink, view_of
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, blaming
+from regretless.games.support.text import printable
+from regretless.games.view import View
+from regretless.replays.hand_log import HandLog
 
 _TABLE = "terminal"
 _HANDS_KEPT = 500

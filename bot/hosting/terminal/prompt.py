@@ -2,11 +2,11 @@
 
 import re
 
-from games.notation.pictures import format_money
-from games.rules.actions import CALL, FOLD, Action, raise_to
-from games.rules.betting import Betting
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.games.notation.pictures import format_money
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 HELP = """\
   f          fold

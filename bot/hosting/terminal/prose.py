@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.cards import format_cards
-from games.notation.pictures import format_money
-from games.record import HandRecord
-from games.support.text import printable
+from regretless.games.cards import format_cards
+from regretless.games.notation.pictures import format_money
+from regretless.games.record import HandRecord
+from regretless.games.support.text import printable
 
 
 def ending(hand: HandRecord, result: str, decisions: Sequence[Mapping[str, Any]]) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from games.cards import DECK_SIZE, Cards
-from games.holdings import Holdings
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.strength.evaluator import strengths_on
-from games.support.arrays import Floats, Ints
-from policies.search.solver import leaf_kernels
-from policies.search.solver.rounds import Round, Walk
-from policies.search.solver.spot import Habits
-from policies.search.solver.tree import RoundTree
+from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.holdings import Holdings
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.support.arrays import Floats, Ints
+from regretless.policies.search.solver import leaf_kernels
+from regretless.policies.search.solver.rounds import Round, Walk
+from regretless.policies.search.solver.spot import Habits
+from regretless.policies.search.solver.tree import RoundTree
 
 
 def unblocked_shuffled(holdings: Holdings, board: Cards) -> Ints:

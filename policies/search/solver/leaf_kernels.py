@@ -6,8 +6,8 @@ Indices are unsigned, which spares numba's check for negative ones.
 
 import numpy as np
 
-from games.support.arrays import Floats, Ints
-from games.support.jit import float_kernel
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import float_kernel
 
 ZERO = np.float32(0)
 

@@ -1,12 +1,12 @@
 """Tiny solves that call every kernel, and so compile it or load it from the cache."""
 
-from games.cards import parse_cards
-from games.notation.betting import parse_betting
-from games.rules.presets import HUNL
-from policies.blueprint.menu import MENUS
-from policies.search.solver.solving import Solver
-from policies.search.solver.spot import Spot
-from policies.search.solver.tree import RoundTree
+from regretless.games.cards import parse_cards
+from regretless.games.notation.betting import parse_betting
+from regretless.games.rules.presets import HUNL
+from regretless.policies.search.solver.solving import Solver
+from regretless.policies.search.solver.spot import Spot
+from regretless.policies.search.solver.tree import RoundTree
+from regretless.policies.solving.menu import MENUS
 
 
 def rehearse() -> None:

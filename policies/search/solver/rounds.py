@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.actions import CALL, FOLD, Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats, Ints
-from policies.regret import Rule
-from policies.search.solver import walk_kernels
-from policies.search.solver.spot import Habits
-from policies.search.solver.tree import LEAF, RoundTree
+from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats, Ints
+from regretless.policies.search.solver import walk_kernels
+from regretless.policies.search.solver.spot import Habits
+from regretless.policies.search.solver.tree import LEAF, RoundTree
+from regretless.policies.solving.regret import Rule
 
 
 class Walk(NamedTuple):

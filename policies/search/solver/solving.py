@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from games.support.arrays import Floats
-from policies.regret import ICFR, Rule
-from policies.search.solver.exact_rounds import ExactRound, LastRound, RoundBeforeLast
-from policies.search.solver.rounds import Walk
-from policies.search.solver.spot import Solution, Spot, reach_met
-from policies.search.solver.tree import LEAF
-from policies.search.solver.turn import Turn
+from regretless.games.support.arrays import Floats
+from regretless.policies.search.solver.exact_rounds import ExactRound, LastRound, RoundBeforeLast
+from regretless.policies.search.solver.rounds import Walk
+from regretless.policies.search.solver.spot import Solution, Spot, reach_met
+from regretless.policies.search.solver.tree import LEAF
+from regretless.policies.search.solver.turn import Turn
+from regretless.policies.solving.regret import ICFR, Rule
 
 # ICFR, set to forget sooner: the first iterations' all-ins leave regrets many times the pot.
 RULE = ICFR._replace(discount=0.5, average_power=3.0, positive_power=1.5)

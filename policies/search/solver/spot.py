@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import Cards
-from games.holdings import Holdings
-from games.policy import Strategy
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats
-from policies.search.solver.tree import RoundTree
+from regretless.games.cards import Cards
+from regretless.games.holdings import Holdings
+from regretless.games.policy import Strategy
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats
+from regretless.policies.search.solver.tree import RoundTree
 
 # Given a state, a board and the tree's actions there: [action, holding] -> probability. Facing a
 # bet they may sum to under 1: the rest calls only where that is worse for us than a fold.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.arrays import Floats, Ints
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.arrays import Floats, Ints
 
 LEAF = -1
 

@@ -10,18 +10,18 @@ from math import comb
 
 import numpy as np
 
-from games.cards import Cards
-from games.holdings import Holdings
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.strength.evaluator import strengths_on
-from games.strength.win_rates import dense_levels
-from games.support.arrays import Floats, Ints
-from policies.search.solver import leaf_kernels
-from policies.search.solver.exact_rounds import ExactRound, unblocked_shuffled
-from policies.search.solver.rounds import Round, Walk
-from policies.search.solver.spot import Habits
-from policies.search.solver.tree import RoundTree
+from regretless.games.cards import Cards
+from regretless.games.holdings import Holdings
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.strength.win_rates import dense_levels
+from regretless.games.support.arrays import Floats, Ints
+from regretless.policies.search.solver import leaf_kernels
+from regretless.policies.search.solver.exact_rounds import ExactRound, unblocked_shuffled
+from regretless.policies.search.solver.rounds import Round, Walk
+from regretless.policies.search.solver.spot import Habits
+from regretless.policies.search.solver.tree import RoundTree
 
 BUCKETS = 24
 _MODELLED_RIVERS = 2  # a model is asked about this many rivers, and plays all the others alike

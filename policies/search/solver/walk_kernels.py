@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Bools, Floats
-from games.support.jit import float_kernel, inline_kernel
-from policies.regret import Rule, regret_step
-from policies.search.solver.tree import LEAF, Shape
+from regretless.games.support.arrays import Bools, Floats
+from regretless.games.support.jit import float_kernel, inline_kernel
+from regretless.policies.search.solver.tree import LEAF, Shape
+from regretless.policies.solving.regret import Rule, regret_step
 
 _regret_step = inline_kernel(regret_step)
 

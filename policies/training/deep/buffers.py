@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Array, Floats, Ints
-from policies.training.deep.spots import Numbering, Spots
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.policies.training.deep.spots import Numbering, Spots
 
 
 class Samples(NamedTuple):

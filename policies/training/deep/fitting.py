@@ -9,9 +9,9 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from games.support.arrays import Bools, Floats
-from games.support.errors import RegretlessError
-from policies.network.perceptron import Layers, forward
+from regretless.games.support.arrays import Bools, Floats
+from regretless.games.support.errors import RegretlessError
+from regretless.policies.network.perceptron import Layers, forward
 
 _MASKED = -1e9  # finite, so that an illegal action adds 0 to the entropy and not NaN
 _WARM_UP = 0.1  # the share of a fit in which the learning rate rises

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from games.support.arrays import Bools, Floats
-from policies.network.perceptron import softmax
+from regretless.games.support.arrays import Bools, Floats
+from regretless.policies.network.perceptron import softmax
 
 
 def regret_matching(regrets: Floats, legal: Bools) -> Floats:

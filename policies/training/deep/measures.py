@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from games.policy import Context, Policy
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.view import View
-from policies.blueprint.cards import ExactCards
-from policies.blueprint.menu import MENUS
-from policies.exact.values import exploitability, is_tractable
-from policies.network.model import Network
-from policies.network.policy import NetworkPolicy
+from regretless.games.policy import Context, Policy
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.view import View
+from regretless.policies.blueprint.cards import ExactCards
+from regretless.policies.network.model import Network
+from regretless.policies.network.policy import NetworkPolicy
+from regretless.policies.solving.best_response import exploitability, is_tractable
+from regretless.policies.solving.menu import MENUS
 
 _MOST_TABLES = 5000  # nodes times boards: a second or two of work
 

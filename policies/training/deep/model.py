@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.strength.evaluator import evaluate_many
-from games.support.arrays import Floats, Ints
-from policies.blueprint.tree import FOLDED
-from policies.network.layout import Layout
-from policies.training.deep.spots import MOST_NUMBERED, CardCodes, Numbering, Spots
+from regretless.games.strength.evaluator import evaluate_many
+from regretless.games.support.arrays import Floats, Ints
+from regretless.policies.network.layout import Layout
+from regretless.policies.solving.tree import FOLDED
+from regretless.policies.training.deep.spots import MOST_NUMBERED, CardCodes, Numbering, Spots
 
 
 class Deals(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from games.support.errors import BadInput
+from regretless.games.support.errors import BadInput
 
 DEFAULT_ITERATIONS = 300
 _MOST = {

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.game import Game
-from games.support.arrays import Array, Ints
-from policies.network.encoding import UNSEEN, CardEncoding
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Array, Ints
+from regretless.policies.network.encoding import UNSEEN, CardEncoding
 
 MOST_NUMBERED = 2**18
 

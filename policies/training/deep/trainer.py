@@ -7,31 +7,37 @@ from typing import Any
 
 import numpy as np
 
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.arrays import Array, Floats
-from games.support.errors import BadInput
-from games.support.seeds import derive
-from policies.blueprint.menu import MENUS, BetMenu
-from policies.blueprint.tree import build_tree
-from policies.network import encoding
-from policies.network.layout import Layout
-from policies.network.model import Network
-from policies.network.perceptron import (
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Array, Floats
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import derive
+from regretless.policies.network import encoding
+from regretless.policies.network.layout import Layout
+from regretless.policies.network.model import Network
+from regretless.policies.network.perceptron import (
     Layers,
     forward,
     layers_from_arrays,
     layers_to_arrays,
     new_layers,
 )
-from policies.training.deep.buffers import MergingReservoir, Reservoir
-from policies.training.deep.fitting import Batch, Schedule, fit, regret_loss, strategy_loss
-from policies.training.deep.matching import regret_matching, soft_regret_matching
-from policies.training.deep.model import GameModel
-from policies.training.deep.settings import Settings
-from policies.training.deep.spots import Spots
-from policies.training.deep.traversal import traverse
-from policies.training.runs import Cost
+from regretless.policies.solving.menu import MENUS, BetMenu
+from regretless.policies.solving.tree import build_tree
+from regretless.policies.training.deep.buffers import MergingReservoir, Reservoir
+from regretless.policies.training.deep.fitting import (
+    Batch,
+    Schedule,
+    fit,
+    regret_loss,
+    strategy_loss,
+)
+from regretless.policies.training.deep.matching import regret_matching, soft_regret_matching
+from regretless.policies.training.deep.model import GameModel
+from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.deep.spots import Spots
+from regretless.policies.training.deep.traversal import traverse
+from regretless.policies.training.runs import Cost
 
 _DEALS_AT_ONCE = 2000
 _ROWS_PER_CALL = 8192

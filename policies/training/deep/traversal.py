@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Bools, Floats, Ints
-from policies.training.deep.buffers import Samples
-from policies.training.deep.model import Deals, GameModel
-from policies.training.deep.spots import Spots
+from regretless.games.support.arrays import Bools, Floats, Ints
+from regretless.policies.training.deep.buffers import Samples
+from regretless.policies.training.deep.model import Deals, GameModel
+from regretless.policies.training.deep.spots import Spots
 
 Strategies = Callable[[Spots], Floats]  # -> [spot, slot] probabilities for whoever is to act
 

@@ -11,20 +11,20 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from games.record import HandRecord
-from games.support.arrays import Array, Floats, Ints
-from games.support.errors import BadInput, RegretlessError
-from games.support.text import quoted
-from policies.artefact import Artefact
-from policies.network.perceptron import layers_to_arrays, softmax
-from policies.opponents import clone
-from policies.opponents.clone_features import card_features, spot_features
-from policies.opponents.fitting import Sample, fit
-from policies.opponents.ranges import range_after
-from policies.opponents.spots import CHOICES, RAISE_SIZES, RAISES, Sighting
-from policies.opponents.thresholds import Thresholds
-from policies.opponents.types import UNKNOWN, shipped_types
-from policies.training.opponents.split import cleaned, held_out
+from regretless.games.record import HandRecord
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.text import quoted
+from regretless.policies.artefact import Artefact
+from regretless.policies.network.perceptron import layers_to_arrays, softmax
+from regretless.policies.opponents.fitting import Sample, fit
+from regretless.policies.opponents.ranges import range_after
+from regretless.policies.opponents.spots import CHOICES, RAISE_SIZES, RAISES, Sighting
+from regretless.policies.opponents.thresholds import Thresholds
+from regretless.policies.opponents.types import UNKNOWN, shipped_types
+from regretless.policies.sparring import clone
+from regretless.policies.sparring.clone_features import card_features, spot_features
+from regretless.policies.training.opponents.split import cleaned, held_out
 
 MODELS = ("trees", "network")
 LEAST_DECISIONS = 100

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans
 
-from games.record import HandRecord
-from games.rules.presets import HUNL
-from games.support.arrays import Floats
-from games.support.errors import BadInput
-from games.tendencies import Tendencies, tendencies_of
-from policies.artefact import Artefact
-from policies.opponents import types
-from policies.opponents.fitting import Sample, fit, log_likelihood
-from policies.opponents.levels import Drift
-from policies.opponents.spots import Sighting
-from policies.opponents.thresholds import COMMON_SENSE, Thresholds
-from policies.opponents.types import BOXES, TYPES, UNKNOWN, WINDOW
-from policies.training.opponents.split import cleaned, held_out
+from regretless.games.record import HandRecord
+from regretless.games.rules.presets import HUNL
+from regretless.games.support.arrays import Floats
+from regretless.games.support.errors import BadInput
+from regretless.games.tendencies import Tendencies, tendencies_of
+from regretless.policies.artefact import Artefact
+from regretless.policies.opponents import types
+from regretless.policies.opponents.fitting import Sample, fit, log_likelihood
+from regretless.policies.opponents.levels import Drift
+from regretless.policies.opponents.spots import Sighting
+from regretless.policies.opponents.thresholds import COMMON_SENSE, Thresholds
+from regretless.policies.opponents.types import BOXES, TYPES, UNKNOWN, WINDOW
+from regretless.policies.training.opponents.split import cleaned, held_out
 
 _LEAST_WINDOWS = 2 * len(TYPES)
 _WINDOWS_KEPT = 1000

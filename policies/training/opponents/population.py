@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from games.policy import Policy
-from policies.baselines import AlwaysCall, RandomPlayer
-from policies.opponents import players
-from policies.opponents.players import Style, StylePlayer
+from regretless.games.policy import Policy
+from regretless.policies.sparring import types
+from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
+from regretless.policies.sparring.types import Style, StylePlayer
 
 SPARRING = "sparring"  # starts the name of a player who is not to be learned from
 
 _TYPES = (
-    players.LooseAggressive,
-    players.LoosePassive,
-    players.TightAggressive,
-    players.TightPassive,
+    types.LooseAggressive,
+    types.LoosePassive,
+    types.TightAggressive,
+    types.TightPassive,
 )
 # In log odds: one draw makes a style looser or tighter all round, and one more moves each habit.
 _LOOSENESS = 0.3 * np.array([1, 1, 1, 1, -1, -1, 1])

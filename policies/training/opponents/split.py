@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from games.record import HandRecord
-from games.support.seeds import uniform
+from regretless.games.record import HandRecord
+from regretless.games.support.seeds import uniform
 
 TRAINING_SHARE = 0.7
 

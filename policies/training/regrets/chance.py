@@ -5,13 +5,13 @@ from math import comb, prod
 
 import numpy as np
 
-from games.cards import Cards
-from games.rules.game import Game
-from games.strength.evaluator import strengths_on
-from games.support.arrays import Ints
-from policies.blueprint.cards import CardAbstraction, ExactCards, HoldemBuckets
-from policies.training.regrets.range_walk import Boards
-from policies.training.regrets.sampled_walk import Deals
+from regretless.games.cards import Cards
+from regretless.games.rules.game import Game
+from regretless.games.strength.evaluator import strengths_on
+from regretless.games.support.arrays import Ints
+from regretless.policies.blueprint.cards import CardAbstraction, ExactCards, HoldemBuckets
+from regretless.policies.training.regrets.range_walk import Boards
+from regretless.policies.training.regrets.sampled_walk import Deals
 
 
 def _boards(game: Game, cards: CardAbstraction, boards: list[Cards], each: float) -> Boards:
@@ -47,7 +47,7 @@ def sampled_board(game: Game, cards: CardAbstraction, rng: np.random.Generator) 
 
 def sampled_deals(cards: CardAbstraction, count: int, rng: np.random.Generator) -> Deals:
     if isinstance(cards, HoldemBuckets):
-        from policies.training.regrets.holdem_deals import holdem_deals
+        from regretless.policies.training.regrets.holdem_deals import holdem_deals
 
         return holdem_deals(cards, count, rng)
     assert isinstance(cards, ExactCards)

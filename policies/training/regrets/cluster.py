@@ -14,10 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from games.support.arrays import Array
-from games.support.cluster import connect_cluster
-from games.support.errors import RegretlessError, import_extra
-from policies.training.regrets.trainers import DEALS_AT_ONCE, RegretTrainer, SampledTrainer
+from regretless.games.support.arrays import Array
+from regretless.games.support.cluster import connect_cluster
+from regretless.games.support.errors import RegretlessError, import_extra
+from regretless.policies.training.regrets.trainers import (
+    DEALS_AT_ONCE,
+    RegretTrainer,
+    SampledTrainer,
+)
 
 log = logging.getLogger(__name__)
 

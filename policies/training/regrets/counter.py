@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES
-from games.record import HandRecord
-from games.strength.shipped import preflop_win_rates
-from games.support.arrays import Floats, Ints
-from games.support.errors import BadInput
-from games.support.text import quoted
-from policies.blueprint.following import Follower
-from policies.blueprint.library import same_structure
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.trainers import SampledTrainer
+from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES
+from regretless.games.record import HandRecord
+from regretless.games.strength.shipped import preflop_win_rates
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.policies.blueprint.following import Follower
+from regretless.policies.blueprint.library import same_structure
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.trainers import SampledTrainer
 
 STRENGTH_BANDS = 6  # a log is far too short to fill hundreds of buckets, so neighbours are pooled
 HALF_TRUSTED = 3.0  # the observations at which trust reaches half of its limit

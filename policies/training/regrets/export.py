@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from games.support.arrays import Array, Floats, Ints
-from policies.blueprint.tree import CALLED
-from policies.training.regrets.table import Layout
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.policies.solving.tree import CALLED
+from regretless.policies.training.regrets.table import Layout
 
 # Bytes with few distinct values compress well, and rounding drops the noise of rare actions.
 # Pairs of a node's rarity, and the steps that a probability has up to there.

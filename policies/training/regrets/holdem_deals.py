@@ -4,16 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.cards import DECK_SIZE
-from games.holdings import CLASS_OF_HOLDING
-from games.isomorphism import SUIT_ORDERS, canonical_masks, holding_of_cards, renamed_holdings
-from games.strength.kernels import strength_of
-from games.strength.tables import CARD_MASKS, RANK_BITS, Tables, tables
-from games.support.arrays import Floats, Ints
-from games.support.jit import kernel
-from policies.blueprint.cards import HoldemBuckets
-from policies.blueprint.river_kernels import SortedRiver, rate_opponents, river_bucket
-from policies.training.regrets.sampled_walk import Deals
+from regretless.games.cards import DECK_SIZE
+from regretless.games.holdings import CLASS_OF_HOLDING
+from regretless.games.isomorphism import (
+    SUIT_ORDERS,
+    canonical_masks,
+    holding_of_cards,
+    renamed_holdings,
+)
+from regretless.games.strength.kernels import strength_of
+from regretless.games.strength.tables import CARD_MASKS, RANK_BITS, Tables, tables
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import kernel
+from regretless.policies.blueprint.cards import HoldemBuckets
+from regretless.policies.blueprint.river_kernels import SortedRiver, rate_opponents, river_bucket
+from regretless.policies.training.regrets.sampled_walk import Deals
 
 # Rating every opposing hand is the costly part of a river bucket, so several deals share a board.
 DEALS_PER_BOARD = 8

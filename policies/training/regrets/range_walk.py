@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.cards import DECK_SIZE
-from games.support.arrays import Array, Floats, Ints
-from games.support.jit import bare_kernel
-from policies.regret import Rule
-from policies.training.regrets.table import AFTER_FOLD, DECISION
-from policies.training.regrets.updates import add_regret, matching
+from regretless.games.cards import DECK_SIZE
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.games.support.jit import bare_kernel
+from regretless.policies.solving.regret import Rule
+from regretless.policies.training.regrets.table import AFTER_FOLD, DECISION
+from regretless.policies.training.regrets.updates import add_regret, matching
 
 
 class Boards(NamedTuple):

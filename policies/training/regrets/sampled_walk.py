@@ -11,11 +11,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from games.support.arrays import Array, Floats, Ints
-from games.support.jit import bare_kernel, inline_kernel
-from policies.regret import Rule
-from policies.training.regrets.table import AFTER_FOLD, DECISION
-from policies.training.regrets.updates import add_regret, matching
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.games.support.jit import bare_kernel, inline_kernel
+from regretless.policies.solving.regret import Rule
+from regretless.policies.training.regrets.table import AFTER_FOLD, DECISION
+from regretless.policies.training.regrets.updates import add_regret, matching
 
 NOBODY = -1
 _PRUNED = -1.0

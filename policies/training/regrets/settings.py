@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.errors import BadInput
-from policies import regret
-from policies.blueprint.cards import (
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.policies.blueprint.cards import (
     CardAbstraction,
     ExactCards,
     HoldemBuckets,
     is_small,
     shipped_buckets,
 )
-from policies.blueprint.menu import MENUS, BetMenu
-from policies.blueprint.model import Blueprint
-from policies.blueprint.tree import build_tree
-from policies.training.regrets.table import Layout
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.solving import regret
+from regretless.policies.solving.menu import MENUS, BetMenu
+from regretless.policies.solving.tree import build_tree
+from regretless.policies.training.regrets.table import Layout
 
 Traversal = Literal["ranges", "sampled"]
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.support.arrays import Array, Floats, Ints
-from policies.blueprint.tree import FOLDED, Tree
+from regretless.games.support.arrays import Array, Floats, Ints
+from regretless.policies.solving.tree import FOLDED, Tree
 
 DECISION, AFTER_FOLD, SHOWDOWN = range(3)
 

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 import psutil
 
-from games.rules.betting import Betting
-from games.rules.game import Game
-from games.support.arrays import Array, Floats
-from games.support.errors import BadInput
-from policies.blueprint.cards import ExactCards
-from policies.blueprint.model import Blueprint
-from policies.blueprint.tree import estimate_nodes
-from policies.training.regrets import chance, range_walk, sampled_walk
-from policies.training.regrets.export import export, warm_start
-from policies.training.regrets.settings import Settings
-from policies.training.regrets.table import entry_type
-from policies.training.runs import Budget, Cost, train
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Array, Floats
+from regretless.games.support.errors import BadInput
+from regretless.policies.blueprint.cards import ExactCards
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.solving.tree import estimate_nodes
+from regretless.policies.training.regrets import chance, range_walk, sampled_walk
+from regretless.policies.training.regrets.export import export, warm_start
+from regretless.policies.training.regrets.settings import Settings
+from regretless.policies.training.regrets.table import entry_type
+from regretless.policies.training.runs import Budget, Cost, train
 
 _BASE_BYTES = 300 * 2**20  # Python, numba and the card tables
 DEALS_AT_ONCE = 4096

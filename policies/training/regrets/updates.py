@@ -1,8 +1,8 @@
 """What both walks do to one information set, compiled."""
 
-from games.support.arrays import Array
-from games.support.jit import inline_kernel
-from policies.regret import Rule, regret_step
+from regretless.games.support.arrays import Array
+from regretless.games.support.jit import inline_kernel
+from regretless.policies.solving.regret import Rule, regret_step
 
 _step = inline_kernel(regret_step)
 

@@ -7,15 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from games.notation.gamefile import load_game
-from games.policy import Context, Policy, has_own_strategy
-from games.rules.game import Game
-from games.support.errors import BadInput, blaming
-from games.support.files import read_lines
-from games.support.seeds import fresh_seed
-from games.support.text import printable
-from games.view import View
-from policies.registry import load_policy
 from regretless.cli.lazy import new_app
 from regretless.cli.options import (
     GameOption,
@@ -26,9 +17,18 @@ from regretless.cli.options import (
     ThinkOption,
 )
 from regretless.cli.output import print_json
+from regretless.games.notation.gamefile import load_game
+from regretless.games.policy import Context, Policy, has_own_strategy
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput, blaming
+from regretless.games.support.files import read_lines
+from regretless.games.support.seeds import fresh_seed
+from regretless.games.support.text import printable
+from regretless.games.view import View
+from regretless.policies.registry import load_policy
 
 if TYPE_CHECKING:
-    from bot.advice.advice import Advice
+    from regretless.bot.study.advice import Advice
 
 DEFAULT_THINK = 2.0
 
@@ -61,8 +61,8 @@ def advise(
 
     Example: regretless advise --hole AsQd --board KsTh7d4c2s --actions r300c/cc/cr900c/
     """
-    from bot.advice.advice import advice_on
-    from bot.advice.spots import spot_from_parts, spot_from_state
+    from regretless.bot.study.advice import advice_on
+    from regretless.bot.study.questions import spot_from_parts, spot_from_state
     from regretless.cli.advice_output import print_advice
 
     rules, view = load_game(game, stack), None

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from games.notation.gamefile import load_game
-from games.notation.states import format_score_line, format_state_line
-from games.support.errors import BadInput
-from games.support.text import quoted
 from regretless.cli.acpc_options import HandLimitOption, PoolOption, ResponseLimitOption
 from regretless.cli.lazy import new_app
 from regretless.cli.options import GAME_HELP
+from regretless.games.notation.gamefile import load_game
+from regretless.games.notation.states import format_score_line, format_state_line
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 app = new_app()
 
@@ -54,11 +54,11 @@ def dealer(
 
     Example: regretless dealer first hunl 1000 7 Alice Bob -p 18791,18792 -q
     """
-    from adapters.acpc.clock import TimeLimits
-    from adapters.acpc.dealer import Dealer
-    from adapters.acpc.match_files import MatchFile, log_header
-    from adapters.acpc.remote import SeatFailed
-    from adapters.acpc.transactions import read_transactions
+    from regretless.adapters.acpc.clock import TimeLimits
+    from regretless.adapters.acpc.dealer import Dealer
+    from regretless.adapters.acpc.match_files import MatchFile, log_header
+    from regretless.adapters.acpc.remote import SeatFailed
+    from regretless.adapters.acpc.transactions import read_transactions
 
     limits = TimeLimits.from_milliseconds(t_response, t_hand, t_per_hand)
     with ExitStack() as stack:

@@ -6,20 +6,20 @@ from typing import Annotated
 
 import typer
 
-from bot.session.controls import Limits
-from bot.session.listener import Listener, Recorder
-from bot.session.local_match import LOCAL_PATIENCE, local_match
-from bot.session.session import Session
-from games.notation.gamefile import load_game
-from games.support.seeds import fresh_seed
-from games.support.text import printable
-from policies.registry import load_policy
+from regretless.bot.session.controls import Limits
+from regretless.bot.session.listener import Listener, Recorder
+from regretless.bot.session.local_match import LOCAL_PATIENCE, local_match
+from regretless.bot.session.session import Session
 from regretless.cli import options
 from regretless.cli.lazy import new_app
 from regretless.cli.live.closing import close_with
 from regretless.cli.live.commentary import Commentary
 from regretless.cli.output import status
-from replays.hand_log import open_log
+from regretless.games.notation.gamefile import load_game
+from regretless.games.support.seeds import fresh_seed
+from regretless.games.support.text import printable
+from regretless.policies.registry import load_policy
+from regretless.replays.hand_log import open_log
 
 app = new_app()
 

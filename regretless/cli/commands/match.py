@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from games.support.seeds import fresh_seed
-from games.support.text import printable
 from regretless.cli import arena, contest, options
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.seeds import fresh_seed
+from regretless.games.support.text import printable
 
 if TYPE_CHECKING:
-    from bot.arena.results import MatchResult
+    from regretless.bot.arena.results import MatchResult
 
 app = new_app()
 
@@ -71,15 +71,15 @@ def match(
 
     Example: regretless match blueprint random --hands 10000 --seed 1
     """
-    from bot.arena.elimination import Elimination, run_elimination
-    from bot.arena.entrants import check_table_size
-    from bot.arena.match import run_match
-    from bot.arena.plan import Match
-    from bot.arena.plots import check_plot, plot_winnings
-    from bot.arena.sequential import SequentialTest
-    from bot.arena.workers import Workers
-    from bot.coequal.contest.in_process import Contest
-    from replays.hand_log import open_log
+    from regretless.bot.arena.elimination import Elimination, run_elimination
+    from regretless.bot.arena.entrants import check_table_size
+    from regretless.bot.arena.match import run_match
+    from regretless.bot.arena.plan import Match
+    from regretless.bot.arena.plots import check_plot, plot_winnings
+    from regretless.bot.arena.sequential import SequentialTest
+    from regretless.bot.arena.workers import Workers
+    from regretless.coequal.contest.in_process import Contest
+    from regretless.replays.hand_log import open_log
 
     seed, workers = fresh_seed() if seed is None else seed, Workers(jobs or 1, cluster)
     if not sequential:

@@ -6,9 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from games.support.errors import BadInput
-from games.support.text import printable
-from games.tendencies import Tendencies
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import (
     KeepDuplicatesOption,
@@ -21,7 +18,10 @@ from regretless.cli.log_options import (
 from regretless.cli.options import JobsOption, JsonOption, StackOption
 from regretless.cli.output import print_json, print_table, results, status
 from regretless.cli.overwriting import check_outputs
-from replays.study.profiles import RATES, Profiles, sighting_of
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import printable
+from regretless.games.tendencies import Tendencies
+from regretless.replays.study.profiles import RATES, Profiles, sighting_of
 
 app = new_app()
 
@@ -56,8 +56,8 @@ def opponents(
 
     Example: regretless opponents match.jsonl --by-position
     """
-    from replays.reading import ReadReport
-    from replays.study.selection import no_such_player
+    from regretless.replays.reading import ReadReport
+    from regretless.replays.study.selection import no_such_player
 
     if as_json and as_csv and out is None:
         raise BadInput("--json and --csv each need standard output alone: give --out for the CSV")
@@ -93,7 +93,7 @@ def opponents(
 
 
 def _type_of(counts: Tendencies, seats: int) -> str:
-    from policies.opponents.types import UNKNOWN, name_type
+    from regretless.policies.opponents.types import UNKNOWN, name_type
 
     if counts.hands < _LEAST_HANDS_FOR_A_TYPE:
         return UNKNOWN
@@ -123,8 +123,8 @@ def _print_players(players: Players) -> None:
 
 
 def _write_csv(players: Players, out: Path | None) -> None:
-    from replays.formats.csv_rows import as_text, csv_text
-    from replays.writing import text_output
+    from regretless.replays.formats.csv_rows import as_text, csv_text
+    from regretless.replays.writing import text_output
 
     columns = [column for rate in RATES for column in (rate, f"{rate}_sample")]
     rows: list[list[object]] = [["player", "position", "type", "hands", *columns]]

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.entries.manifest import Kind
-from games.notation.gamefile import load_game
-from games.support.errors import RegretlessError
-from games.support.seeds import fresh_seed
-from games.support.text import printable
+from regretless.bot.entries.manifest import Kind
 from regretless.cli import options
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, print_table, results, status
+from regretless.games.notation.gamefile import load_game
+from regretless.games.support.errors import RegretlessError
+from regretless.games.support.seeds import fresh_seed
+from regretless.games.support.text import printable
 
 if TYPE_CHECKING:
-    from bot.entries.trial.outcome import Trial
+    from regretless.bot.entries.trial.outcome import Trial
 
 app = new_app()
 
@@ -57,8 +57,8 @@ def package(
 
     Example: regretless package chipzen --policy mine.py:Mine --include model.npz --out entry
     """
-    from bot.entries.building import Order, build_entry
-    from bot.entries.trial.verdict import try_entry
+    from regretless.bot.entries.building import Order, build_entry
+    from regretless.bot.entries.trial.verdict import try_entry
 
     out, rules = out or Path(f"{kind}-entry"), load_game(game, stack)
     order = Order(

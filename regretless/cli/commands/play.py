@@ -8,17 +8,12 @@ from typing import Annotated
 
 import typer
 
-from adapters.acpc.clock import TimeLimits
-from adapters.venues.settings import VenueSettings
-from bot.session.controls import Limits
-from bot.session.listener import Listener, Recorder
-from bot.session.session import Session
-from bot.session.thinker import PATIENCE
-from games.notation.gamefile import load_game
-from games.policy import Policy
-from games.support.errors import BadInput
-from games.support.seeds import fresh_seed
-from policies.registry import load_policy, split_options
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.bot.session.controls import Limits
+from regretless.bot.session.listener import Listener, Recorder
+from regretless.bot.session.session import Session
+from regretless.bot.session.thinker import PATIENCE
 from regretless.cli import acpc_options, mqtt_options, options, venue_options
 from regretless.cli.lazy import new_app
 from regretless.cli.live import checks, play_options
@@ -26,7 +21,12 @@ from regretless.cli.live.closing import close_with
 from regretless.cli.live.line import LiveLine
 from regretless.cli.live.tables import TERMINAL, TableOptions, kind_of, table_at
 from regretless.cli.output import print_json
-from replays.hand_log import open_log
+from regretless.games.notation.gamefile import load_game
+from regretless.games.policy import Policy
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import fresh_seed
+from regretless.policies.registry import load_policy, split_options
+from regretless.replays.hand_log import open_log
 
 app = new_app()
 
@@ -81,7 +81,7 @@ def play(
     if TERMINAL in kinds:
         if len(kinds) > 1:
             raise BadInput("the terminal is one table by itself")
-        from bot.hosting.terminal import play_terminal
+        from regretless.bot.hosting.terminal import play_terminal
 
         result = play_terminal(
             rules,
@@ -143,7 +143,7 @@ def _scoring(addresses: list[str], seed: int) -> list[Listener]:
     """Slumbot shows its cards after every hand, so luck can be taken out of the result."""
     if set(addresses) != {"slumbot"}:
         return []
-    from bot.session.reduced_score import ReducedScore
+    from regretless.bot.session.reduced_score import ReducedScore
 
     return [ReducedScore(seed)]
 
@@ -155,7 +155,7 @@ def _telemetry(
         if ca or cert or commands:
             raise BadInput("the other MQTT options need --mqtt URL")
         return []
-    from adapters.mqtt.broker import Broker
-    from bot.session.telemetry import Telemetry
+    from regretless.adapters.mqtt.broker import Broker
+    from regretless.bot.session.telemetry import Telemetry
 
     return [Telemetry(Broker.from_url(url, ca, cert), commands)]

@@ -9,10 +9,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from games.record import HandSink
-from games.support.errors import BadInput, blaming
-from games.support.seeds import fresh_seed
-from games.support.text import printable, quoted
 from regretless.cli import log_reports
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
@@ -34,10 +30,14 @@ from regretless.cli.options import (
 )
 from regretless.cli.output import print_json, results, status
 from regretless.cli.overwriting import check_outputs, files_named
-from replays.writing import Format, format_of, open_writer, text_output
+from regretless.games.record import HandSink
+from regretless.games.support.errors import BadInput, blaming
+from regretless.games.support.seeds import fresh_seed
+from regretless.games.support.text import printable, quoted
+from regretless.replays.writing import Format, format_of, open_writer, text_output
 
 if TYPE_CHECKING:
-    from bot.review.reviewer import Review, Reviewer
+    from regretless.bot.study.review import Review, Reviewer
 
 app = new_app()
 
@@ -101,10 +101,10 @@ def replay(
 
     Example: regretless replay match.jsonl --html match.html
     """
-    from replays.reading import ReadReport
-    from replays.study.selection import Selection, parse_numbers
-    from replays.survey import Digester, survey
-    from replays.viewer.page import Page
+    from regretless.replays.reading import ReadReport
+    from regretless.replays.study.selection import Selection, parse_numbers
+    from regretless.replays.survey import Digester, survey
+    from regretless.replays.viewer.page import Page
 
     if not review:
         refuse_unused(ctx, "without --review", "policy", "think")
@@ -177,8 +177,8 @@ def _reviewer(
     seed: int,
     top: int | None,
 ) -> "Reviewer":
-    from bot.review.reviewer import Reviewer
-    from policies.registry import load_policy
+    from regretless.bot.study.review import Reviewer
+    from regretless.policies.registry import load_policy
 
     if player is None:
         raise BadInput("--review needs --player NAME")

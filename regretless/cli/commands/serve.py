@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.hosting.settings import DEFAULT_THINK, Stacks
-from games.support.errors import RegretlessError
+from regretless.bot.hosting.settings import DEFAULT_THINK, Stacks
 from regretless.cli import contest
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.mqtt_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption, ThinkOption
 from regretless.cli.output import print_json, print_table
+from regretless.games.support.errors import RegretlessError
 
 app = new_app()
 
@@ -77,14 +77,14 @@ def serve(
     """
     import asyncio
 
-    from adapters.websocket.access import Access
-    from adapters.websocket.requests import table_name
-    from bot.coequal.contest.hosted import ContestLobby
-    from bot.hosting.lobby import Lobby
-    from bot.hosting.settings import TableSettings, parse_bots
-    from bot.hosting.stakes import with_players
-    from games.notation.gamefile import load_game
+    from regretless.adapters.websocket.access import Access
+    from regretless.adapters.websocket.requests import table_name
+    from regretless.bot.hosting.lobby import Lobby
+    from regretless.bot.hosting.settings import TableSettings, parse_bots
+    from regretless.bot.hosting.stakes import with_players
     from regretless.cli.serving import serve_until_stopped
+    from regretless.coequal.contest.hosted import ContestLobby
+    from regretless.games.notation.gamefile import load_game
 
     if schedule is None:
         chosen = load_game(game, stack)
@@ -109,7 +109,7 @@ def serve(
     access = Access.for_server(host, join_token, public_url)
     broker = None
     if mqtt is not None:
-        from adapters.mqtt.broker import Broker
+        from regretless.adapters.mqtt.broker import Broker
 
         broker = Broker.from_url(mqtt, mqtt_ca, mqtt_cert)
     new_lobby: Callable[..., Lobby] = partial(Lobby, settings, names, log)

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from games.support.seeds import fresh_seed
 from regretless.cli import arena, options
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.seeds import fresh_seed
 
 if TYPE_CHECKING:
-    from bot.arena.tournament import TournamentResult
+    from regretless.bot.arena.tournament import TournamentResult
 
 app = new_app()
 
@@ -45,15 +45,15 @@ def tournament(
 
     Example: regretless tournament blueprint call raise random --hands 2000 --seed 1
     """
-    from bot.arena.elimination import Elimination, run_elimination
-    from bot.arena.entrants import Entrant
-    from bot.arena.match import run_match
-    from bot.arena.plan import Match
-    from bot.arena.plots import check_plot, plot_winnings
-    from bot.arena.results import MatchResult
-    from bot.arena.tournament import TableResult, count_tables, run_tournament
-    from bot.arena.workers import Workers
-    from replays.hand_log import open_log
+    from regretless.bot.arena.elimination import Elimination, run_elimination
+    from regretless.bot.arena.entrants import Entrant
+    from regretless.bot.arena.match import run_match
+    from regretless.bot.arena.plan import Match
+    from regretless.bot.arena.plots import check_plot, plot_winnings
+    from regretless.bot.arena.results import MatchResult
+    from regretless.bot.arena.tournament import TableResult, count_tables, run_tournament
+    from regretless.bot.arena.workers import Workers
+    from regretless.replays.hand_log import open_log
 
     rules, workers = arena.game_for(game, stack, 2), Workers(jobs or 1, cluster)
     if elimination:

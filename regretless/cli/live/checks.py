@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from games.support.errors import BadInput
-from games.support.text import quoted
 from regretless.cli.config import was_typed
 from regretless.cli.live.tables import ACPC, TERMINAL, VENUE, WEBSOCKET
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _AMOUNT = r"(\d{1,9}(?:\.\d+)?)"

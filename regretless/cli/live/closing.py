@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.session.report import Report
-from games.support.intervals import RunningMean
-from games.support.text import printable
+from regretless.bot.session.report import Report
 from regretless.cli.output import plus_minus, print_json, print_table, results
+from regretless.games.support.intervals import RunningMean
+from regretless.games.support.text import printable
 
 _STATISTICS = {"hands": "Hands", "vpip": "VPIP %", "pfr": "PFR %", "three_bet": "3-bet %"}
 

@@ -8,12 +8,12 @@ from rich.console import Group, RenderableType
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from adapters.table import HandEnded
-from bot.session.report import Report
-from games.support.text import printable
+from regretless.adapters.table import HandEnded
+from regretless.bot.session.report import Report
 from regretless.cli.live.line import LiveLine
 from regretless.cli.live.spotlight import tell_hand
 from regretless.cli.output import status
+from regretless.games.support.text import printable
 
 _FIRST_SPOTLIGHT, _SPOTLIGHT_PERIOD = 1.0, 5.0  # seconds
 _COLUMNS, _ROWS = 60, 5

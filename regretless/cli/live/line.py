@@ -7,13 +7,13 @@ from rich.console import RenderableType
 from rich.live import Live
 from rich.text import Text
 
-from adapters.table import HandEnded
-from bot.session.listener import Listener
-from bot.session.report import Report
-from bot.session.session import Session
-from games.support.text import printable
+from regretless.adapters.table import HandEnded
+from regretless.bot.session.listener import Listener
+from regretless.bot.session.report import Report
+from regretless.bot.session.session import Session
 from regretless.cli.live.closing import result_of
 from regretless.cli.output import status
+from regretless.games.support.text import printable
 
 log = logging.getLogger(__name__)
 

@@ -4,13 +4,13 @@ from itertools import groupby
 
 from rich.text import Text
 
-from games.cards import CARD_NAMES, Cards
-from games.notation.pictures import describe_action, move_of
-from games.positions import street_name
-from games.record import DecisionNote, HandRecord
-from games.rules.actions import Action
-from games.rules.betting import Betting
-from games.support.text import printable
+from regretless.games.cards import CARD_NAMES, Cards
+from regretless.games.notation.pictures import describe_action, move_of
+from regretless.games.positions import street_name
+from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.support.text import printable
 
 _SUITS = {"c": ("♣", "green"), "d": ("♦", "bright_blue"), "h": ("♥", "red"), "s": ("♠", "default")}
 _MARGIN = " " * 11

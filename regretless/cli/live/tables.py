@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adapters.acpc.client import AcpcTable, parse_address
-from adapters.acpc.clock import TimeLimits
-from adapters.table import Table
-from adapters.venues.settings import VenueSettings
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.text import quoted
+from regretless.adapters.acpc.client import AcpcTable, parse_address
+from regretless.adapters.acpc.clock import TimeLimits
+from regretless.adapters.table import Table
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 ACPC, WEBSOCKET, TERMINAL = "acpc://", "ws://", "terminal"
 VENUE = "chipzen, openpoker or slumbot"
@@ -35,7 +35,7 @@ def kind_of(address: str) -> str:
         return _SCHEMES[scheme.lower()]
     if address == TERMINAL:
         return TERMINAL
-    from adapters.venues.registry import VENUES
+    from regretless.adapters.venues.registry import VENUES
 
     if address in VENUES:
         return VENUE
@@ -50,9 +50,9 @@ def table_at(address: str, options: TableOptions) -> Table:
         host, port = parse_address(address)
         return AcpcTable(host, port, options.game, options.name, options.opponents, options.clock)
     if kind == WEBSOCKET:
-        from adapters.websocket.client import WebSocketTable
+        from regretless.adapters.websocket.client import WebSocketTable
 
         return WebSocketTable(address, options.name, options.join_token, options.hands)
-    from adapters.venues.registry import venue_table
+    from regretless.adapters.venues.registry import venue_table
 
     return venue_table(address, options.venue)

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from adapters.venues.common.hands import Stakes, clockwise
-from bot.arena.schedule import Schedule
-from bot.entries.trial.chipzen_hand import ChipzenHand
-from games.rules.actions import raise_to
-from games.rules.deals import shuffled_deal
-from games.rules.presets import SIX_MAX
+from regretless.adapters.venues.common.hands import Stakes, clockwise
+from regretless.bot.arena.schedule import Schedule
+from regretless.bot.entries.trial.chipzen_hand import ChipzenHand
+from regretless.games.rules.actions import raise_to
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import SIX_MAX
 from tests.venues.mocks.server import spot, tell
 
 QUIRKS = (

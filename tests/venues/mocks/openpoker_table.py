@@ -3,13 +3,13 @@
 import asyncio
 import uuid
 
-from adapters.venues.common.hands import STREETS, clockwise
-from bot.entries.trial.chipzen_hand import action_name, card_names
-from games.record import HandRecord, view_of
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.deals import shuffled_deal
-from games.rules.presets import holdem
+from regretless.adapters.venues.common.hands import STREETS, clockwise
+from regretless.bot.entries.trial.chipzen_hand import action_name, card_names
+from regretless.games.record import HandRecord, view_of
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import shuffled_deal
+from regretless.games.rules.presets import holdem
 from tests.venues.mocks.server import spot, tell
 
 CHAIRS = 6

@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
-from games.rules.actions import CALL
-from policies.baselines import RandomPlayer
+from regretless.games.rules.actions import CALL
+from regretless.policies.sparring.baselines import RandomPlayer
 
 LOOPBACK = "127.0.0.1"
 

@@ -6,12 +6,12 @@ import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.entries.trial.chipzen_hand import card_names
-from games.record import HandRecord, view_of
-from games.rules.actions import CALL, FOLD, raise_to
-from games.rules.betting import Betting
-from games.rules.deals import Deal, shuffled_deal
-from games.rules.presets import HUNL
+from regretless.bot.entries.trial.chipzen_hand import card_names
+from regretless.games.record import HandRecord, view_of
+from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.rules.presets import HUNL
 from tests.venues.mocks.server import LOOPBACK, Mock, http_response, read_request, spot
 
 USER, PASSWORD = "somebody", "a long password"

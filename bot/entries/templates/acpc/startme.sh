@@ -10,7 +10,7 @@ export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 fits='import sys; sys.exit(sys.implementation.cache_tag != "@python_tag")'
 for python in "$REGRETLESS_PYTHON" python@python_version python3 @python_path; do
     if [ -n "$python" ] && "$python" -S -c "$fits" 2>/dev/null; then
-        exec "$python" -S -m bot.entries.running.acpc "$here" "$@"
+        exec "$python" -S -m regretless.bot.entries.running.acpc "$here" "$@"
     fi
 done
 echo "error: this entry needs Python @python_version: put it on PATH, or set REGRETLESS_PYTHON" >&2

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from games.support.errors import BadInput
-from games.support.text import quoted
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
 
 app = new_app()
 
@@ -60,11 +60,11 @@ def classify(
 
     Example: regretless coequal classify records.txt --out classes.json --plot classes.png
     """
-    from bot.arena.plots import check_plot
-    from bot.coequal.plots import plot_classes
-    from replays.coequal import classifying
-    from replays.coequal.methods.staged import Stages
-    from replays.coequal.records.reading import read_records
+    from regretless.bot.arena.plots import check_plot
+    from regretless.coequal import classifying
+    from regretless.coequal.methods.staged import Stages
+    from regretless.coequal.plots import plot_classes
+    from regretless.coequal.records.reading import read_records
 
     stages = Stages(classes, _parse_preference(preference), iterations, seed)
     settings = classifying.Settings(method.value, bins, edges, min_plays, stages, check)

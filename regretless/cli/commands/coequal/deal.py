@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import BadInput
-from games.support.text import printable
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, print_table, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import printable
 
 app = new_app()
 
@@ -36,10 +36,10 @@ def deal(
 
     Example: regretless coequal deal classes.json --contestants ada,bo,cy --out contest.json
     """
-    from replays.coequal.classes import Classes
-    from replays.coequal.contest.drawing import draw_schedule
-    from replays.coequal.contest.ledger import ledger_path
-    from replays.coequal.contest.schedule import Schedule
+    from regretless.coequal.classes import Classes
+    from regretless.coequal.contest.drawing import draw_schedule
+    from regretless.coequal.contest.ledger import ledger_path
+    from regretless.coequal.contest.schedule import Schedule
 
     check_outputs([file, *(exclude or ())], out)
     if ledger_path(out).is_file():

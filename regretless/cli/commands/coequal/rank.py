@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import BadInput
 from regretless.cli.contest import report_standings
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption
+from regretless.games.support.errors import BadInput
 
 app = new_app()
 
@@ -24,9 +24,9 @@ def rank(
 
     Example: regretless coequal rank contest.json
     """
-    from replays.coequal.contest.ledger import Ledger, ledger_path
-    from replays.coequal.contest.ranking import standings
-    from replays.coequal.contest.schedule import Schedule
+    from regretless.coequal.contest.ledger import Ledger, ledger_path
+    from regretless.coequal.contest.ranking import standings
+    from regretless.coequal.contest.schedule import Schedule
 
     schedule = Schedule.load(file)
     if not ledger_path(file).is_file():

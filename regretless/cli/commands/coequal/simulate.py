@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from games.support.text import printable
 from regretless.cli import options
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs, files_named
+from regretless.games.support.text import printable
 
 app = new_app()
 
@@ -39,10 +39,10 @@ def simulate(
 
     Example: regretless coequal simulate --game doudizhu --deals 500 --out records.txt
     """
-    from bot.arena.workers import Workers
-    from bot.coequal.simulation.runs import Simulation
-    from games.notation.gamefile import load_game
-    from replays.coequal.records.writing import write_records
+    from regretless.bot.arena.workers import Workers
+    from regretless.coequal.records.writing import write_records
+    from regretless.coequal.simulation.runs import Simulation
+    from regretless.games.notation.gamefile import load_game
 
     poker = None if game.lower() == "doudizhu" else load_game(game, stack)
     if poker is None:

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import BadInput
-from games.support.seeds import fresh_seed
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption, SeedOption
 from regretless.cli.output import print_json, progress_bar, results, status
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import fresh_seed
 
 app = new_app()
 
@@ -27,7 +27,7 @@ def abstraction(
 
     Example: regretless train abstraction --buckets 100,100,100 --out cards.npz
     """
-    from policies.training import abstraction as builder
+    from regretless.policies.training import abstraction as builder
 
     counts = [int(count) if count.strip().isdecimal() else 0 for count in buckets.split(",")]
     if len(counts) != 3 or not all(2 <= count <= builder.MAX_BUCKETS for count in counts):

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from games.support.seeds import fresh_seed
-from games.support.text import printable
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, LogsArgument, logged_hands
 from regretless.cli.options import JsonOption, SeedOption, StackOption
 from regretless.cli.output import print_json, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.seeds import fresh_seed
+from regretless.games.support.text import printable
 
 app = new_app()
 
@@ -33,7 +33,7 @@ def clone(
     Example: regretless train clone hands.log --player Alice --out alice.npz
     """
     check_outputs(logs, out)
-    from policies.training.opponents.cloning import train_clone
+    from regretless.policies.training.opponents.cloning import train_clone
 
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
     artefact = train_clone(logged_hands(logs, game, stack), player, model, seed)

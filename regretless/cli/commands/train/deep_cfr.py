@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import RegretlessError, import_extra
-from games.support.seeds import fresh_seed
-from policies.training.deep.settings import DEFAULT_ITERATIONS, Settings
-from policies.training.runs import CHECKPOINT_SECONDS, Budget, saved_seed
 from regretless.cli import training
 from regretless.cli.lazy import new_app
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption
 from regretless.cli.output import status
+from regretless.games.support.errors import RegretlessError, import_extra
+from regretless.games.support.seeds import fresh_seed
+from regretless.policies.training.deep.settings import DEFAULT_ITERATIONS, Settings
+from regretless.policies.training.runs import CHECKPOINT_SECONDS, Budget, saved_seed
 
 app = new_app()
 _DEFAULT = Settings()
@@ -73,11 +73,11 @@ def deep_cfr(
     )
     for module in ("jax", "optax"):
         import_extra(module, "deep")
-    from games.notation.gamefile import load_game
-    from policies.blueprint.menu import load_menu
-    from policies.training.deep.fitting import Diverged
-    from policies.training.deep.measures import final_measures
-    from policies.training.deep.trainer import DeepCfr
+    from regretless.games.notation.gamefile import load_game
+    from regretless.policies.solving.menu import load_menu
+    from regretless.policies.training.deep.fitting import Diverged
+    from regretless.policies.training.deep.measures import final_measures
+    from regretless.policies.training.deep.trainer import DeepCfr
 
     rules, sizes = load_game(game, stack), load_menu(menu)
     out = out or Path(f"{Path(game).stem}-network.npz")

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from games.support.errors import BadInput
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption
 from regretless.cli.output import print_json, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.errors import BadInput
 
 app = new_app()
 
@@ -24,7 +24,7 @@ def ensemble(
 
     Example: regretless train ensemble a.npz b.npz c.npz --out abc.npz
     """
-    from policies.network import model
+    from regretless.policies.network import model
 
     if len(networks) < 2 or len({path.resolve() for path in networks}) < len(networks):
         raise BadInput("name two or more networks, each of them once")

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 import typer
 
-from games.record import HandRecord
-from games.support.errors import BadInput
-from games.support.jit import accelerate
-from games.support.seeds import derive, fresh_seed
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, logged_hands
 from regretless.cli.options import JsonOption, SeedOption, StackOption
 from regretless.cli.output import print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import BadInput
+from regretless.games.support.jit import accelerate
+from regretless.games.support.seeds import derive, fresh_seed
 
 app = new_app()
 
@@ -47,7 +47,7 @@ def opponents(
 
     Example: regretless train opponents hands/ --out types.npz
     """
-    from policies.opponents.store import default_path
+    from regretless.policies.opponents.store import default_path
 
     if out is None and profiles is None:
         raise BadInput("give --out for the types, --profiles to seed profiles, or both")
@@ -60,15 +60,15 @@ def opponents(
     report: dict[str, Any] = {"iterations": 0}
     accelerate()
     if out is not None:
-        from policies.training.opponents.learning_types import train_types
-        from policies.training.opponents.population import SPARRING
+        from regretless.policies.training.opponents.learning_types import train_types
+        from regretless.policies.training.opponents.population import SPARRING
 
         hands = logged_hands(logs, game, stack) if logs else _own_matches(matches, seed)
         artefact = train_types(hands, seed, ignore=None if logs else SPARRING)
         artefact.save(out)
         report = {"iterations": artefact.manifest["hands"], **artefact.manifest, "out": str(out)}
     if logs and profiles is not None:
-        from policies.agent.seeding import seed_profiles
+        from regretless.policies.agent.seeding import seed_profiles
 
         seeded = seed_profiles(logged_hands(logs, game, stack), profiles)
         report |= {"profiles": seeded, "store": str(profiles)}
@@ -82,10 +82,10 @@ def opponents(
 def _own_matches(matches: int, seed: int) -> Iterator[HandRecord]:
     import numpy as np
 
-    from bot.dealing import play_hands
-    from bot.seat import Seat
-    from games.rules.presets import HUNL
-    from policies.training.opponents.population import random_pair
+    from regretless.bot.dealing import play_hands
+    from regretless.bot.seat import Seat
+    from regretless.games.rules.presets import HUNL
+    from regretless.policies.training.opponents.population import random_pair
 
     with progress_bar("playing", matches) as update:
         for match in range(matches):

@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from games.notation.gamefile import load_game
-from games.rules.game import Game
-from games.support.errors import BadInput
-from games.support.seeds import fresh_seed
-from policies.artefact import Artefact
-from policies.blueprint.cards import HoldemBuckets
-from policies.blueprint.library import shipped_blueprint, shipped_name
-from policies.blueprint.menu import MENUS, load_menu
-from policies.blueprint.model import Blueprint
-from policies.blueprint.policy import BlueprintPolicy
-from policies.exact.values import exploitability, is_tractable
-from policies.training import runs
 from regretless.cli import options, training
 from regretless.cli.lazy import new_app
 from regretless.cli.output import status
+from regretless.games.notation.gamefile import load_game
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.support.seeds import fresh_seed
+from regretless.policies.artefact import Artefact
+from regretless.policies.blueprint.cards import HoldemBuckets
+from regretless.policies.blueprint.library import shipped_blueprint, shipped_name
+from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.solving.best_response import exploitability, is_tractable
+from regretless.policies.solving.menu import MENUS, load_menu
+from regretless.policies.training import runs
 
 if TYPE_CHECKING:
-    from policies.training.regrets.settings import Settings
-    from policies.training.regrets.trainers import RegretTrainer
+    from regretless.policies.training.regrets.settings import Settings
+    from regretless.policies.training.regrets.trainers import RegretTrainer
 
 app = new_app()
 
@@ -79,7 +79,7 @@ def regrets(
 
     Example: regretless train icfr --game hunl --stack 100 --minutes 30 --out deep.npz
     """
-    from policies.training.regrets.settings import Settings
+    from regretless.policies.training.regrets.settings import Settings
 
     method, rules = ctx.info_name or "icfr", load_game(game, stack)
     if bool(against) != (player is not None):
@@ -137,14 +137,14 @@ def _starting_point(path: Path | None, game: Game, shipped: bool) -> Blueprint |
 def _trainer(
     settings: "Settings", jobs: int | None, logs: list[Path], player: str, trust: float
 ) -> "RegretTrainer":
-    from policies.training.regrets.trainers import new_trainer
+    from regretless.policies.training.regrets.trainers import new_trainer
 
     # Threads on a small table only get in each other's way.
     jobs = jobs or ((os.cpu_count() or 1) if settings.game.is_holdem else 1)
     if not logs:
         return new_trainer(settings, jobs)
-    from policies.training.regrets.counter import CounterTrainer
-    from replays.reading import read_hands
+    from regretless.policies.training.regrets.counter import CounterTrainer
+    from regretless.replays.reading import read_hands
 
     trainer = CounterTrainer(settings, jobs, read_hands(logs, settings.game), player, trust)
     status.print(f"Modelled {trainer.decisions:,} decisions from {trainer.hands:,} hands.")
@@ -176,6 +176,6 @@ def _spread(
         return nullcontext(trainer)
     if budget.core_minutes < math.inf:
         raise BadInput("--core-minutes counts only this machine: give --cluster --minutes instead")
-    from policies.training.regrets.cluster import on_cluster
+    from regretless.policies.training.regrets.cluster import on_cluster
 
     return on_cluster(trainer, address)

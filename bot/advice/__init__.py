@@ -1,1 +1,0 @@
-"""What a policy does in one spot, and why."""

@@ -1,1 +1,0 @@
-"""Coequal deals at work: simulated records, and contests that are dealt from a schedule."""

@@ -1,1 +1,0 @@
-"""Contests in which each entrant plays the house on deals of their own."""

@@ -1,1 +1,0 @@
-"""Putting a policy in a logged seat, to see where it would have played otherwise."""

@@ -1,0 +1,1 @@
+"""Study: advice on a spot, and reviews of logged hands."""

@@ -1,1 +1,0 @@
-"""Exact answers for games small enough to walk in full."""

@@ -1,0 +1,1 @@
+"""Players to practise and measure against: baselines, the four types and clones."""

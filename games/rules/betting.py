@@ -1,6 +1,7 @@
 """The rules of betting. They never look at a card."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
@@ -10,6 +11,7 @@ from regretless.games.support.errors import IllegalAction
 _ACPC_ACTIONS_PER_ROUND = 64
 
 
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Betting:
     """The public state of a hand. It never changes: `after` returns the next state.
 
@@ -37,8 +39,6 @@ class Betting:
     _live: int  # these three are sets of positions, as bits: neither folded nor all-in,
     _waiting: int  # yet to answer the latest bet,
     _acted: int  # and heard from in this round
-
-    __slots__ = tuple(__annotations__)
 
     def __init__(self, game: Game) -> None:
         """The start of a hand, with blinds and antes posted."""

@@ -123,7 +123,8 @@ class ProfileStore:
         if self._connection is None:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             wait = _WAIT_AT_THE_ENDS / 1000
-            self._connection = opened = sqlite3.connect(self.path, wait, check_same_thread=False)
+            opened = sqlite3.connect(self.path, timeout=wait, check_same_thread=False)
+            self._connection = opened
             owner, version, tables = opened.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_master) "
                 "FROM pragma_application_id, pragma_user_version"

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
 from regretless.adapters.acpc.protocol import GREETING, AcpcProtocol, seat_names
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import Event, HandEnded, Table, Turn
 from regretless.games.rules.actions import Action
 from regretless.games.rules.game import Game
@@ -19,7 +20,7 @@ from regretless.games.support.text import quoted
 log = logging.getLogger(__name__)
 
 _CONNECT_TIMEOUT = 20.0
-_RETRY_DELAYS = (0.1, 0.2, 0.4, 0.8)  # for a dealer that was started a moment before us
+_PATIENCE = 1.0  # seconds, for a dealer that was started a moment before us
 _LONG_SILENCE = 60.0
 _READ_BYTES = 65_536
 
@@ -100,7 +101,7 @@ class AcpcTable(Table):
         return {"actions_changed_by_dealer": changed} if changed else {}
 
     async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.Transport]:
-        delays, reader = iter(_RETRY_DELAYS), _Reader()
+        backoff, reader = Backoff(0.1, 0.8), _Reader()
         while True:
             try:
                 async with asyncio.timeout(_CONNECT_TIMEOUT):
@@ -110,10 +111,10 @@ class AcpcTable(Table):
                 return reader, wire
             except (OSError, ValueError) as error:
                 cause = _cause_of(error)
-                if "refused" not in cause or (delay := next(delays, None)) is None:
+                if "refused" not in cause or backoff.waited > _PATIENCE:
                     where = f"{self._host}:{self._port}"
                     raise RegretlessError(f"cannot reach a dealer at {where}: {cause}") from error
-            await asyncio.sleep(delay)
+            await asyncio.sleep(backoff.next())
 
     async def _receive(self, reader: asyncio.StreamReader) -> bytes:
         reminder = asyncio.get_running_loop().call_later(_LONG_SILENCE, self._explain_silence)

@@ -13,6 +13,7 @@ import aiomqtt
 
 from regretless.adapters.mqtt.broker import PASSWORD_VARIABLE, USERNAME_VARIABLE, Broker
 from regretless.adapters.mqtt.outbox import Message, Outbox
+from regretless.adapters.pacing import Backoff
 
 log = logging.getLogger(__name__)
 _library_log = logging.Logger("aiomqtt", logging.CRITICAL)  # its failures are reported here
@@ -23,7 +24,6 @@ COMMANDS = "commands"
 _BATCH = 200
 _TICK = 0.05
 _KEEPALIVE = 15
-_FIRST_RETRY, _LAST_RETRY = 0.25, 10.0
 _FLUSH = 10.0  # seconds at most, on closing, for a live broker to take what is waiting
 _FIRST_CONTACT = 2.0  # and for one that has yet to answer
 
@@ -68,20 +68,21 @@ class MqttLink:
             runner.run(self._stay_connected())
 
     async def _stay_connected(self) -> None:
-        delay = _FIRST_RETRY
+        backoff = Backoff(0.25, 10)
         while True:
             last_try = self._closing
             try:
                 return await self._converse()
             except aiomqtt.MqttError as error:
                 self._complain(error)
-            delay = _FIRST_RETRY if self._connected else min(2 * delay, _LAST_RETRY)
+            if self._connected:
+                backoff.reset()
             self._connected = False
             self._outbox.start_over(self._unconfirmed)
             self._unconfirmed = []
             if last_try:
                 return None
-            for _ in range(round(delay / _TICK)):
+            for _ in range(round(backoff.next() / _TICK)):
                 await asyncio.sleep(0 if self._closing else _TICK)
 
     async def _converse(self) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import random
 import ssl
 import time
 from collections.abc import AsyncGenerator, Mapping
@@ -13,6 +12,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import Event, Table, Turn
 from regretless.adapters.websocket.access import is_loopback
 from regretless.adapters.websocket.conversation import Conversation
@@ -100,7 +100,7 @@ class WebSocketTable(Table):
             await inbox.put(None)
 
     async def _stay_connected(self, inbox: _Inbox) -> None:
-        delay, lost_at = _FIRST_DELAY, time.monotonic()
+        backoff, lost_at = Backoff(_FIRST_DELAY, _LONGEST_DELAY), time.monotonic()
         while self._talk.farewell is None:
             welcomes = self._welcomes
             try:
@@ -108,13 +108,13 @@ class WebSocketTable(Table):
             except (OSError, WebSocketException, BadInput) as error:
                 reason = self._worth_retrying(error)
                 if self._welcomes > welcomes:
-                    delay, lost_at = _FIRST_DELAY, time.monotonic()
+                    backoff.reset()
+                    lost_at = time.monotonic()
                     log.warning("connection lost; reconnecting", extra={"table": self._address})
                 patience = self._patience if self._hellos else min(self._patience, _FIRST_PATIENCE)
                 if time.monotonic() - lost_at >= patience:
                     raise RegretlessError(f"cannot reach {self._address}: {reason}") from error
-                await asyncio.sleep(delay * random.uniform(0.5, 1))
-                delay = min(2 * delay, _LONGEST_DELAY)
+                await asyncio.sleep(backoff.next())
 
     def _worth_retrying(self, error: Exception) -> str:
         """Why the connection failed. Raises an error if another try would fail alike."""

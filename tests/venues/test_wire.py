@@ -6,8 +6,8 @@ import logging
 
 import pytest
 
+from regretless.adapters.pacing import Backoff, Quota
 from regretless.adapters.venues.common.keys import Secrets, checked_url
-from regretless.adapters.venues.common.pacing import Backoff, Quota
 from regretless.adapters.venues.common.trace import Trace
 from regretless.games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.slumbot import PASSWORD, USER

@@ -5,9 +5,9 @@ import time
 from contextlib import closing, suppress
 from http import HTTPStatus
 
+from regretless.adapters.pacing import Backoff, Quota
 from regretless.adapters.venues.common.http import FateUnknown, HttpClient, NotSent
 from regretless.adapters.venues.common.keys import CHIPZEN_KEY, refused
-from regretless.adapters.venues.common.pacing import Backoff, Quota
 from regretless.adapters.venues.settings import Queue
 from regretless.games.support.errors import RegretlessError
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.venues.chipzen.hands import FIRST_HAND
 from regretless.adapters.venues.chipzen.lobby import REPLACED, LobbyProtocol, Match
 from regretless.adapters.venues.chipzen.match import MatchProtocol
@@ -19,7 +20,6 @@ from regretless.adapters.venues.common.keys import (
     refused,
 )
 from regretless.adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
-from regretless.adapters.venues.common.pacing import Backoff
 from regretless.adapters.venues.common.table import SocketTable
 from regretless.adapters.venues.settings import VenueSettings
 from regretless.games.rules.game import Game

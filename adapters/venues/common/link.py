@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from regretless.adapters.pacing import Quota
 from regretless.adapters.table import Event
 from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, decode
 from regretless.adapters.venues.common.http import USER_AGENT
 from regretless.adapters.venues.common.keys import Secrets
-from regretless.adapters.venues.common.pacing import Quota
 from regretless.adapters.venues.common.protocol import Protocol
 from regretless.adapters.venues.common.trace import Trace
 

@@ -6,11 +6,11 @@ from abc import abstractmethod
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import Event, Table, Turn
 from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.keys import Secrets
 from regretless.adapters.venues.common.link import Link
-from regretless.adapters.venues.common.pacing import Backoff
 from regretless.adapters.venues.common.protocol import PlayingProtocol, Protocol
 from regretless.adapters.venues.common.trace import Trace
 from regretless.adapters.venues.settings import VenueSettings

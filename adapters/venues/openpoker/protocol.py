@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Mapping
 
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import Frame, chips
 from regretless.adapters.venues.common.keys import OPENPOKER_KEY, refused
-from regretless.adapters.venues.common.pacing import Backoff
 from regretless.adapters.venues.common.protocol import Handler
 from regretless.adapters.venues.openpoker.play import SeatedProtocol
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from regretless.adapters.pacing import Backoff, Quota
 from regretless.adapters.venues.common.keys import (
     OPENPOKER_KEY,
     checked_url,
@@ -12,7 +13,6 @@ from regretless.adapters.venues.common.keys import (
     refused,
 )
 from regretless.adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
-from regretless.adapters.venues.common.pacing import Backoff, Quota
 from regretless.adapters.venues.common.table import SocketTable
 from regretless.adapters.venues.openpoker.hands import STAKES
 from regretless.adapters.venues.openpoker.protocol import (

@@ -7,11 +7,11 @@ from contextlib import closing
 from http import HTTPStatus
 from typing import Any
 
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import Event, Turn
 from regretless.adapters.venues.common.frames import MALFORMED, Frame
 from regretless.adapters.venues.common.http import FateUnknown, HttpClient, NotSent
 from regretless.adapters.venues.common.keys import SLUMBOT_PASSWORD, checked_url
-from regretless.adapters.venues.common.pacing import Backoff
 from regretless.adapters.venues.common.table import VenueTable
 from regretless.adapters.venues.settings import VenueSettings
 from regretless.adapters.venues.slumbot.protocol import SlumbotProtocol

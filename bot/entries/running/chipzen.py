@@ -14,13 +14,13 @@ from typing import Any, TypeVar
 import chipzen
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
+from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import HandEnded, HandsMissed
 from regretless.adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
 from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import MALFORMED, Frame
 from regretless.adapters.venues.common.link import KEY_REFUSED
 from regretless.adapters.venues.common.offers import Reply
-from regretless.adapters.venues.common.pacing import Backoff
 from regretless.adapters.venues.common.protocol import thinking_time
 from regretless.bot.entries.manifest import Manifest, working_folder
 from regretless.bot.entries.running.output import run_and_report

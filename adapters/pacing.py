@@ -18,7 +18,7 @@ class Backoff:
         self.waited = 0.0  # in all, since things last worked
 
     def next(self, at_least: float = 0.0) -> float:
-        """`at_least` is what the venue asked for, if it did."""
+        """`at_least` is what the server asked for, if it did."""
         wait = max(self._step * random.uniform(0.75, 1), min(at_least, _LONGEST_RETRY_AFTER))
         self._step = min(2 * self._step, self._longest)
         self.waited += wait

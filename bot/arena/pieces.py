@@ -11,11 +11,11 @@ from regretless.bot.arena.entrants import copy_numbers
 from regretless.bot.arena.plan import Match, Piece
 from regretless.bot.arena.seats import ArenaSeat, Failure, seated
 from regretless.bot.arena.variance.aivat import luck_in
-from regretless.bot.arena.variance.all_in import net_by_equity
 from regretless.bot.arena.variance.terms import TERMS, WrongStrategy
 from regretless.bot.dealing import by_position, play_hand
 from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.strength.equity import adjusted_net
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.jit import accelerate
 from regretless.games.support.seeds import derive
@@ -133,7 +133,7 @@ class _Dealer:
         seats: Sequence[ArenaSeat],
     ) -> None:
         played = self.played
-        by_equity = net_by_equity(hand) if self.match.equity else hand.net
+        by_equity = adjusted_net(hand, count_folded=True) if self.match.equity else hand.net
         for position, policy in enumerate(policies):
             played.net[row, column, policy] = hand.net[position]
             played.by_equity[row, policy] += by_equity[position]

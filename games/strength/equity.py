@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import check_cards
 from regretless.games.rules.game import Game
-from regretless.games.rules.pots import paid_in, side_pots
+from regretless.games.rules.pots import contested_pot, least_results, paid_in, side_pots
 from regretless.games.strength import shipped
 from regretless.games.strength.evaluator import evaluate_many, strengths_on
 from regretless.games.strength.run_outs import run_outs
@@ -17,6 +18,7 @@ from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
 
 EXACT_FROM_THE_FLOP = 1081
+_ALL_IN_RUN_OUTS = 2_000  # exact from the flop; heads-up before it, a table is exact too
 
 
 @lru_cache(maxsize=64)
@@ -82,3 +84,23 @@ def expected_net(
         winners = rivals == rivals.max(axis=0)
         net[list(contenders)] += chips * (winners / winners.sum(axis=0)).mean(axis=1)
     return tuple(net.tolist())
+
+
+def adjusted_net(hand: HandRecord, count_folded: bool = False) -> tuple[float, ...]:
+    """Each position's mean result over the run-outs, where the betting ended with cards to come.
+
+    It is the real result in other hands, and where a live player's cards are not known. Folded
+    cards stay in the deck unless `count_folded`, so that it does not matter who exported the hand.
+    """
+    betting = hand.betting
+    seen = hand.board[: hand.game.board_size[betting.previous.round if betting.previous else 0]]
+    live = betting.unfolded
+    if not betting.showdown or seen == hand.board or not all(hand.holes[at] for at in live):
+        return hand.net
+    holes = [hole if count_folded or at in live else () for at, hole in enumerate(hand.holes)]
+    expected = expected_net(betting, holes, seen, _ALL_IN_RUN_OUTS)
+    if not hand.rake:
+        return expected
+    kept = 1 - hand.rake / max(contested_pot(betting), hand.rake)
+    least = least_results(betting)
+    return tuple(low + (mean - low) * kept for low, mean in zip(least, expected, strict=True))

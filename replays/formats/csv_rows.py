@@ -10,9 +10,9 @@ from regretless.games.notation.states import format_chips
 from regretless.games.positions import position_names
 from regretless.games.record import HandRecord
 from regretless.games.rules.pots import contested_pot, least_results
+from regretless.games.strength.equity import adjusted_net
 from regretless.games.support.text import printable
 from regretless.replays.payouts import ruled_net
-from regretless.replays.study.all_in import adjusted_net
 
 COLUMNS = (
     *("hand", "date", "table", "game", "stakes", "small_blind", "big_blind", "currency", "seats"),

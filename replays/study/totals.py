@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from regretless.games.record import HandRecord
+from regretless.games.strength.equity import adjusted_net
 from regretless.games.support.intervals import RunningMean
-from regretless.replays.study.all_in import adjusted_net
 
 CHIPS = "chips"  # the name of the unit where a hand has no currency
 _CURVE_POINTS = 1_000

@@ -9,7 +9,6 @@ from regretless.bot.arena.as_played import AsPlayed
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.variance.aivat import luck_in
-from regretless.bot.arena.variance.all_in import net_by_equity
 from regretless.bot.arena.variance.one_seat import SeatEstimate
 from regretless.bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange
 from regretless.bot.arena.variance.terms import OUTCOME, TERMS
@@ -23,7 +22,7 @@ from regretless.games.record import DecisionNote, HandRecord, view_of
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, cards_needed, shuffled_deal
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC
-from regretless.games.strength.equity import equities
+from regretless.games.strength.equity import adjusted_net, equities
 from regretless.policies.artefact import SHIPPED
 from regretless.policies.registry import load_policy
 from regretless.policies.solving.best_response import expected_value
@@ -64,7 +63,7 @@ def test_over_every_hand_the_outcome_is_the_true_value_and_luck_is_zero(game, ki
     seats = [Seat(f"p{at}", kind(at), seed=at) for at, kind in enumerate(kinds)]
     sampler, true, mean, size = np.random.default_rng(0), 0, 0, 0
     for hand, chance in every_hand(game, seats):
-        terms = luck_in(hand, net_by_equity(hand), seats, sampler)
+        terms = luck_in(hand, adjusted_net(hand, count_folded=True), seats, sampler)
         true, mean = true + chance * np.array(hand.net), mean + chance * terms
         size += chance * np.abs(terms[:, OUTCOME + 1 :]).sum()
     assert mean[:, OUTCOME] == pytest.approx(true, abs=1e-9)
@@ -109,9 +108,9 @@ def test_an_all_in_is_scored_by_exact_equity():
     deal = Deal((parse_cards("AsAh"), parse_cards("KsKh")), parse_cards("Kd7c2d3c9h"))
     turn = parse_betting(HUNL, "cc/cc/r20000c")
     hand = HandRecord.settled(0, ("a", "b"), turn, deal)
-    assert net_by_equity(hand)[0] == pytest.approx(40_000 * 2 / 44 - 20_000)
+    assert adjusted_net(hand, count_folded=True)[0] == pytest.approx(40_000 * 2 / 44 - 20_000)
     river = HandRecord.settled(0, ("a", "b"), parse_betting(HUNL, "cc/cc/cc/r20000c"), deal)
-    assert net_by_equity(river) == river.net
+    assert adjusted_net(river, count_folded=True) == river.net
 
 
 def test_two_blueprints_get_an_interval_under_four_tenths_of_the_raw_one():

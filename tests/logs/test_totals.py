@@ -6,7 +6,7 @@ from scipy import stats
 
 from regretless.games.record import Origin
 from regretless.games.rules.presets import HUNL, holdem
-from regretless.replays.study.all_in import adjusted_net
+from regretless.games.strength.equity import adjusted_net
 from regretless.replays.study.totals import Curve, Outcome, Totals
 from tests.logs.hands import hand_of, random_hands
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regretless.bot.arena.variance.all_in import net_by_equity
 from regretless.bot.arena.variance.open_cards import luck_with_open_cards
 from regretless.bot.arena.variance.weights import LuckRemover
 from regretless.games.record import HandRecord
+from regretless.games.strength.equity import adjusted_net
 from regretless.games.support.intervals import RunningMean
 
 
@@ -23,6 +23,8 @@ class SeatEstimate:
         mbb = 1000 / hand.game.big_blind
         self.raw.add(won := hand.net[position] * mbb)
         if all(hand.holes):
-            terms = luck_with_open_cards(hand, net_by_equity(hand), self._sampler)[position]
+            terms = luck_with_open_cards(
+                hand, adjusted_net(hand, count_folded=True), self._sampler
+            )[position]
             won = self._remover.estimates(terms[None, None] * mbb).item()
         self.reduced.add(won)

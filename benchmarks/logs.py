@@ -27,7 +27,7 @@ from regretless.games.support.files import read_lines
 from regretless.policies.registry import load_policy
 from regretless.replays.formats.phh_writer import phh_text
 from regretless.replays.reading import read_extracts, read_hands
-from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.statistics.totals import HandResult, Totals
 from tests.logs.hands import NAMES
 from tests.logs.stars import stars_text
 
@@ -73,8 +73,8 @@ def at_length(path: Path, hands: list[HandRecord], length: int) -> Iterable[list
             f"STATE:{at}:{rest}\n" for at, rest in enumerate(islice(cycle(rests), length))
         )
     totals, started = Totals(), time.process_time()
-    for outcome in read_extracts([path], Outcome.of):
-        totals.add(outcome)
+    for result in read_extracts([path], HandResult.of):
+        totals.add(result)
         if totals.hands % (length // STAGES) == 0:
             megabytes = psutil.Process().memory_info().rss / 1e6
             yield [f"{totals.hands:,}", f"{time.process_time() - started:.1f}", f"{megabytes:.0f}"]

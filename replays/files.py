@@ -10,8 +10,8 @@ from typing import NamedTuple
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.files import LineTooLong, read_lines
-from regretless.replays.formats import acpc, jsonl, lbr, phh, pokerstars
-from regretless.replays.formats.entries import Broken, Entry, Line
+from regretless.replays.formats.parsing import Broken, Line, Parsed
+from regretless.replays.formats.registry import INPUTS
 
 TITLE_LINES = 1_000
 TITLE_CHARACTERS = 2_000_000
@@ -21,12 +21,12 @@ class NotALog(BadInput):
     """Nothing in the file looks like a hand."""
 
 
-class Source(NamedTuple):
+class LogFile(NamedTuple):
     path: Path
     given: Path  # the file itself, or the folder in which it was found
 
 
-def find_sources(paths: Iterable[Path | str]) -> list[Source]:
+def find_files(paths: Iterable[Path | str]) -> list[LogFile]:
     """Folders are searched in order of name, without hidden files."""
     sources = []
     for given in map(Path, paths):
@@ -35,7 +35,7 @@ def find_sources(paths: Iterable[Path | str]) -> list[Source]:
         found = list(_files_under(given)) if given.is_dir() else [given]
         if not found:
             raise BadInput(f"the folder {given} holds no files")
-        sources += [Source(path, given) for path in found]
+        sources += [LogFile(path, given) for path in found]
     return sources
 
 
@@ -78,7 +78,7 @@ class _Lines:
             self.damage = Broken(number + 1, f"{reason}, so the rest of the file is not read")
 
 
-def read_file(path: Path, game: Game | None = None) -> Iterator[Entry]:
+def read_file(path: Path, game: Game | None = None) -> Iterator[Parsed]:
     """Each hand of one file, played through the rules, or else why it could not be."""
     source = _Lines(path)
     lines = iter(source)
@@ -91,7 +91,7 @@ def read_file(path: Path, game: Game | None = None) -> Iterator[Entry]:
         yield source.damage
 
 
-def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Iterator[Entry]:
+def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Iterator[Parsed]:
     head: list[Line] = []
     lines, characters = chain(head, rest), 0
     for number, line in rest:
@@ -101,14 +101,9 @@ def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Itera
         if line.isspace():
             continue
         head.append((number, line))
-        if acpc.SIGNATURE.match(line):
-            return acpc.read(lines, game)
-        if lbr.SIGNATURE.match(line):
-            return lbr.read(lines, game)
-        for kind in (jsonl, phh, pokerstars):
-            if kind.SIGNATURE.match(line):
-                entries: Iterator[Entry] = kind.read(lines)
-                return entries
+        for signature, read in INPUTS.values():
+            if signature.match(line):
+                return read(lines, game)
     if not head:
         raise NotALog(f"{path} is empty")
-    raise NotALog(f"{path} holds no hand in ACPC, PHH, PokerStars or regretless JSON Lines format")
+    raise NotALog(f"{path} holds no hand in a format that is read: {', '.join(INPUTS)}")

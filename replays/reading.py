@@ -12,8 +12,8 @@ from regretless.games.record import HandRecord
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.replays.duplicates import Fingerprint, Seen, fingerprint
-from regretless.replays.files import NotALog, Source, find_sources, read_file
-from regretless.replays.formats.entries import Broken
+from regretless.replays.files import LogFile, NotALog, find_files, read_file
+from regretless.replays.formats.parsing import Broken
 from regretless.replays.spooling import streams_of
 
 log = logging.getLogger(__name__)
@@ -84,13 +84,13 @@ def read_extracts(
 
     Other processes do the extracting, since sending a whole hand back costs as much as reading it.
     """
-    sources, report = find_sources(paths), report or ReadReport()
+    sources, report = find_files(paths), report or ReadReport()
     work = partial(_extracts, extract=extract, game=game, marked=not keep_duplicates)
     readable = dict.fromkeys([source.given for source in sources], False)
     first_problem: dict[Path, Problem] = {}
     with closing(Seen()) as seen, closing(streams_of(work, sources, jobs)) as streams:
         for file, ((path, given), stream) in enumerate(zip(sources, streams, strict=True)):
-            for item in _unless_not_a_log(stream, Source(path, given), report):
+            for item in _unless_not_a_log(stream, LogFile(path, given), report):
                 if isinstance(item, Broken):
                     first_problem.setdefault(given, problem := Problem(str(path), *item))
                     _skip(problem, report, strict)
@@ -119,7 +119,7 @@ def _itself(hand: HandRecord) -> HandRecord:
 
 
 def _extracts(
-    source: Source, extract: Callable[[HandRecord], Extract], game: Game | None, marked: bool
+    source: LogFile, extract: Callable[[HandRecord], Extract], game: Game | None, marked: bool
 ) -> Iterator[tuple[Fingerprint | None, Extract] | Broken]:
     for entry in read_file(source.path, game):
         if isinstance(entry, Broken):
@@ -129,7 +129,7 @@ def _extracts(
 
 
 def _unless_not_a_log(
-    stream: Iterator[Extract], source: Source, report: ReadReport
+    stream: Iterator[Extract], source: LogFile, report: ReadReport
 ) -> Iterator[Extract]:
     """A folder may hold a README, but a file that was asked for by name must be a log."""
     try:

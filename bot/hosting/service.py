@@ -13,7 +13,7 @@ from regretless.adapters.websocket.messages import DEFAULT_TABLE
 from regretless.adapters.websocket.server import TableServer
 from regretless.adapters.websocket.site import Site
 from regretless.bot.hosting.lobby import Lobby
-from regretless.replays.viewer.assets import ASSETS
+from regretless.replays.viewer.frames import ASSETS
 
 _PAGE = Path(__file__).with_name("page")
 

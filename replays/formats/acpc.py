@@ -6,7 +6,8 @@ readers skip: the game holds until the next one, and the rest is about the next 
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, groupby, islice
@@ -27,12 +28,12 @@ from regretless.games.notation.json_hands import (
 from regretless.games.notation.states import format_state_line, parse_card_field
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.game import Game
+from regretless.games.rules.game import UNLIMITED_STACK, Game
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
-from regretless.replays.formats.acpc_games import CALLED_ALL_IN, SAMPLE_HANDS, work_out_game
-from regretless.replays.formats.entries import Broken, Entry, Lines, attempt
 from regretless.replays.formats.jsonl import parse_json_line
+from regretless.replays.formats.parsing import Broken, Lines, Parsed, attempt
 from regretless.replays.payouts import check_payout
 
 SIGNATURE = re.compile(r"\s*STATE:[0-9]+:")
@@ -44,6 +45,21 @@ _TRAILING_COMMENT = re.compile(r"\s(?:#|//)")
 _UNWRITABLE = re.compile(r"[:|#/\s\x00-\x1f\x7f-\x9f]")
 _BETTINGS_KEPT = 1_024
 _SHORT_BETTING = 60
+_SAMPLE_HANDS = 200
+_THREE_DEEP = (UNLIMITED_STACK,) * 3
+_STANDARD_GAMES = (
+    HUNL,
+    LIMIT,
+    SIX_MAX,
+    holdem([20_000] * 3, 50, 100, rules="acpc"),
+    replace(LIMIT, stacks=_THREE_DEEP, blinds=(5, 10, 0), antes=(), first_player=(2, 0, 0, 0)),
+    LEDUC,
+    KUHN,
+    replace(KUHN, stacks=_THREE_DEEP, blinds=(1, 1, 1), antes=(), ranks=4),
+)
+_CALLED_ALL_IN = re.compile(r"r([0-9]{1,15})f*c[cf]*//+:")
+_ONLY_BLINDS_LOST = re.compile(r"STATE:[0-9]+:f*(?:r[0-9]*)?f+:")
+_WELL_FORMED = re.compile(r"STATE(?::[^:]*){5}")
 
 
 class _State(NamedTuple):
@@ -54,18 +70,18 @@ class _State(NamedTuple):
     opens_match: bool
 
 
-def read(lines: Lines, game: Game | None = None) -> Iterator[Entry]:
+def read(lines: Lines, game: Game | None = None) -> Iterator[Parsed]:
     """Each match in the file is of `game`, or of what our comment says, or is worked out."""
     for match in _matches(_states(lines)):
-        sample = list(islice(match, SAMPLE_HANDS))
+        sample = list(islice(match, _SAMPLE_HANDS))
         reader = _MatchReader(game)
         if guessed := game is None and '"game"' not in sample[0].comment:
-            reader.game = work_out_game([state.text for state in sample], parse_state)
+            reader.game = _work_out_game([state.text for state in sample])
         for state in chain(sample, match):
-            entry = attempt(state.line, reader.parse, state)
-            if isinstance(entry, Broken) and guessed and CALLED_ALL_IN.search(state.text):
-                entry = Broken(entry.line, f"{entry.reason} (for other stacks, give --stack)")
-            yield entry
+            parsed = attempt(state.line, reader.parse, state)
+            if isinstance(parsed, Broken) and guessed and _CALLED_ALL_IN.search(state.text):
+                parsed = Broken(parsed.line, f"{parsed.reason} (for other stacks, give --stack)")
+            yield parsed
 
 
 def _states(lines: Lines) -> Iterator[_State]:
@@ -157,6 +173,47 @@ def parse_state(
         add_extras(hand, stated)
         check_hand(hand)
     return check_payout(hand)
+
+
+def _work_out_game(lines: Sequence[str]) -> Game:
+    """The standard game that `lines` fit, but for some damaged ones. Where in doubt, ask."""
+    lines = list(filter(_WELL_FORMED.match, lines))
+    best, misfits = HUNL, _misfits(lines, HUNL)
+    for game in _STANDARD_GAMES[1:]:
+        if misfits and len(others := _misfits(lines, game)) < len(misfits):
+            best, misfits = game, others
+    # Most hands fit any blinds and stacks, so skipping just those that do not would bias totals.
+    show_blinds = {*filter(_ONLY_BLINDS_LOST.match, lines)}
+    other_blinds = len(show_blinds) > 1 and show_blinds <= misfits.keys()
+    if other_blinds or 2 * len(misfits) > len(lines):
+        first = next(iter(misfits.values()))
+        raise BadInput(
+            f"its hands fit no standard game, so give --game (as {best.describe()}: {first})"
+        )
+    if depth := _other_depth(lines, best):
+        raise BadInput(
+            f"its all-ins show stacks of {depth:g} big blinds, which is not standard: "
+            f"give --game and --stack {depth:g}"
+        )
+    return best
+
+
+def _misfits(lines: Sequence[str], game: Game) -> dict[str, str]:
+    reasons = {}
+    for line in lines:
+        try:
+            parse_state(line, game)
+        except BadInput as error:
+            reasons[line] = str(error)
+    return reasons
+
+
+def _other_depth(lines: Sequence[str], game: Game) -> float | None:
+    all_ins = Counter(int(found[1]) for line in lines if (found := _CALLED_ALL_IN.search(line)))
+    if game.limit or not all_ins or game.stacks[0] in all_ins:
+        return None
+    [(stack, times)] = all_ins.most_common(1)
+    return stack / game.big_blind if times > 1 else None
 
 
 class AcpcText(NamedTuple):

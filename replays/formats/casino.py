@@ -13,14 +13,14 @@ from regretless.games.support.text import quoted
 LIMIT_CAPS = (3, 4, 4, 4)
 
 
-class Move(NamedTuple):
+class LoggedAction(NamedTuple):
     street: int
     position: int
     kind: str  # as an Action's
     to: int = 0  # on this street
 
 
-def play_moves(game: Game, moves: Sequence[Move], names: Sequence[str]) -> Betting:
+def play_moves(game: Game, moves: Sequence[LoggedAction], names: Sequence[str]) -> Betting:
     """Play a whole hand. House rules vary, so looser ones are tried before it is refused."""
     try:
         return _play(game, moves, names)
@@ -31,7 +31,7 @@ def play_moves(game: Game, moves: Sequence[Move], names: Sequence[str]) -> Betti
             raise refusal from None
 
 
-def _play(game: Game, moves: Sequence[Move], names: Sequence[str]) -> Betting:
+def _play(game: Game, moves: Sequence[LoggedAction], names: Sequence[str]) -> Betting:
     betting = Betting(game)
     for move in moves:
         if move.position != betting.actor or move.street != betting.round:
@@ -48,7 +48,7 @@ def _play(game: Game, moves: Sequence[Move], names: Sequence[str]) -> Betting:
     return betting
 
 
-def _instead(betting: Betting, move: Move, names: Sequence[str]) -> str:
+def _instead(betting: Betting, move: LoggedAction, names: Sequence[str]) -> str:
     if betting.finished:
         return "after the hand is over"
     if move.street != betting.round:
@@ -56,7 +56,7 @@ def _instead(betting: Betting, move: Move, names: Sequence[str]) -> str:
     return f"when it is the turn of {quoted(names[betting.actor])}"
 
 
-def _action(betting: Betting, move: Move) -> Action:
+def _action(betting: Betting, move: LoggedAction) -> Action:
     if move.kind != "r":
         return CALL if move.kind == "c" else FOLD
     return raise_to(betting.round_base + move.to)

@@ -60,6 +60,10 @@ def hand_rows(hand: HandRecord) -> str:
     )
 
 
+def under_columns(rows: str, _: object, place: int) -> str:
+    return rows if place > 1 else csv_text([COLUMNS]) + rows
+
+
 def _rake_shares(hand: HandRecord) -> list[float]:
     """The rake is borne by the winners, in proportion, so that the column adds up."""
     if not hand.rake:

@@ -7,9 +7,10 @@ from typing import Any
 
 from regretless.games.notation.json_hands import VERSION_KEY, hand_from_json
 from regretless.games.record import HandRecord
+from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.parsing import parse_json
-from regretless.replays.formats.entries import Entry, Lines, attempt
+from regretless.replays.formats.parsing import Lines, Parsed, attempt
 from regretless.replays.payouts import check_payout
 
 # A tool may have sorted the keys. A report has that key too, for a player of the default name.
@@ -18,7 +19,7 @@ SIGNATURE = re.compile(rf'\s*\{{(?:\s*|(?=.*"holes"\s*:).*)"{VERSION_KEY}"\s*:')
 _DECODER = json.JSONDecoder(parse_float=lambda it: int(it[:-2]) if it[-2:] == ".0" else float(it))
 
 
-def read(lines: Lines) -> Iterator[Entry]:
+def read(lines: Lines, _: Game | None) -> Iterator[Parsed]:
     begun = False
     for number, line in lines:
         text = line.strip()

@@ -12,7 +12,7 @@ from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.replays.formats.acpc import parse_state
-from regretless.replays.formats.entries import Entry, Lines, attempt
+from regretless.replays.formats.parsing import Lines, Parsed, attempt
 
 SIGNATURE = re.compile(r"\s*[0-9]+:[^:,]+,[^:,]+:0[fcr]")
 _NUMBERED = re.compile(r"\s*[0-9]+:")
@@ -20,7 +20,7 @@ _HAND = re.compile(r"\s*([0-9]+):([^:]+):0([^:]*):([^:|]+)\|([^:]*):([^:(]+)\(")
 _RAISE = re.compile(r"r([0-9]{1,15})")
 
 
-def read(lines: Lines, game: Game | None = None) -> Iterator[Entry]:
+def read(lines: Lines, game: Game | None = None) -> Iterator[Parsed]:
     for number, line in lines:
         if _NUMBERED.match(line):
             yield attempt(number, _parse, line, game or HUNL)

@@ -1,5 +1,6 @@
 """Reading hold'em in the Poker Hand History format."""
 
+import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,17 +9,22 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from regretless.games.cards import Cards, parse_cards
-from regretless.games.notation.json_hands import add_extras, check_hand, field_of, list_of
+from regretless.games.notation.json_hands import (
+    add_extras,
+    check_hand,
+    field_of,
+    game_from_json,
+    list_of,
+)
 from regretless.games.record import HandRecord, Origin
-from regretless.games.rules.game import MAX_SEATS
+from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_STACK, Game
 from regretless.games.rules.pots import contested_pot
 from regretless.games.support.errors import BadInput
+from regretless.games.support.parsing import TooDeep, parse_json, parse_toml
 from regretless.games.support.text import quoted
-from regretless.replays.formats.casino import Move, play_moves
-from regretless.replays.formats.entries import Block, Broken, Entry, Lines, attempt
+from regretless.replays.formats.casino import LIMIT_CAPS, LoggedAction, play_moves
 from regretless.replays.formats.jsonl import parse_json_line
-from regretless.replays.formats.phh_games import Number, game_and_unit, numbers_of, to_chips
-from regretless.replays.formats.phh_tables import blocks, parse_table
+from regretless.replays.formats.parsing import Broken, HandLines, Lines, Parsed, attempt
 from regretless.replays.payouts import cards_decide, check_payout, ruled_net
 
 SIGNATURE = re.compile(r"""\s*variant\s*=\s*["']""")
@@ -28,22 +34,98 @@ _POSITIONS = {f"p{position + 1}": position for position in range(MAX_SEATS)}
 _BETTING = ("f", "c", "r")
 _LONGEST_ACTION = 200
 _MOST_RAKE = 0.2  # of the pot: chips that are missing beyond this are taken for an error
+_HEADING = re.compile(r"""\[\s*[\w."' /-]{1,200}\]\s*(?:#.*)?$""")
+_SETTING = re.compile(r"[\w-]{1,100}\s*=")
+_VARIANT = re.compile(r"variant\s*=")
+_DECODER = json.JSONDecoder(parse_float=Decimal)
+_CACHED_LINE = 200
+Number = int | Decimal
+
+_OTHER_VARIANTS = {
+    "NS": "short-deck hold'em",
+    "PO": "pot-limit Omaha",
+    "FO/8": "Omaha hi/lo",
+    "F7S": "seven-card stud",
+    "F7S/8": "seven-card stud hi/lo",
+    "FR": "razz",
+    "N2L1D": "deuce-to-seven single draw",
+    "F2L3D": "deuce-to-seven triple draw",
+    "FB": "badugi",
+}
+_STAKES = ("starting_stacks", "blinds_or_straddles", "antes", "min_bet", "small_bet", "big_bet")
+_MOST_DECIMALS = 8
+_GAMES_KEPT = 16
+
+_recent: dict[str, tuple[Game, int]] = {}
 
 
-def read(lines: Lines) -> Iterator[Entry]:
+def read(lines: Lines, _: Game | None) -> Iterator[Parsed]:
     keys_before: set[str] = set()
 
-    def parse(block: Block, count: int) -> HandRecord:
+    def parse(block: HandLines, count: int) -> HandRecord:
         nonlocal keys_before
-        table = parse_table(block.lines())
+        table = _parse_table(block.lines())
         # A table that stops early is still TOML: only the hand before shows what is missing.
         if block.ends_file and not keys_before <= table.keys():
             raise BadInput("the hand is cut off")
         keys_before = table.keys() & {"variant", "actions", "players"}
         return parse_hand(table, count)
 
-    for count, block in enumerate(blocks(lines), 1):
+    for count, block in enumerate(_tables(lines), 1):
         yield block if isinstance(block, Broken) else attempt(block.start, parse, block, count)
+
+
+def _tables(lines: Lines) -> Iterator[HandLines | Broken]:
+    """A hand starts at a heading or, where `.phh` files were joined, at a second `variant`."""
+    block, has_variant = None, False
+    for number, line in lines:
+        text = line.strip()
+        if not text or text.startswith(("#", "```")):
+            continue
+        is_variant = text[0] == "v" and _VARIANT.match(text) is not None
+        is_heading = text[0] == "[" and (_HEADING.match(text) is not None or line[-1] != "\n")
+        if is_heading or (is_variant and has_variant):
+            if block is not None:
+                yield block
+            block, has_variant = None, False
+            if is_heading and line[-1] != "\n":
+                yield Broken(number, "the hand is cut off")
+        if block is None and _SETTING.match(text):  # anything above is a title
+            block = HandLines(number)
+        if block is not None:
+            block.add(line)
+            has_variant |= is_variant
+    if block is not None:
+        block.ends_file = True
+        yield block
+
+
+def _parse_table(lines: list[str]) -> dict[str, Any]:
+    """Fractions come as Decimals. The values may be shared, so they must not be changed."""
+    try:
+        table = dict([(_cached if len(it) < _CACHED_LINE else _plain)(it) for it in lines])
+        if len(table) == len(lines):
+            return table
+    except (ValueError, ArithmeticError):
+        pass
+    try:
+        return parse_toml("".join(lines), Decimal)
+    except TooDeep:
+        raise
+    except (ValueError, ArithmeticError) as error:
+        reason = str(error).partition(" (at ")[0]
+        raise BadInput(f"the hand is cut off, or is not valid TOML: {reason}") from None
+
+
+def _plain(line: str) -> tuple[str, Any]:
+    """Most lines are JSON but for their quotes, and that parses ten times as fast as TOML."""
+    key, _, value = line.partition(" = ")
+    if not key.isidentifier() or "\\" in value or ('"' in value and "'" in value):
+        raise ValueError("needs a TOML parser")
+    return key, parse_json(value.replace("'", '"'), _DECODER.decode)
+
+
+_cached = lru_cache(maxsize=256)(_plain)
 
 
 def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
@@ -73,10 +155,101 @@ def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     return _paid_out(hand, table, unit)
 
 
-class _Act(NamedTuple):
-    """One entry of the `actions` field."""
+def numbers_of(table: Mapping[str, Any], key: str) -> list[Number]:
+    """A number or a list of them, as a list."""
+    values = table.get(key, [])
+    numbers: list[Number] = values if isinstance(values, list) else [values]
+    if {*map(type, numbers)} == {int} and -MAX_CHIPS <= min(numbers) <= max(numbers) <= MAX_CHIPS:
+        return numbers
+    for value in numbers:
+        if type(value) is Decimal and not value.is_nan():
+            fits = value == Decimal("inf") or -MAX_CHIPS <= value <= MAX_CHIPS
+        else:
+            fits = type(value) is int and -MAX_CHIPS <= value <= MAX_CHIPS
+        if not fits:
+            raise BadInput(f"'{key}' must hold numbers of a sensible size")
+    return numbers
 
-    kind: str  # a Move's, or "hole", "board" or "muck"; empty for a bare comment
+
+def game_and_unit(table: Mapping[str, Any], overrides: object) -> tuple[Game, int]:
+    """The game, and how many of its chips make one of the file's units.
+
+    `overrides` are the settings that a file of ours adds, having no PHH field for them.
+    """
+    actions = table.get("actions")
+    in_cents = isinstance(actions, list) and any(
+        "." in action and "." in action.partition("#")[0] for action in map(str, actions)
+    )
+    # Hand after hand has the same stakes. By their text, since 1 and 1.00 mean different chips.
+    key = repr([table.get("variant"), *map(table.get, _STAKES), overrides, in_cents])
+    if (found := _recent.get(key)) is None:
+        if len(_recent) >= _GAMES_KEPT:
+            _recent.clear()
+        unit = _chips_per_unit(table, in_cents)
+        found = _recent[key] = _game_of(table, unit, overrides), unit
+    return found
+
+
+def _chips_per_unit(table: Mapping[str, Any], in_cents: bool) -> int:
+    """1 where all amounts are whole, else 100, or more where the stakes have more decimals."""
+    stakes = [it for key in _STAKES for it in numbers_of(table, key) if isinstance(it, Decimal)]
+    places = [-int(it.as_tuple().exponent) for it in stakes if it.is_finite()]
+    return int(10 ** min(max([2, *places]), _MOST_DECIMALS)) if places or in_cents else 1
+
+
+def to_chips(amount: Number, unit: int) -> int:
+    if isinstance(amount, int):
+        return amount * unit
+    if amount.is_infinite():  # a stack that the log does not know
+        return UNLIMITED_STACK
+    if (chips := amount * unit) != int(chips):
+        raise BadInput(f"the amount {quoted(str(amount))} has too many decimals")
+    return int(chips)
+
+
+def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
+    variant = field_of(table, "variant", str)
+    if variant not in ("NT", "FT"):
+        name = _OTHER_VARIANTS.get(variant, "an unknown variant")
+        raise BadInput(f"the hand is of {name} ({quoted(variant)}), and only hold'em is read")
+
+    def chips(key: str, count: int | None) -> list[int]:
+        values = [to_chips(value, unit) for value in numbers_of(table, key)]
+        if not values or len(values) != (count or len(values)):
+            raise BadInput(f"'{key}' needs {count or 'some'} values, not {len(values)}")
+        return values
+
+    stacks = chips("starting_stacks", None)
+    order = -1 if len(stacks) == 2 else 1  # heads-up, PHH lists the button's first
+    antes = chips("antes", len(stacks))[::order]
+    posts = chips("blinds_or_straddles", len(stacks))[::order]
+    [min_bet] = chips("min_bet" if variant == "NT" else "small_bet", 1)
+    # A short blind counts for what was posted. A negative one is a newcomer's, who acts in turn.
+    blinds = [min(abs(it), max(stacks[at] - antes[at], 0)) for at, it in enumerate(posts)]
+    _, last_blind = max((blind if posts[at] > 0 else 0, at) for at, blind in enumerate(blinds))
+    settings = {
+        "stacks": stacks,
+        "blinds": blinds,
+        "first_player": [(last_blind + 1) % len(stacks), 0, 0, 0],
+        "antes": antes,
+        "rules": "casino",
+        "min_bet": 0 if min_bet == max(blinds) else min_bet,
+    }
+    if variant == "FT":
+        settings |= {"raise_sizes": [min_bet] * 2 + chips("big_bet", 1) * 2}
+        settings |= {"max_raises": list(LIMIT_CAPS)}
+    if not isinstance(overrides, dict):
+        raise BadInput("'game' must be an object")
+    game = game_from_json(settings | overrides)
+    if game.players != len(stacks) or not game.is_holdem:
+        raise BadInput("the hand's own settings do not fit its PHH fields")
+    return game
+
+
+class _Act(NamedTuple):
+    """One parsed of the `actions` field."""
+
+    kind: str  # a LoggedAction's, or "hole", "board" or "muck"; empty for a bare comment
     position: int = 0
     amount: Number = 0
     cards: Cards = ()
@@ -85,7 +258,7 @@ class _Act(NamedTuple):
 class _Play(NamedTuple):
     holes: tuple[Cards, ...]
     board: Cards
-    moves: list[Move]
+    moves: list[LoggedAction]
     mucked: set[int]
 
 
@@ -98,7 +271,7 @@ def _play_of(actions: Iterable[str], players: int, unit: int) -> _Play:
         if position >= players:
             raise BadInput(f"{quoted(action)} names a player who is not there")
         if kind in _BETTING:
-            moves.append(Move(street, position, kind, to_chips(amount, unit)))
+            moves.append(LoggedAction(street, position, kind, to_chips(amount, unit)))
         elif kind == "hole":
             holes[position] = cards or holes[position]
         elif kind == "board":

@@ -12,8 +12,7 @@ from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
 from regretless.games.support.errors import BadInput
 from regretless.replays.formats.casino import nothing_to_decide
-from regretless.replays.formats.phh import OUR_FIELD
-from regretless.replays.formats.phh_games import game_and_unit
+from regretless.replays.formats.phh import OUR_FIELD, game_and_unit
 
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d))?", re.ASCII)
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')
@@ -36,6 +35,10 @@ def phh_text(hand: HandRecord) -> str:
         when = {"year": int(date[1]), "month": int(date[2]), "day": int(date[3]), "time": date[4]}
         lines[1:1] = [f"{key} = {value}\n" for key, value in when.items() if value]
     return "".join(lines)
+
+
+def under_heading(table: str, _: object, place: int) -> str:
+    return ("\n" if place > 1 else "") + f"[{place}]\n{table}"
 
 
 def _amount(hand: HandRecord, chips: float) -> int | Decimal:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from regretless.games.record import HandRecord, Origin
+from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
-from regretless.replays.formats.entries import Block, Entry, Lines, attempt
+from regretless.replays.formats.parsing import HandLines, Lines, Parsed, attempt
 from regretless.replays.formats.pokerstars_hand import AMOUNT, HandText, Stakes, to_chips
 
 _START = re.compile(r"PokerStars (?:[A-Za-z]{1,12} ){0,2}(?:Hand|Game) #([0-9]{1,18}):")
@@ -24,7 +25,7 @@ _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
 _MAX_LINE = 1_000
 
 
-def read(lines: Lines) -> Iterator[Entry]:
+def read(lines: Lines, _: Game | None) -> Iterator[Parsed]:
     block, has_table = None, False
     for number, line in lines:
         text = line[:_MAX_LINE].replace("\xa0", " ").strip()  # as copied from a web page
@@ -33,12 +34,12 @@ def read(lines: Lines) -> Iterator[Entry]:
             if block is not None:
                 block.add(text[: start.start()])
                 yield attempt(block.start, _parse, block)
-            block, text, has_table = Block(number), text[start.start() :], False
+            block, text, has_table = HandLines(number), text[start.start() :], False
         elif text.startswith("Table '") and "is the button" in text:
             if block is None or has_table:  # a hand that has lost its first line
                 if block is not None:
                     yield attempt(block.start, _parse, block)
-                block = Block(number)
+                block = HandLines(number)
             has_table = True
         if text and block is not None:
             block.add(text)
@@ -46,7 +47,7 @@ def read(lines: Lines) -> Iterator[Entry]:
         yield attempt(block.start, _parse, block)
 
 
-def _parse(block: Block) -> HandRecord:
+def _parse(block: HandLines) -> HandRecord:
     heading, *lines = block.lines()
     hand = HandText(*_read_heading(heading))
     for line in lines:

@@ -11,7 +11,7 @@ from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.game import MAX_SEATS, Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
-from regretless.replays.formats.casino import LIMIT_CAPS, Move, play_moves
+from regretless.replays.formats.casino import LIMIT_CAPS, LoggedAction, play_moves
 from regretless.replays.payouts import check_payout
 
 AMOUNT = r"[^\d\s(]{0,3}(\d[\d,]{0,18}(?:\.\d{1,2})?)"
@@ -160,7 +160,8 @@ class HandText:
             self._find_silent_big_blind(players)
         names = tuple([player.name for player in players])
         moves = [
-            Move(street, names.index(who.name), kind, to) for street, who, kind, to in self._moves
+            LoggedAction(street, names.index(who.name), kind, to)
+            for street, who, kind, to in self._moves
         ]
         betting = play_moves(self._game(players), moves, names)
         shown = betting.unfolded if betting.showdown else ()

@@ -1,6 +1,7 @@
 """Frames: moments of a hand as plain JSON values, which `static/table.js` draws."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from regretless.games.cards import CARD_NAMES, Cards
@@ -19,6 +20,12 @@ from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import UNLIMITED_STACK
 from regretless.games.rules.pots import least_results
 from regretless.games.view import View
+
+STATIC = Path(__file__).with_name("static")
+# What any page with a table or a graph needs, in the order to load it.
+ASSETS = {
+    name: STATIC / name for name in ("amounts.js", "table.js", "table.css", "graph.js", "graph.css")
+}
 
 Frame = dict[str, Any]
 

@@ -13,10 +13,9 @@ from typing import Any
 
 from regretless.games.cards import CARD_NAMES
 from regretless.games.record import HandRecord
-from regretless.replays.study.selection import pot_in_big_blinds
-from regretless.replays.study.totals import Curve, Outcome
-from regretless.replays.viewer.assets import ASSETS, STATIC
-from regretless.replays.viewer.frames import Frame, hand_frames
+from regretless.replays.statistics.totals import Curve, HandResult
+from regretless.replays.survey import pot_in_big_blinds
+from regretless.replays.viewer.frames import ASSETS, STATIC, Frame, hand_frames
 
 _FILES = [*ASSETS.values(), *(STATIC / it for it in ("lists.js", "replay.js", "replay.css"))]
 _PLAYERS_GRAPHED = 6
@@ -32,15 +31,15 @@ class Page:
         self._curves: dict[str, Curve] = defaultdict(Curve)
         self._count = 0
 
-    def add_outcome(self, outcome: Outcome) -> None:
+    def add_result(self, result: HandResult) -> None:
         self._count += 1
-        big_blind = outcome.big_blind
-        for name, net, adjusted in zip(outcome.names, outcome.net, outcome.adjusted, strict=True):
+        big_blind = result.big_blind
+        for name, net, adjusted in zip(result.names, result.net, result.adjusted, strict=True):
             if self._player in (None, name):
                 self._curves[name].add(self._count, net / big_blind, adjusted / big_blind)
 
     def add_hand(self, hand: HandRecord) -> None:
-        """Follows `add_outcome` for the same hand."""
+        """Follows `add_result` for the same hand."""
         keep = heapq.heappush if len(self._largest) < self._top else heapq.heappushpop
         keep(self._largest, (pot_in_big_blinds(hand), -self._count, hand))
 

@@ -42,10 +42,10 @@ from regretless.policies.sparring.baselines import AlwaysCall
 from regretless.replays.files import read_file
 from regretless.replays.formats.acpc import acpc_text
 from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.formats.registry import OUTPUTS
 from regretless.replays.hand_log import json_line
-from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.statistics.totals import HandResult, Totals
 from regretless.replays.viewer.frames import hand_frames
-from regretless.replays.writing import RENDER
 from tests.logs.hands import random_hands
 from tests.logs.stars import stars_text
 from tests.support import FORMAT_1, view_from
@@ -82,12 +82,12 @@ def _fixtures(*names):
 
 def _use_hand(hand):
     """Everything that the commands do with a hand once it has been read."""
-    (totals := Totals()).add(Outcome.of(hand))
+    (totals := Totals()).add(HandResult.of(hand))
     json.dumps([totals.to_json(), hand_frames(hand), tendencies_of(hand.betting)])
     assert "".join(story_of_hand(hand)).replace("\n", "").isprintable()
-    for render in RENDER.values():
+    for output in OUTPUTS.values():
         with contextlib.suppress(BadInput):  # PHH holds only hold'em
-            render(hand)
+            output.render(hand)
     assert hand_from_json(json.loads(json_line(hand))).net == hand.net
 
 

@@ -11,9 +11,10 @@ from regretless.games.record import Origin
 from regretless.games.rules.presets import KUHN, LEDUC
 from regretless.games.support.errors import BadInput
 from regretless.replays.formats.phh_writer import phh_text
+from regretless.replays.formats.registry import OUTPUTS
 from regretless.replays.payouts import ruled_net
 from regretless.replays.reading import read_hands
-from regretless.replays.writing import RENDER, format_of, open_writer
+from regretless.replays.writing import format_of, open_writer
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.stars import stars_text
 from tests.support import shared_data
@@ -23,9 +24,9 @@ READABLE = ["out.log", "out.phhs", "out.jsonl.gz"]
 
 
 def write(hands, path):
-    with open_writer(format_of(path), path) as writer:
+    with open_writer(format_of(path), path) as add:
         for hand in hands:
-            writer.add_rendered(RENDER[format_of(path)](hand))
+            add(OUTPUTS[format_of(path)].render(hand))
     return path
 
 

@@ -11,7 +11,7 @@ from regretless.games.record import DecisionNote
 from regretless.games.rules.actions import CALL, raise_to
 from regretless.games.rules.presets import holdem
 from regretless.replays.hand_log import json_line
-from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.statistics.totals import HandResult, Totals
 from regretless.replays.viewer.frames import hand_frames, live_frame
 from regretless.replays.viewer.page import Page
 from tests.logs.hands import hand_of, random_hands
@@ -55,8 +55,8 @@ def test_every_frame_accounts_for_every_chip():
 def test_a_long_log_keeps_its_largest_pots():
     page, totals = Page("log", top=2), Totals()
     for hand in HANDS:
-        totals.add(Outcome.of(hand))
-        page.add_outcome(Outcome.of(hand))
+        totals.add(HandResult.of(hand))
+        page.add_result(HandResult.of(hand))
         page.add_hand(hand)
     assert re.findall(r'"number":(\d+)', page.html(totals.to_json())) == ["9", "10"]
 

@@ -13,7 +13,7 @@ from regretless.games.support.errors import BadInput
 from regretless.replays.formats.phh_writer import phh_text
 from regretless.replays.hand_log import json_line
 from regretless.replays.reading import ReadReport, read_extracts, read_hands
-from regretless.replays.study.totals import Outcome, Totals
+from regretless.replays.statistics.totals import HandResult, Totals
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.stars import stars_text
 
@@ -194,8 +194,8 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
         (tmp_path / "log").write_text("".join(lines))
         totals = Totals()
         tracemalloc.start()
-        for outcome in read_extracts([tmp_path / "log"], Outcome.of):
-            totals.add(outcome)
+        for result in read_extracts([tmp_path / "log"], HandResult.of):
+            totals.add(result)
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         assert totals.to_json()["net"]["Ann"] == 50 * count

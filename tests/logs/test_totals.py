@@ -7,7 +7,7 @@ from scipy import stats
 from regretless.games.record import Origin
 from regretless.games.rules.presets import HUNL, holdem
 from regretless.games.strength.equity import adjusted_net
-from regretless.replays.study.totals import Curve, Outcome, Totals
+from regretless.replays.statistics.totals import Curve, HandResult, Totals
 from tests.logs.hands import hand_of, random_hands
 
 CARDS = "AsAh|KsKh/2c7d9h/3s/Kd"
@@ -16,7 +16,7 @@ CARDS = "AsAh|KsKh/2c7d9h/3s/Kd"
 def totals_of(hands):
     totals = Totals()
     for hand in hands:
-        totals.add(Outcome.of(hand))
+        totals.add(HandResult.of(hand))
     return totals.to_json()
 
 

@@ -21,7 +21,7 @@ from regretless.cli.overwriting import check_outputs
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import printable
 from regretless.games.tendencies import Tendencies
-from regretless.replays.study.profiles import RATES, Profiles, sighting_of
+from regretless.replays.statistics.players import RATES, PlayerStatistics, counts_of
 
 app = new_app()
 
@@ -57,15 +57,15 @@ def opponents(
     Example: regretless opponents match.jsonl --by-position
     """
     from regretless.replays.reading import ReadReport
-    from regretless.replays.study.selection import no_such_player
+    from regretless.replays.survey import no_such_player
 
     if as_json and as_csv and out is None:
         raise BadInput("--json and --csv each need standard output alone: give --out for the CSV")
     check_outputs(logs, out)
-    report, profiles = ReadReport(), Profiles()
-    for sighting in read_with_progress(
+    report, profiles = ReadReport(), PlayerStatistics()
+    for hand_counts in read_with_progress(
         logs,
-        sighting_of,
+        counts_of,
         report,
         game=game,
         stack=stack,
@@ -73,7 +73,7 @@ def opponents(
         jobs=jobs,
         keep_duplicates=keep_duplicates,
     ):
-        profiles.add(sighting)
+        profiles.add(hand_counts)
     everyone = profiles.to_json(_type_of, by_position)
     if unknown := [name for name in player or () if name not in everyone]:
         raise no_such_player(unknown[0], everyone)

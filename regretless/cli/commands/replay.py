@@ -34,7 +34,8 @@ from regretless.games.record import HandSink
 from regretless.games.support.errors import BadInput, blaming
 from regretless.games.support.seeds import fresh_seed
 from regretless.games.support.text import printable, quoted
-from regretless.replays.writing import Format, format_of, open_writer, text_output
+from regretless.replays.formats.registry import OUTPUTS
+from regretless.replays.writing import format_of, open_writer, text_output
 
 if TYPE_CHECKING:
     from regretless.bot.study.review import Review, Reviewer
@@ -60,7 +61,9 @@ MinPotOption = Annotated[float, _option("Filters", min=0, help="The least pot, i
 MaxPotOption = Annotated[float, _option("Filters", min=0, help="The largest pot, in big blinds.")]
 ShowOption = Annotated[bool, _option("Output", "--show", help="Print each hand.")]
 StepOption = Annotated[bool, _option("Output", "--step", help="Print an action for each Enter.")]
-ToOption = Annotated[Format | None, _option("Output", help="Convert the hands to this format.")]
+ToOption = Annotated[
+    str | None, _option("Output", metavar="|".join(OUTPUTS), help="Convert the hands to this.")
+]
 OutOption = Annotated[
     Path | None, _option("Output", help="Where converted hands go. Default: standard output.")
 ]
@@ -102,17 +105,18 @@ def replay(
     Example: regretless replay match.jsonl --html match.html
     """
     from regretless.replays.reading import ReadReport
-    from regretless.replays.study.selection import Selection, parse_numbers
-    from regretless.replays.survey import Digester, survey
+    from regretless.replays.survey import Selection, Surveyor, parse_numbers, survey
     from regretless.replays.viewer.page import Page
 
     if not review:
         refuse_unused(ctx, "without --review", "policy", "think")
+    if to not in (None, *OUTPUTS):
+        raise BadInput(f"--to must be one of {', '.join(OUTPUTS)}, not {quoted(str(to))}")
     to = to or (format_of(out) if out else None)
     hands_to_stdout = to is not None and out is None
     if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):
         raise BadInput("--json, --show and --to without --out each need standard output alone")
-    table, converted = (out, None) if to is Format.CSV else (None, out)
+    table, converted = (out, None) if to == "csv" else (None, out)
     check_outputs([*logs, *files_named(game, policy)], table, html, converted_log=converted)
     selection = Selection(player, parse_numbers(hand) if hand is not None else (), min_pot, max_pot)
     show = show or step or (hand is not None and not (as_json or to or html or review))
@@ -123,9 +127,9 @@ def replay(
     with ExitStack() as opened:
         reviewer = _reviewer(opened, player, policy, think, seed, top) if review else None
         sinks += [_printing_aside()(reviewer.add)] if reviewer else []
-        digests = read_with_progress(
+        surveyed = read_with_progress(
             logs,
-            Digester(selection, to, keep_hand=bool(sinks)),
+            Surveyor(selection, to, keep_hand=bool(sinks)),
             report,
             game=game,
             stack=stack,
@@ -134,9 +138,9 @@ def replay(
             keep_duplicates=keep_duplicates,
             quiet=show or hands_to_stdout,
         )
-        opened.enter_context(closing(digests))
+        opened.enter_context(closing(surveyed))
         writer = opened.enter_context(open_writer(to, out)) if to else None
-        totals = survey(digests, selection, writer, sinks, page.add_outcome if page else None)
+        totals = survey(surveyed, selection, writer, sinks, page.add_result if page else None)
     summary, spots = totals.to_json() | report.to_json(), []
     if reviewer:
         findings = _checked(reviewer.result())

@@ -12,7 +12,7 @@ CHIPS = "chips"  # the name of the unit where a hand has no currency
 _CURVE_POINTS = 1_000
 
 
-class Outcome(NamedTuple):
+class HandResult(NamedTuple):
     """All that totals need of a hand. It is cheap to send between processes."""
 
     names: tuple[str, ...]
@@ -24,13 +24,13 @@ class Outcome(NamedTuple):
     currency: str
 
     @classmethod
-    def of(cls, hand: HandRecord) -> "Outcome":
+    def of(cls, hand: HandRecord) -> "HandResult":
         units = hand.game.big_blind, hand.origin.chips_per_unit, hand.origin.currency or CHIPS
         return cls(hand.names, hand.net, adjusted_net(hand), hand.rake, *units)
 
 
 @dataclass(slots=True)
-class Winnings:
+class PlayerTotal:
     """One player's results in one currency."""
 
     net: float = 0
@@ -57,25 +57,25 @@ class Totals:
     def __init__(self) -> None:
         self.hands = 0
         self.rake: dict[str, float] = defaultdict(float)
-        self.winnings: dict[tuple[str, str], Winnings] = defaultdict(Winnings)  # by name, currency
+        self._players: dict[tuple[str, str], PlayerTotal] = defaultdict(PlayerTotal)
 
-    def add(self, outcome: Outcome) -> None:
-        names, nets, adjusted_nets, rake, big_blind, unit, currency = outcome
+    def add(self, result: HandResult) -> None:
+        names, nets, adjusted_nets, rake, big_blind, unit, currency = result
         self.hands += 1
         if rake:
             self.rake[currency] += rake / unit
         for name, net, adjusted in zip(names, nets, adjusted_nets, strict=True):
-            winnings = self.winnings[name, currency]
-            winnings.net += net / unit
-            winnings.adjusted_net += adjusted / unit
-            winnings.big_blinds.add(net / big_blind)
-            winnings.adjusted_big_blinds.add(adjusted / big_blind)
+            total = self._players[name, currency]
+            total.net += net / unit
+            total.adjusted_net += adjusted / unit
+            total.big_blinds.add(net / big_blind)
+            total.adjusted_big_blinds.add(adjusted / big_blind)
 
     def rows(self) -> list[dict[str, Any]]:
         """The players with the most hands first, and of those the biggest winners."""
         rows = [
-            {"player": name, "currency": currency, **winnings.to_json()}
-            for (name, currency), winnings in self.winnings.items()
+            {"player": name, "currency": currency, **total.to_json()}
+            for (name, currency), total in self._players.items()
         ]
         return sorted(rows, key=lambda row: (-row["hands"], -row["net"], row["player"]))
 

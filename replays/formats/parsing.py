@@ -22,7 +22,7 @@ class Broken(NamedTuple):
     reason: str
 
 
-Entry = HandRecord | Broken
+Parsed = HandRecord | Broken
 
 
 def attempt(
@@ -30,14 +30,14 @@ def attempt(
     parse: Callable[_Arguments, HandRecord],
     *arguments: _Arguments.args,
     **options: _Arguments.kwargs,
-) -> Entry:
+) -> Parsed:
     try:
         return parse(*arguments, **options)
     except BadInput as error:
         return Broken(line, str(error))
 
 
-class Block:
+class HandLines:
     """The lines of one hand in a format that takes several, kept only up to the limits."""
 
     def __init__(self, start: int) -> None:

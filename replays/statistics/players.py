@@ -20,16 +20,16 @@ RATES = {
     "went_to_showdown": "flops",
 }
 
-Sighting = list[tuple[str, Tendencies]]  # one hand: each position's player and counts
+HandCounts = list[tuple[str, Tendencies]]  # one hand: each position's player and counts
 NameType = Callable[[Tendencies, int], str]  # from the counts and the size of the table
 
 
-def sighting_of(hand: HandRecord) -> Sighting:
+def counts_of(hand: HandRecord) -> HandCounts:
     return list(zip(hand.names, tendencies_of(hand.betting), strict=True))
 
 
 @dataclass(slots=True)
-class Profile:
+class PlayerCounts:
     by_position: dict[str, Tendencies] = field(default_factory=lambda: defaultdict(Tendencies))
     seats: int = 0  # summed over the hands
 
@@ -44,15 +44,15 @@ class Profile:
         return data
 
 
-class Profiles:
+class PlayerStatistics:
     def __init__(self) -> None:
-        self._players: dict[str, Profile] = defaultdict(Profile)
+        self._players: dict[str, PlayerCounts] = defaultdict(PlayerCounts)
 
-    def add(self, sighting: Sighting) -> None:
-        for position, (name, counts) in zip(position_names(len(sighting)), sighting, strict=True):
+    def add(self, seen: HandCounts) -> None:
+        for position, (name, counts) in zip(position_names(len(seen)), seen, strict=True):
             profile = self._players[name]
             profile.by_position[position] += counts
-            profile.seats += len(sighting)
+            profile.seats += len(seen)
 
     def to_json(self, name_type: NameType, by_position: bool = False) -> dict[str, dict[str, Any]]:
         """By name, those with the most hands first."""

@@ -1,0 +1,1 @@
+"""What hands add up to: results, luck and styles of play."""

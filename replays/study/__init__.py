@@ -1,1 +1,0 @@
-"""What can be learned from hands: results, luck and styles of play."""

@@ -2,40 +2,28 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from regretless.bot.seat import Seat
-from regretless.games.record import DecisionNote, HandRecord, view_of
-from regretless.games.rules.betting import Betting
+from regretless.games.hand import Hand, by_position
+from regretless.games.record import HandRecord
 from regretless.games.rules.deals import Deal, shuffled_deal
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import blaming
 from regretless.games.support.seeds import derive
-
-Item = TypeVar("Item")
-
-
-def by_position(by_seat: Sequence[Item], hand: int) -> list[Item]:
-    """Move the button as the ACPC dealer does: seat s has position (s - hand) mod n."""
-    shift = hand % len(by_seat)
-    return [*by_seat[shift:], *by_seat[:shift]]
 
 
 def play_hand(
     game: Game, seats: Sequence[Seat], deal: Deal, number: int, keep_notes: bool = False
 ) -> HandRecord:
     """Play one hand between `seats`, given by position, and tell each of them how it ended."""
-    betting, names = Betting(game), tuple([seat.name for seat in seats])
-    notes: list[DecisionNote] = []
-    while (actor := betting.actor) >= 0:
-        choice = seats[actor].choose(view_of(betting, deal, actor, number, names))
-        if keep_notes:
-            notes.append(choice.note(len(notes)))
-        betting = betting.after(choice.action)
-    hand = HandRecord.settled(number, names, betting, deal, notes)
+    hand = Hand.start(game, deal, number, [seat.name for seat in seats])
+    while (actor := hand.actor) >= 0:
+        choice = seats[actor].choose(hand.view())
+        hand = hand.after(choice.action, choice.note(len(hand.notes)) if keep_notes else None)
+    record = hand.record()
     for position, seat in enumerate(seats):
-        seat.observe(hand, position)
-    return hand
+        seat.observe(record, position)
+    return record
 
 
 def play_hands(game: Game, seats: Sequence[Seat], hands: int, seed: int) -> Iterator[HandRecord]:

@@ -88,9 +88,3 @@ class HandRecord:
 
 
 HandSink = Callable[[HandRecord], None]
-
-
-def view_of(betting: Betting, deal: Deal, position: int, hand: int, names: tuple[str, ...]) -> View:
-    """The filter between a dealer's cards and a seat."""
-    board = deal.board[: betting.game.board_size[betting.round]]
-    return View(betting, position, deal.holes[position], board, hand, names)

@@ -11,12 +11,12 @@ from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
 from regretless.adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
 from regretless.adapters.acpc.shuffle import reference_deals
 from regretless.adapters.acpc.transactions import Transaction
+from regretless.games.hand import Hand, by_position
 from regretless.games.notation.betting import format_action, format_betting, parse_action
 from regretless.games.notation.json_hands import check_names
 from regretless.games.notation.states import format_card_field
-from regretless.games.record import HandRecord, HandSink, view_of
+from regretless.games.record import HandRecord, HandSink
 from regretless.games.rules.actions import Action
-from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import printable
@@ -31,7 +31,7 @@ class Dealer:
     dealer writes to standard error: warnings always, and with `trace` every message too.
     """
 
-    _betting: Betting  # of the hand in progress
+    _hand: Hand  # in progress
 
     def __init__(
         self,
@@ -80,23 +80,22 @@ class Dealer:
         """Take up an earlier match of the same game and seed where it broke off."""
         for number, entry in enumerate(transactions, 1):
             try:
-                if entry.hand != self._number:
-                    raise BadInput(f"it is for hand {entry.hand}, not hand {self._number}")
-                seat = self._seat_of(self._betting.actor)
-                self._betting = self._betting.after(parse_action(self._betting, entry.action))
+                if entry.hand != (hand := self._hand).number:
+                    raise BadInput(f"it is for hand {entry.hand}, not hand {hand.number}")
+                self._hand = hand.after(parse_action(hand.betting, entry.action))
             except BadInput as error:
                 raise BadInput(f"transaction {number} does not fit this match: {error}") from error
-            self._accounts[seat].charge(max(entry.received - entry.sent, 0))
-            if self._betting.finished:
+            self._accounts[self._order[hand.actor]].charge(max(entry.received - entry.sent, 0))
+            if self._hand.finished:
                 self._settle()
-                self._begin_hand(self._number + 1)
+                self._begin_hand(self._hand.number + 1)
 
     def run(self, start_timeout: float | None = None) -> list[float]:
         """Deal the match, hang up, and return the totals by seat. `SeatFailed` aborts it."""
         with self:
             self._seat_players(start_timeout)
             self._stamp("STARTED")
-            while self._number < self._hands:
+            while self._hand.number < self._hands:
                 self._play_hand()
             self._stamp("FINISHED")
         return self.totals
@@ -110,55 +109,50 @@ class Dealer:
                 raise SeatFailed(f"timed out waiting for {seat.label} to connect") from error
 
     def _begin_hand(self, number: int) -> None:
-        self._number, self._betting, self._deal = number, Betting(self._game), next(self._deals)
-        self._shift = 0 if self._fixed_button else number % self._game.players
+        self._order = by_position(range(self._game.players), 0 if self._fixed_button else number)
+        names = [self._names[seat] for seat in self._order]
+        self._hand = Hand.start(self._game, next(self._deals), number, names)
         for account in self._accounts:
             account.new_hand()
 
-    def _seat_of(self, position: int) -> int:
-        return (position + self._shift) % self._game.players
-
     def _play_hand(self) -> None:
-        while not self._betting.finished:
+        while not self._hand.finished:
             self._send_state()
-            self._betting = self._betting.after(self._read_action())
+            self._hand = self._hand.after(self._read_action())
         hand = self._settle()
         if self.sink:
             self.sink(hand)
         self._send_state()
-        if self._trace and self._number % 100 == 0:
+        if self._trace and self._hand.number % 100 == 0:
             for seat, account in enumerate(self._accounts):
                 spent = int(account.in_match)
                 self._say(f"Seconds cumulatively spent in match for seat {seat}: {spent}")
-        self._begin_hand(self._number + 1)
+        self._begin_hand(self._hand.number + 1)
 
     def _send_state(self) -> None:
-        betting, (holes, board) = self._betting, self._deal
+        betting, (holes, board) = self._hand.betting, self._hand.deal
         actions, shown = format_betting(betting), betting.unfolded if betting.showdown else ()
         for index, seat in enumerate(self.seats):
-            position = (index - self._shift) % len(holes)
+            position = self._order.index(index)
             seen = [hole if at == position or at in shown else () for at, hole in enumerate(holes)]
             cards = format_card_field(betting, seen, board)
-            seat.send(f"MATCHSTATE:{position}:{self._number}:{actions}:{cards}")
+            seat.send(f"MATCHSTATE:{position}:{self._hand.number}:{actions}:{cards}")
 
     def _read_action(self) -> Action:
-        position, sent = self._betting.actor, time.time()
-        seat, account = self.seats[self._seat_of(position)], self._accounts[self._seat_of(position)]
-        view = view_of(self._betting, self._deal, position, self._number, ())
-        action = seat.read_action(view, self._limits.response)
+        actor, sent = self._order[self._hand.actor], time.time()
+        seat, account = self.seats[actor], self._accounts[actor]
+        action = seat.read_action(self._hand.view(), self._limits.response)
         account.charge(seat.charged)
         if account.overdrawn(self._hands):
             raise SeatFailed(f"{seat.label} ran out of time")
         if self.journal:
             played = format_action(self._game, action)
-            self.journal(Transaction(played, self._number, sent, time.time()))
+            self.journal(Transaction(played, self._hand.number, sent, time.time()))
         return action
 
     def _settle(self) -> HandRecord:
-        seats = [self._seat_of(position) for position in range(self._game.players)]
-        names = tuple([self._names[seat] for seat in seats])
-        hand = HandRecord.settled(self._number, names, self._betting, self._deal)
-        for seat, net in zip(seats, hand.net, strict=True):
+        hand = self._hand.record()
+        for seat, net in zip(self._order, hand.net, strict=True):
             self.totals[seat] += net
         return hand
 

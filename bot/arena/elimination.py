@@ -22,7 +22,8 @@ from regretless.bot.arena.intervals import share_ci95
 from regretless.bot.arena.schedule import Schedule
 from regretless.bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
 from regretless.bot.arena.workers import Workers
-from regretless.bot.dealing import by_position, play_hand
+from regretless.bot.dealing import play_hand
+from regretless.games.hand import by_position
 from regretless.games.positions import big_blind_position
 from regretless.games.record import HandRecord, HandSink, Origin
 from regretless.games.rules.deals import shuffled_deal

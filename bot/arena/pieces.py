@@ -12,7 +12,8 @@ from regretless.bot.arena.plan import Match, Piece
 from regretless.bot.arena.seats import ArenaSeat, Failure, seated
 from regretless.bot.arena.variance.aivat import luck_in
 from regretless.bot.arena.variance.terms import TERMS, WrongStrategy
-from regretless.bot.dealing import by_position, play_hand
+from regretless.bot.dealing import play_hand
+from regretless.games.hand import by_position
 from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.deals import Deal, shuffled_deal
 from regretless.games.strength.equity import adjusted_net

@@ -17,8 +17,8 @@ from regretless.bot.hosting.players.player import Player
 from regretless.bot.hosting.players.seating import Seating, unused_name
 from regretless.bot.hosting.settings import Stacks, TableSettings
 from regretless.bot.hosting.stakes import game_for_hand
-from regretless.games.record import DecisionNote, HandRecord, HandSink, Origin, view_of
-from regretless.games.rules.betting import Betting
+from regretless.games.hand import Hand
+from regretless.games.record import HandRecord, HandSink, Origin
 from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
 
@@ -140,24 +140,18 @@ class HostedTable:
         return None if len(left) > 1 else f"{left[0] if left else 'nobody'} wins the knockout"
 
     async def _play(self, players: list[Player], game: Game, deal: Deal) -> HandRecord:
-        betting, names = Betting(game), tuple([player.name for player in players])
-        notes: list[DecisionNote] = []
-        step, clock = 0, self.settings.clock
-        while (actor := betting.actor) >= 0:
-            asked = time.monotonic()
-            self.screen.show(LiveHand(players, betting, deal, self.hands, asked, clock))
-            view = view_of(betting, deal, actor, self.hands, names)
-            action, note = await players[actor].decide(view, step, asked + clock)
-            if note is not None:
-                notes.append(note)
+        hand = Hand.start(game, deal, self.hands, [player.name for player in players])
+        while not hand.finished:
+            actor, asked, clock = players[hand.actor], time.monotonic(), self.settings.clock
+            self.screen.show(LiveHand(players, hand, asked, clock))
+            action, note = await actor.decide(hand.view(), hand.step, asked + clock)
             if self.screen.viewers:
-                contenders = [players[at] for at in betting.unfolded]
-                await self.pacing.before_action(players[actor], contenders, asked)
-            betting, step = betting.after(action), step + 1
-        hand = HandRecord.settled(self.hands, names, betting, deal, notes)
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        hand.origin = Origin(date=now, table=self.name)
-        return hand
+                contenders = [players[at] for at in hand.betting.unfolded]
+                await self.pacing.before_action(actor, contenders, asked)
+            hand = hand.after(action, note)
+        record, now = hand.record(), datetime.now(UTC).isoformat(timespec="seconds")
+        record.origin = Origin(date=now, table=self.name)
+        return record
 
     async def _settle(self, players: list[Player], hand: HandRecord) -> None:
         studied = [at for at, it in enumerate(players) if isinstance(it, HouseBot)]

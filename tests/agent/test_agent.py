@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from benchmarks.sparring import Switcher
-from regretless.bot.dealing import by_position, play_hand
+from regretless.bot.dealing import play_hand
 from regretless.bot.seat import Seat
+from regretless.games.hand import by_position
 from regretless.games.policy import Context
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.deals import shuffled_deal

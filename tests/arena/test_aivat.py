@@ -13,12 +13,13 @@ from regretless.bot.arena.variance.one_seat import SeatEstimate
 from regretless.bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange
 from regretless.bot.arena.variance.terms import OUTCOME, TERMS
 from regretless.bot.arena.variance.weights import LuckRemover
-from regretless.bot.dealing import by_position, play_hand
+from regretless.bot.dealing import play_hand
 from regretless.bot.seat import Seat
 from regretless.games.cards import parse_cards
+from regretless.games.hand import Hand, by_position
 from regretless.games.holdings import HOLDEM
 from regretless.games.notation.betting import parse_betting
-from regretless.games.record import DecisionNote, HandRecord, view_of
+from regretless.games.record import DecisionNote, HandRecord
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, cards_needed, shuffled_deal
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC
@@ -43,7 +44,7 @@ def every_hand(game, seats):
         if betting.finished:
             yield HandRecord.settled(0, names, betting, deal, notes), chance
             continue
-        view = view_of(betting, deal, betting.actor, 0, names)
+        view = Hand(betting, deal, 0, names).view()
         mix = seats[betting.actor].choose(view).decision.probabilities
         notes += (DecisionNote(len(notes), mix, {}, {}, 0.0),)
         lines += [(deal, betting.after(it), notes, chance * share) for it, share in mix.items()]

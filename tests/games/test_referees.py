@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 from regretless.games.cards import format_cards
+from regretless.games.hand import Hand
 from regretless.games.notation.gamefile import format_game
-from regretless.games.record import HandRecord, view_of
+from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -134,7 +135,7 @@ def test_chips_are_conserved_and_no_seat_sees_a_hidden_card(rules):
         deal, betting = shuffled_deal(game, rng), Betting(game)
         names = tuple("abcdefghij"[: game.players])
         while not betting.finished:
-            view = view_of(betting, deal, betting.actor, number, names)
+            view = Hand(betting, deal, number, names).view()
             assert view.hole == deal.holes[betting.actor]
             assert view.board == deal.board[: (0, 3, 4, 5)[betting.round]]
             betting = betting.after(random_action(betting, rng))

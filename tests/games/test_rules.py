@@ -1,13 +1,16 @@
 """Rules that other poker software has got wrong, and where ACPC and casino rules part."""
 
 import pickle
+import random
 from dataclasses import replace
 
 import pytest
 
 from regretless.games.cards import parse_cards
+from regretless.games.hand import Hand
 from regretless.games.notation.betting import format_betting, parse_betting
 from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.deals import shuffled_deal
 from regretless.games.rules.pots import settle
 from regretless.games.rules.presets import HUNL, LIMIT, holdem
 from regretless.games.support.errors import BadInput, IllegalAction
@@ -120,3 +123,14 @@ def test_alone_against_a_short_blind_the_price_is_only_what_that_blind_put_in(sh
 
 def test_a_whole_amount_of_any_type_is_kept_as_an_integer():
     assert format_betting(parse_betting(HUNL, "").after(raise_to(2.5 * 100))) == "r250"
+
+
+def test_a_hand_is_paid_only_at_its_end_and_then_has_no_turn_to_show():
+    hand = Hand.start(HUNL, shuffled_deal(HUNL, random.Random(1)))
+    assert (hand.view().hole, hand.view().board) == (hand.deal.holes[1], ())
+    with pytest.raises(BadInput, match="before its betting is over"):
+        hand.record()
+    folded = hand.after(FOLD)
+    assert (folded.record().net, hand.finished) == ((50, -50), False)
+    with pytest.raises(BadInput, match="nobody is to act"):
+        folded.view()

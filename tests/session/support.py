@@ -8,7 +8,8 @@ import time
 from regretless.adapters.table import HandEnded, Table, Turn
 from regretless.bot.session.listener import Recorder
 from regretless.bot.session.session import Session
-from regretless.games.record import HandRecord, view_of
+from regretless.games.hand import Hand
+from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -35,7 +36,7 @@ class MemoryTable(Table):
                 betting, deal = Betting(game), shuffled_deal(game, rng)
                 while not betting.finished:
                     if betting.actor == position:
-                        view = view_of(betting, deal, position, number, names)
+                        view = Hand(betting, deal, number, names).view(position)
                         yield Turn(view, time.monotonic() + self.clock)
                     await asyncio.sleep(0)
                     betting = betting.after(self.actions[-1] if betting.actor == position else CALL)

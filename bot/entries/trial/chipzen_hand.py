@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from regretless.adapters.venues.common.frames import Frame
 from regretless.adapters.venues.common.hands import STREETS, Stakes, clockwise
 from regretless.games.cards import CARD_NAMES, Cards
-from regretless.games.record import HandRecord, view_of
+from regretless.games.hand import Hand
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal
@@ -31,9 +31,9 @@ class ChipzenHand:
         """`stacks` are by seat, with 0 for a seat that is out. `deal` may have spare holdings."""
         self.number, self.stacks, self.button, self.stakes = number, list(stacks), button, stakes
         self.seats = clockwise([seat for seat, stack in enumerate(stacks) if stack], after=button)
-        self.betting = Betting(holdem([stacks[seat] for seat in self.seats], *stakes))
-        self.deal = Deal(deal.holes[: len(self.seats)], deal.board)
-        self.names = tuple(f"bot {seat}" for seat in self.seats)
+        game = holdem([stacks[seat] for seat in self.seats], *stakes)
+        deal = Deal(deal.holes[: game.players], deal.board)
+        self.state = Hand.start(game, deal, number, [f"bot {seat}" for seat in self.seats])
         blinds, position = stakes.posted_by(self.seats), self.seats.index
         self.history = [
             self._entry(seat, kind, self.betting.put[position(seat)])
@@ -44,21 +44,22 @@ class ChipzenHand:
             self.history += [self._entry(seat, "post_ante", ante) for seat, ante in antes.items()]
 
     @property
+    def betting(self) -> Betting:
+        return self.state.betting
+
+    @property
     def actor(self) -> int:
         return self.seats[self.betting.actor]
 
     def view(self, seat: int) -> View:
-        return view_of(self.betting, self.deal, self.seats.index(seat), self.number, self.names)
-
-    def record(self) -> HandRecord:
-        return HandRecord.settled(self.number, self.names, self.betting, self.deal)
+        return self.state.view(self.seats.index(seat))
 
     def behind(self) -> list[int]:
         paid = dict(zip(self.seats, paid_in(self.betting), strict=True))
         return [stack - paid.get(seat, 0) for seat, stack in enumerate(self.stacks)]
 
     def final_stacks(self) -> list[int]:
-        net = dict(zip(self.seats, self.record().net, strict=True))
+        net = dict(zip(self.seats, self.state.record().net, strict=True))
         return [stack + int(net.get(seat, 0)) for seat, stack in enumerate(self.stacks)]
 
     def play(self, action: Action) -> Frame:
@@ -66,7 +67,7 @@ class ChipzenHand:
         betting = self.betting
         amounts = {"f": 0, "c": betting.to_call, "r": action.to - betting.round_base}
         entry = self._entry(self.actor, action_name(betting, action), amounts[action.kind])
-        self.betting = betting.after(action)
+        self.state = self.state.after(action)
         self.history.append(entry)
         return {"type": "turn_result", "seat": entry["seat"], "details": dict(entry)}
 
@@ -89,7 +90,7 @@ class ChipzenHand:
         return {"type": "round_start", "state": state | {"your_hole_cards": hole}}
 
     def phase_change(self, street: int) -> Frame:
-        board = card_names(self.deal.board[: self.betting.game.board_size[street]])
+        board = card_names(self.state.deal.board[: self.betting.game.board_size[street]])
         return {"type": "phase_change", "state": {"phase": STREETS[street], "board": board}}
 
     def turn_request(self, seat: int) -> Frame:
@@ -123,7 +124,7 @@ class ChipzenHand:
             "pot": sum(won.values()),
             "payouts": [{"seat": seat, "amount": amount} for seat, amount in won.items()],
             "showdown": [
-                {"seat": self.seats[at], "hole_cards": card_names(self.deal.holes[at])}
+                {"seat": self.seats[at], "hole_cards": card_names(self.state.deal.holes[at])}
                 for at in shown
             ],
             "action_history": self.history,

@@ -1,6 +1,6 @@
 """The moments of a table that a screen can show, each from any seat or from the rail.
 
-Every card here passes through `view_of` or `shown_to` on its way into a message.
+Every card here passes through `Hand.view` or `shown_to` on its way into a message.
 """
 
 import time
@@ -11,11 +11,11 @@ from typing import Any
 from regretless.bot.hosting.display.insight import explain_decisions, shown_to
 from regretless.bot.hosting.players.player import Player
 from regretless.games.cards import CARD_NAMES
+from regretless.games.hand import Hand
 from regretless.games.notation.pictures import format_money, move_of
 from regretless.games.positions import street_name
-from regretless.games.record import HandRecord, view_of
+from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
 from regretless.games.strength.evaluator import category_of, evaluate
 from regretless.replays.viewer.frames import final_frame, hand_frames, live_frame
@@ -38,28 +38,25 @@ class Interval:
 @dataclass(frozen=True, slots=True)
 class LiveHand:
     players: Sequence[Player]  # by position
-    betting: Betting
-    deal: Deal
-    number: int
+    hand: Hand
     asked: float  # when the clock started, on `time.monotonic`
     clock: float
 
     @property
     def game(self) -> Game:
-        return self.betting.game
+        return self.hand.betting.game
 
     def seen_from(self, position: int | None) -> dict[str, Any]:
-        names = tuple([player.name for player in self.players])
-        view = view_of(self.betting, self.deal, position or 0, self.number, names)
+        view = self.hand.view(position or 0)
         if position is None:
             view = view._replace(hole=())
         frame = live_frame(view)
         left = round(max(self.asked + self.clock - time.monotonic(), 0), 2)
-        frame["seats"][self.betting.actor]["clock"] = {"left": left, "total": self.clock}
-        if view.hole and view.board and view.position in self.betting.unfolded:
+        frame["seats"][self.hand.actor]["clock"] = {"left": left, "total": self.clock}
+        if view.hole and view.board and view.position in view.betting.unfolded:
             frame["seats"][view.position]["badge"] = category_of(evaluate(view.hole + view.board))
-        history = _history(self.betting, names, [CARD_NAMES[card] for card in view.board])
-        return {"hand": self.number, "finished": False, "frame": frame, "history": history}
+        history = _history(view.betting, view.names, [CARD_NAMES[card] for card in view.board])
+        return {"hand": view.hand, "finished": False, "frame": frame, "history": history}
 
 
 @dataclass(frozen=True, slots=True)

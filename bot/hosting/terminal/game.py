@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from regretless.adapters.websocket.requests import player_name
-from regretless.bot.dealing import by_position
 from regretless.bot.hosting.decks import shuffled_deals
 from regretless.bot.hosting.display.insight import explain_decisions, public_read, shown_to
 from regretless.bot.hosting.display.reviews import review_hands
@@ -18,10 +17,10 @@ from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings
 from regretless.bot.hosting.terminal import prose
 from regretless.bot.hosting.terminal.prompt import HELP, menu_of, parse_move
 from regretless.bot.seat import Seat
+from regretless.games.hand import Hand, by_position
 from regretless.games.notation.pictures import describe_action, picture_of_view, story_of_hand
-from regretless.games.record import DecisionNote, HandRecord, HandSink, view_of
+from regretless.games.record import HandRecord, HandSink
 from regretless.games.rules.actions import Action
-from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput, blaming
 from regretless.games.support.text import printable
@@ -83,16 +82,15 @@ class TerminalTable:
         self._say(f"{kind}{settings.game.describe()}. Type ? for help.")
         while self._hands != settings.hands and (deal := deals(settings.game, self._hands)):
             seats = by_position([*self._bots, None], self._hands)  # None is the person
-            betting, notes = Betting(settings.game), list[DecisionNote]()
-            names = tuple([self._name if seat is None else seat.name for seat in seats])
+            names = [self._name if seat is None else seat.name for seat in seats]
+            hand = Hand.start(settings.game, deal, self._hands, names)
             self._say(f"\n--- Hand {self._hands} ---")
-            while not betting.finished:
-                view = view_of(betting, deal, betting.actor, self._hands, names)
-                betting = betting.after(self._action(seats[betting.actor], view, notes))
-            hand = HandRecord.settled(self._hands, names, betting, deal, notes)
+            while not hand.finished:
+                hand = self._act(hand, seats[hand.actor])
+            record = hand.record()
             for sink in sinks:
-                sink(hand)
-            self._settle(hand, seats)
+                sink(record)
+            self._settle(record, seats)
 
     def results(self) -> dict[str, Any]:
         return {
@@ -107,15 +105,14 @@ class TerminalTable:
             with blaming(bot.name, "close"):
                 bot.policy.close()
 
-    def _action(self, seat: Seat | None, view: View, notes: list[DecisionNote]) -> Action:
+    def _act(self, hand: Hand, seat: Seat | None) -> Hand:
         if seat is None:
-            return self._ask(view)
+            return hand.after(self._ask(hand.view()))
         # With a deadline, search compiles in the background and does not keep the person waiting.
         deadline = time.monotonic() + self._settings.clock
-        choice = seat.choose(view, replace(seat.context, deadline=deadline))
-        notes.append(choice.note(len(view.betting.steps())))
-        self._say(f"{seat.name} {describe_action(view.betting, choice.action)}")
-        return choice.action
+        choice = seat.choose(hand.view(), replace(seat.context, deadline=deadline))
+        self._say(f"{seat.name} {describe_action(hand.betting, choice.action)}")
+        return hand.after(choice.action, choice.note(hand.step))
 
     def _ask(self, view: View) -> Action:
         self._say(f"\n{picture_of_view(view)}")

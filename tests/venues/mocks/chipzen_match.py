@@ -150,7 +150,7 @@ class Match:
                 await self.our_turn(hand)
             else:
                 await self.say(hand.play(mock.house_action(hand.betting)))
-        mock.settle(f"{self.id}/{hand.number}", hand.record(), hand.seats.index(self.seat))
+        mock.settle(f"{self.id}/{hand.number}", hand.state.record(), hand.seats.index(self.seat))
         await self.say(hand.round_result())
         await self.make_noise()
 

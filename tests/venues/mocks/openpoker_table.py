@@ -5,7 +5,8 @@ import uuid
 
 from regretless.adapters.venues.common.hands import STREETS, clockwise
 from regretless.bot.entries.trial.chipzen_hand import action_name, card_names
-from regretless.games.record import HandRecord, view_of
+from regretless.games.hand import Hand
+from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -124,7 +125,7 @@ class Table:
         await self.show_state()
         while not self.betting.finished:
             if self.betting.actor == position:
-                mock.spots.add(spot(view_of(self.betting, self.deal, position, 0, names)))
+                mock.spots.add(spot(Hand(self.betting, self.deal, 0, names).view(position)))
                 action = await self.ask()
             else:
                 action = mock.house_action(self.betting)

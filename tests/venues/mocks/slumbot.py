@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from regretless.bot.entries.trial.chipzen_hand import card_names
-from regretless.games.record import HandRecord, view_of
+from regretless.games.hand import Hand
+from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, shuffled_deal
@@ -129,7 +130,7 @@ class SlumbotMock(Mock):
         position, old = visit.position, visit.text
         while visit.betting.actor == 1 - position:
             self._apply(visit, self.house_action(visit.betting))
-        view = view_of(visit.betting, visit.deal, position, 0, ())
+        view = Hand(visit.betting, visit.deal, 0, ()).view(position)
         text = visit.text.rstrip("/") if self.strikes("no last slash", 10) else visit.text
         reply = {"old_action": old, "action": text, "client_pos": position, "token": token}
         reply |= {"hole_cards": card_names(view.hole), "board": card_names(view.board)}

@@ -1,0 +1,76 @@
+"""A hand in progress, as its dealer sees it. Every table deals by stepping one of these."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.rules.actions import Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import Deal
+from regretless.games.rules.game import Game
+from regretless.games.support.errors import BadInput
+from regretless.games.view import View
+
+Item = TypeVar("Item")
+
+
+class Hand(NamedTuple):
+    """The betting and every card. It never changes: `after` returns the next state.
+
+    >>> from regretless import CALL, load_game, parse_cards
+    >>> game = load_game("hunl")
+    >>> hand = Hand.start(game, Deal.from_cards(game, parse_cards("AsAhKsKh2c7d9hJc3s")))
+    >>> while not hand.finished:
+    ...     hand = hand.after(CALL)  # a policy would be shown hand.view()
+    >>> hand.record().net
+    (100, -100)
+    """
+
+    betting: Betting
+    deal: Deal
+    number: int
+    names: tuple[str, ...]  # by position
+    notes: tuple[DecisionNote, ...] = ()
+
+    @classmethod
+    def start(cls, game: Game, deal: Deal, number: int = 0, names: Sequence[str] = ()) -> "Hand":
+        """Blinds and antes are posted."""
+        names = names or [f"player {position}" for position in range(game.players)]
+        return cls(Betting(game), deal, number, tuple(names))
+
+    @property
+    def actor(self) -> int:
+        return self.betting.actor
+
+    @property
+    def finished(self) -> bool:
+        return self.betting.actor < 0
+
+    @property
+    def step(self) -> int:
+        """How many actions have been taken."""
+        return len(self.betting.steps())
+
+    def view(self, position: int | None = None) -> View:
+        """The filter between the dealer's cards and a seat: by default, the seat to act."""
+        betting, (holes, board), number, names, _ = self
+        if position is None and (position := betting.actor) < 0:
+            raise BadInput("the hand is over, so nobody is to act")
+        board = board[: betting.game.board_size[betting.round]]
+        return View(betting, position, holes[position], board, number, names)
+
+    def after(self, action: Action, note: DecisionNote | None = None) -> "Hand":
+        betting, deal, number, names, notes = self
+        return Hand(betting.after(action), deal, number, names, (*notes, note) if note else notes)
+
+    def record(self) -> HandRecord:
+        """The finished hand, paid out by the rules."""
+        if not self.finished:
+            raise BadInput("the hand cannot be paid out before its betting is over")
+        return HandRecord.settled(self.number, self.names, self.betting, self.deal, self.notes)
+
+
+def by_position(by_seat: Sequence[Item], hand: int) -> list[Item]:
+    """Move the button as the ACPC dealer does: seat s has position (s - hand) mod n."""
+    shift = hand % len(by_seat)
+    return [*by_seat[shift:], *by_seat[:shift]]

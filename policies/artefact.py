@@ -41,10 +41,10 @@ class Artefact:
             digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
         return digest.hexdigest()
 
-    def save(self, path: Path, compress: bool = True) -> None:
+    def save(self, path: Path, compress: bool = True, keep_old: bool = True) -> None:
         """Write atomically. The same artefact always gives the same bytes."""
         header = {"format": FORMAT_VERSION, "kind": self.kind, "checksum": self.checksum}
-        with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        with atomic_write(path, keep_old) as file, zipfile.ZipFile(file, "w") as archive:
             text = json.dumps({**header, **self.manifest}, indent=1)
             archive.writestr(zipfile.ZipInfo(_MANIFEST), text)
             for name, array in self.arrays.items():

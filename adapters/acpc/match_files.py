@@ -7,6 +7,7 @@ from typing import Self
 
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.games.support.errors import RegretlessError
+from regretless.games.support.files import move_aside
 
 
 def log_header(match: str, game: str, hands: int, seed: int, limits: TimeLimits) -> str:
@@ -26,6 +27,8 @@ class MatchFile:
     def __init__(self, path: Path, append: bool) -> None:
         self._path = path
         try:
+            if not append and path.is_file():
+                move_aside(path)
             self._file = path.open("a+b" if append else "wb", buffering=0)
             if append and path.is_file() and self._file.tell():
                 self._file.seek(-1, os.SEEK_END)

@@ -17,6 +17,7 @@ from regretless.bot.entries.user_files import UserFiles
 from regretless.games.rules.game import Game
 from regretless.games.rules.presets import holdem
 from regretless.games.support.errors import BadInput, RegretlessError, blaming
+from regretless.games.support.files import move_aside
 from regretless.policies.registry import load_policy
 
 CHIPZEN_ALLOWS = ("chipzen-bot", "numpy", "scipy", "websockets")
@@ -94,7 +95,7 @@ def _check_vacant(out: Path, replace: bool) -> None:
     if not (out / MANIFEST).is_file():
         raise BadInput(f"{out} exists and is not an entry: give --out a new folder")
     if not replace:
-        raise BadInput(f"{out} already holds an entry: add --force to replace it")
+        raise BadInput(f"{out} already holds an entry: add --force to move it aside")
     Manifest.load(out)
 
 
@@ -102,11 +103,12 @@ def _check_vacant(out: Path, replace: bool) -> None:
 def _new_folder(out: Path) -> Iterator[Path]:
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as drafts:
-        new, old = Path(drafts, "new"), Path(drafts, "old")
+        new = Path(drafts, "new")
         new.mkdir()
         yield new
-        if out.exists():
-            out.rename(old)
+        move_aside(out)
+        if out.exists():  # and empty
+            out.rmdir()
         new.rename(out)
 
 

@@ -52,5 +52,5 @@ def _flop_win_rates() -> Ints:
 
 if __name__ == "__main__":
     accelerate()
-    with atomic_write(shipped.PATH) as file:
+    with atomic_write(shipped.PATH, keep_old=False) as file:
         np.savez_compressed(file, preflop=_preflop_points(), flop=_flop_win_rates())

@@ -1,9 +1,13 @@
-"""Reading text as people save it, and writing files that are never left half done."""
+"""Reading text as people save it, and writing files that are whole and destroy nothing."""
 
 import codecs
+import filecmp
 import gzip
 import io
+import itertools
+import logging
 import os
+import re
 import secrets
 import zlib
 from collections.abc import Iterator
@@ -13,7 +17,10 @@ from typing import BinaryIO
 
 from regretless.games.support.errors import BadInput, RegretlessError
 
+log = logging.getLogger(__name__)
+
 MAX_LINE_CHARACTERS = 1_000_000
+MOVED_ASIDE = re.compile(r"\.old-\d+$")
 _GZIP_MAGIC = b"\x1f\x8b"
 _WINDOWS_FALLBACK = "regretless-cp1252"
 
@@ -68,9 +75,24 @@ def read_lines(path: Path | None) -> Iterator[str]:
         raise BadInput(f"cannot read {name}: {error.strerror or error}") from error
 
 
+def move_aside(path: Path) -> None:
+    """Rename a file or folder that holds anything to the first free `NAME.old-N`, and say so.
+
+    The mark comes last, so that a script's `*.log` finds what it found the first time.
+    """
+    if any(path.iterdir()) if path.is_dir() else path.is_file() and path.stat().st_size:
+        names = (path.with_name(f"{path.name}.old-{number}") for number in itertools.count(1))
+        aside = next(name for name in names if not os.path.lexists(name))
+        path.rename(aside)
+        log.warning("moved the earlier %s aside, to %s", path, aside)
+
+
 @contextmanager
-def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """Write beside `path`, then rename: after any failure the old file is still whole."""
+def atomic_write(path: Path, keep_old: bool = True) -> Iterator[BinaryIO]:
+    """Write beside `path`, then rename: after any failure the old file is still whole.
+
+    After success it has been moved aside, unless it had the same bytes or `keep_old` is off.
+    """
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -79,6 +101,8 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            if keep_old and path.is_file() and not filecmp.cmp(path, draft, shallow=False):
+                move_aside(path)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -99,7 +99,7 @@ def _differences(then: Any, now: Any, name: str) -> Iterator[str]:
 
 def save_checkpoint(trainer: Trainer, cost: Cost, path: Path) -> None:
     manifest = {"settings": trainer.settings, "cost": asdict(cost)}
-    Artefact("checkpoint", manifest, trainer.state()).save(path, compress=False)
+    Artefact("checkpoint", manifest, trainer.state()).save(path, compress=False, keep_old=False)
     for draft in path.parent.iterdir():  # left by a run that was killed while it wrote
         if draft.name.startswith(f".{path.name}.") and draft.suffix == ".part":
             draft.unlink(missing_ok=True)

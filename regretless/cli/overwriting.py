@@ -12,9 +12,10 @@ from regretless.games.support.errors import BadInput
 def check_outputs(
     inputs: Sequence[Path], *outputs: Path | None, converted_log: Path | None = None
 ) -> None:
-    """Refuse outputs that cannot be written, or that would replace an input or a hand log.
+    """Refuse outputs that cannot be written, or that would displace an input or a hand log.
 
-    Only a `converted_log` may replace a log: `--html *.log` would put a page over the first.
+    Any other file is moved aside when its successor is whole. Only a `converted_log` may take
+    a log's name: anything else there is a slip, as in `--html *.log`.
     """
     written = [path for path in (*outputs, converted_log) if path is not None]
     read = [source.resolve() for source in inputs]
@@ -26,7 +27,7 @@ def check_outputs(
         if target in read or (is_a_log and any(it in target.parents for it in read)):
             raise BadInput(f"{path} is one of the files being read: write to another")
         if is_a_log and path != converted_log:
-            raise BadInput(f"{path} is a hand log, which would be lost: name a file to write")
+            raise BadInput(f"{path} is a hand log: name a file to write")
 
 
 def files_named(*options: str | Path | None) -> list[Path]:
@@ -41,6 +42,8 @@ def _require_writable(path: Path) -> None:
     try:
         if path.is_dir():
             raise BadInput(f"{path} is a folder: name a file to write")
+        if path.exists() and not path.is_file():
+            raise BadInput(f"{path} is a device or a pipe: name a file to write")
         folder = next(it for it in path.absolute().parents if it.exists())
         with tempfile.NamedTemporaryFile(dir=folder, prefix=".", suffix=".part"):
             pass

@@ -1,7 +1,6 @@
 """The options, progress and closing report that the training commands share."""
 
 import math
-import time
 from pathlib import Path
 from typing import Annotated
 
@@ -25,14 +24,17 @@ CheckpointOption = Annotated[
 ]
 CheckpointSecondsOption = Annotated[float, typer.Option(min=0, help="How often to save.")]
 
-_SECONDS_BETWEEN_LINES = 30
-
 
 def budget_from(
     iterations: int | None, minutes: float | None, core_minutes: float | None, default: Budget
 ) -> Budget:
     limits = (iterations, minutes, core_minutes)
     return Budget(*(limit or math.inf for limit in limits)) if any(limits) else default
+
+
+def default_out(game: str, stack: float | None, kind: str) -> Path:
+    depth = "" if stack is None else f"-{stack:g}"
+    return Path(f"{Path(game).stem}{depth}-{kind}.npz")
 
 
 def checkpoint_for(out: Path, checkpoint: Path | None, *read: str | Path | None) -> Path:
@@ -52,18 +54,13 @@ def _summary(progress: Progress) -> str:
 
 
 def run_training(trainer: Trainer, budget: Budget, checkpoint: Path, seconds: float) -> Progress:
-    """Train behind a progress bar, or with a line now and then where there is no terminal."""
+    """Train behind a progress bar. An interrupted run is an error that says how to go on."""
     if checkpoint.exists():
         status.print(f"Resuming from {checkpoint}.")
-    next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
     with progress_bar("training", 1) as update:
 
         def report(progress: Progress) -> None:
-            nonlocal next_line
             update(progress.share, _summary(progress))
-            if not status.is_terminal and time.monotonic() >= next_line:
-                status.print(f"{progress.share:4.0%}  {_summary(progress)}")
-                next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
 
         progress = train(trainer, budget, checkpoint, report, seconds)
     if progress.interrupted:
@@ -83,7 +80,8 @@ def finish_training(
     as_json: bool,
 ) -> None:
     """Write the artefact and report. `checkpoint` is the option: only a named one is kept."""
-    artefact.save(out)
+    with progress_bar("writing"):
+        artefact.save(out)
     if checkpoint is None:
         _beside(out).unlink(missing_ok=True)
     cost = progress.cost

@@ -75,7 +75,7 @@ def dealer(
             ports=_parse_ports(ports),
         )
         stack.enter_context(table)
-        # Only now, so that a mistyped command does not wipe the files of an earlier match.
+        # Only now, so that a mistyped command does not move the files of an earlier match.
         if keep_journal:
             path = Path(f"{match}.tlog")
             if append and path.exists():

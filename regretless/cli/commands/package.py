@@ -10,7 +10,7 @@ import typer
 from regretless.bot.entries.manifest import Kind
 from regretless.cli import options
 from regretless.cli.lazy import new_app
-from regretless.cli.output import print_json, print_table, results, status
+from regretless.cli.output import print_json, print_table, progress_bar, results, status
 from regretless.games.notation.gamefile import load_game
 from regretless.games.support.errors import RegretlessError
 from regretless.games.support.seeds import fresh_seed
@@ -50,7 +50,7 @@ def package(
     think: options.ThinkOption = None,
     seed: options.SeedOption = None,
     hands: Annotated[int, typer.Option("--hands", min=1, help="The length of the trial.")] = 50,
-    force: Annotated[bool, typer.Option("--force", help="Replace an earlier entry.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Move an earlier entry aside.")] = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Turn a policy into a competition entry, and play the entry briefly in isolation.
@@ -64,9 +64,11 @@ def package(
     order = Order(
         kind, policy, rules, tuple(include or ()), tuple(library or ()), lean, think, seed
     )
-    build_entry(order, out, force)
+    with progress_bar("building"):
+        build_entry(order, out, force)
     status.print(printable(f"Wrote {out}. Playing {hands:,} hands with it in isolation."))
-    trial = try_entry(order, out, hands, fresh_seed() if seed is None else seed)
+    with progress_bar("trial"):
+        trial = try_entry(order, out, hands, fresh_seed() if seed is None else seed)
     if as_json:
         findings = {key: value for key, value in asdict(trial).items() if key != "logs"}
         print_json({"kind": kind, "out": str(out), "passed": not trial.problems, **findings})

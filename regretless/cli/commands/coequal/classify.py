@@ -71,7 +71,7 @@ def classify(
     check_outputs([file], out, plot)
     if plot:
         check_plot(plot)
-    with progress_bar("classifying", None):
+    with progress_bar("classifying"):
         found = classifying.classify(read_records(file), settings)
     print_json(found.to_json()) if as_json else _print_report(found.to_json(), min_plays)
     if out:

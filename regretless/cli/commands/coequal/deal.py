@@ -8,7 +8,7 @@ import typer
 
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption, SeedOption
-from regretless.cli.output import print_json, print_table, results
+from regretless.cli.output import print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import printable
@@ -44,10 +44,11 @@ def deal(
     check_outputs([file, *(exclude or ())], out)
     if ledger_path(out).is_file():
         raise BadInput(f"the contest in {out} has begun: give the new one another name")
-    classes, names = Classes.load(file), _names(contestants)
-    used = {key for path in exclude or () for key in Schedule.load(path).deals()}
-    schedule = draw_schedule(classes, names, hands, seed, used)
-    schedule.save(out)
+    with progress_bar("dealing"):
+        classes, names = Classes.load(file), _names(contestants)
+        used = {key for path in exclude or () for key in Schedule.load(path).deals()}
+        schedule = draw_schedule(classes, names, hands, seed, used)
+        schedule.save(out)
     drawn = Counter(hand.label for hand in schedule.contestants[names[0]])
     if as_json:
         by_class = {str(it.label): drawn[it.label] for it in classes.classes}

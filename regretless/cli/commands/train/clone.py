@@ -9,7 +9,7 @@ import typer
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, LogsArgument, logged_hands
 from regretless.cli.options import JsonOption, SeedOption, StackOption
-from regretless.cli.output import print_json, results
+from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs
 from regretless.games.support.seeds import fresh_seed
 from regretless.games.support.text import printable
@@ -36,7 +36,8 @@ def clone(
     from regretless.policies.training.opponents.cloning import train_clone
 
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
-    artefact = train_clone(logged_hands(logs, game, stack), player, model, seed)
+    with progress_bar("learning"):
+        artefact = train_clone(logged_hands(logs, game, stack), player, model, seed)
     artefact.save(out)
     facts, seconds = artefact.manifest, round(time.perf_counter() - started, 2)
     if as_json:

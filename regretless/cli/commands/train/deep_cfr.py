@@ -1,6 +1,5 @@
 """`regretless train deep-cfr`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from regretless.cli import training
 from regretless.cli.lazy import new_app
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption
-from regretless.cli.output import status
+from regretless.cli.output import progress_bar, status
 from regretless.games.support.errors import RegretlessError, import_extra
 from regretless.games.support.seeds import fresh_seed
 from regretless.policies.training.deep.settings import DEFAULT_ITERATIONS, Settings
@@ -80,7 +79,7 @@ def deep_cfr(
     from regretless.policies.training.deep.trainer import DeepCfr
 
     rules, sizes = load_game(game, stack), load_menu(menu)
-    out = out or Path(f"{Path(game).stem}-network.npz")
+    out = out or training.default_out(game, stack, "network")
     saved = training.checkpoint_for(out, checkpoint, game, menu)
     seed = saved_seed(saved, fresh_seed()) if seed is None else seed
     trainer = DeepCfr(rules, options, seed, sizes)
@@ -91,11 +90,13 @@ def deep_cfr(
     budget = training.budget_from(iterations, minutes, core_minutes, Budget(DEFAULT_ITERATIONS))
     try:
         progress = training.run_training(trainer, budget, saved, checkpoint_seconds)
-        network = trainer.network(progress.cost)
+        with progress_bar("fitting the strategy"):
+            network = trainer.network(progress.cost)
     except Diverged as error:
         kept = f"; the last good checkpoint is {saved}" if saved.exists() else ""
         raise RegretlessError(
             f"{error} after {trainer.iterations:,} iterations: try a lower --learning-rate{kept}"
         ) from error
-    progress.convergence = {**progress.convergence, **final_measures(network)}
+    with progress_bar("measuring"):
+        progress.convergence = {**progress.convergence, **final_measures(network)}
     training.finish_training(network.to_artefact(), progress, seed, out, checkpoint, as_json)

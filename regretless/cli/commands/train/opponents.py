@@ -64,7 +64,8 @@ def opponents(
         from regretless.policies.training.opponents.population import SPARRING
 
         hands = logged_hands(logs, game, stack) if logs else _own_matches(matches, seed)
-        artefact = train_types(hands, seed, ignore=None if logs else SPARRING)
+        with progress_bar("learning"):
+            artefact = train_types(hands, seed, ignore=None if logs else SPARRING)
         artefact.save(out)
         report = {"iterations": artefact.manifest["hands"], **artefact.manifest, "out": str(out)}
     if logs and profiles is not None:

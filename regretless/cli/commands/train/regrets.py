@@ -10,7 +10,7 @@ import typer
 
 from regretless.cli import options, training
 from regretless.cli.lazy import new_app
-from regretless.cli.output import status
+from regretless.cli.output import progress_bar, status
 from regretless.games.notation.gamefile import load_game
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
@@ -86,7 +86,7 @@ def regrets(
         raise BadInput("--against LOG and --player NAME go together")
     if shared_cards and (cards or start):
         raise BadInput("--shared-cards is only for blueprints on the shipped buckets")
-    out = out or Path(f"{Path(game).stem}-{method}.npz")
+    out = out or training.default_out(game, stack, method)
     saved = training.checkpoint_for(out, checkpoint, game, menu, cards, start)
     td_term = {"learning_rate": learning_rate, "discount": discount, "smoothing": smoothing}
     settings = Settings.of(
@@ -100,15 +100,17 @@ def regrets(
         start=_starting_point(start, rules, shipped=bool(against)),
         **{name: value for name, value in td_term.items() if value is not None},
     )
-    trainer = _trainer(settings, jobs, against or [], player or "", trust)
-    budget = training.budget_from(iterations, minutes, core_minutes, _default_budget(trainer))
-    _announce(trainer, budget)
+    with progress_bar("preparing"):
+        trainer = _trainer(settings, jobs, against or [], player or "", trust)
+        budget = training.budget_from(iterations, minutes, core_minutes, _default_budget(trainer))
+        _announce(trainer, budget)
     with _spread(trainer, cluster, budget) as running:
         progress = training.run_training(running, budget, saved, checkpoint_seconds)
-    blueprint = trainer.blueprint(progress.cost)
-    if rules.limit and is_tractable(rules):
-        exact = exploitability(BlueprintPolicy(blueprint), rules)
-        progress.convergence = {**progress.convergence, "exploitability": exact}
+    with progress_bar("finishing"):
+        blueprint = trainer.blueprint(progress.cost)
+        if rules.limit and is_tractable(rules):
+            exact = exploitability(BlueprintPolicy(blueprint), rules)
+            progress.convergence = {**progress.convergence, "exploitability": exact}
     artefact = blueprint.to_artefact(with_cards=not shared_cards)
     training.finish_training(artefact, progress, settings.seed, out, checkpoint, as_json)
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from http import HTTPStatus
 
 from regretless.adapters.pacing import Backoff, Quota
@@ -66,15 +66,15 @@ class Matchmaker:
         if response.status == HTTPStatus.UNAUTHORIZED:
             raise refused("Chipzen", CHIPZEN_KEY)
         if response.status in _PASSING or response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return self._later(f"HTTP {response.status}", response.retry_after)
+            return self._later(f"HTTP {response.status}", response.seconds())
         raise RegretlessError(f"Chipzen's {self._queue} queue answers HTTP {response.status}")
 
-    async def withdraw(self, http: HttpClient) -> None:
+    async def withdraw(self) -> None:
         """Leave the rated queue, or a match would be dealt to an empty seat."""
         if self._queued:
             self._queued = False
-            with closing(http), suppress(NotSent, FateUnknown):
-                await http.post(f"{_API}/matchmaking/leave", {})
+            with suppress(NotSent, FateUnknown):
+                await self._http.post(f"{_API}/matchmaking/leave", {})
 
     def _later(self, why: str, asked: float = 0.0) -> float:
         wait = self._backoff.next(asked)

@@ -51,8 +51,8 @@ class ChipzenTable(SocketTable):
         if settings.queue == "none":
             self.default_idle = 24 * 3600.0
         self._url = url._replace(fragment="")
-        self._http = HttpClient(url, self._trace, self._key)
-        self._matchmaker = Matchmaker(settings.queue, self._http, settings.haste)
+        http = HttpClient(url, self._trace, {"Authorization": f"Bearer {self._key}"})
+        self._matchmaker = Matchmaker(settings.queue, http, settings.haste)
         self._lobby = LobbyProtocol(self.books, self._url, self._key, self._matched)
         self._matches: asyncio.Queue[Match] = asyncio.Queue()
         self._known_matches: set[str] = set()
@@ -73,13 +73,11 @@ class ChipzenTable(SocketTable):
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            self._http.close()
 
     async def _say_goodbye(self) -> None:
         if self._playing is not None:
             log.warning("leaving in the middle of a match, which forfeits it")
-        # A client of its own, since a request to join may still be under way on the other.
-        await self._matchmaker.withdraw(HttpClient(self._url, self._trace, self._key))
+        await self._matchmaker.withdraw()
 
     async def _hold_lobby(self) -> None:
         link, backoff = self._link("lobby", self._lobby), Backoff(1, 60)

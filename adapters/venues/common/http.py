@@ -1,12 +1,16 @@
-"""POSTing JSON, in a way that tells a request that never left from one that may have arrived."""
+"""JSON over HTTP, in a way that tells a request that never left from one that may have arrived."""
 
 import asyncio
-import http.client
 import json
-import socket
-import time
-from contextlib import suppress
+import ssl
+import threading
+import urllib.request
+from concurrent.futures import Future
+from email.message import Message
+from http import HTTPStatus
+from http.client import HTTPException
 from typing import NamedTuple
+from urllib.error import URLError
 from urllib.parse import SplitResult
 
 from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
@@ -16,11 +20,10 @@ from regretless.games.support import product
 USER_AGENT = f"{product.NAME}/{product.VERSION}"  # venues may block a library's default
 
 _TIMEOUT = 30.0
-_KEEP_ALIVE = 2.0  # seconds: a server may drop an older connection just as we use it
 
 
 class NotSent(Exception):
-    """No connection was made, so the request is safe to repeat."""
+    """The request did not leave whole, so it is safe to repeat."""
 
 
 class FateUnknown(Exception):
@@ -30,60 +33,46 @@ class FateUnknown(Exception):
 class Response(NamedTuple):
     status: int
     body: Frame  # empty unless it was a JSON object
-    retry_after: float = 0.0
+    headers: Message
+
+    def seconds(self, header: str = "Retry-After") -> float:
+        return float(text) if (text := self.headers.get(header, "")).isdecimal() else 0
 
 
 class HttpClient:
-    """One request at a time, to one host. It follows no redirect, since requests carry keys."""
+    """For one host. Its opener has no handler for redirects, since requests carry keys."""
 
-    def __init__(self, url: SplitResult, trace: Trace, bearer: str | None = None) -> None:
-        secure = url.scheme in ("https", "wss")
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
-        self._connection = kind(url.netloc, timeout=_TIMEOUT)
-        self._trace, self._last_used = trace, 0.0
+    def __init__(self, url: SplitResult, trace: Trace, headers: Frame | None = None) -> None:
+        self._origin, self._trace = f"{url.scheme.replace('ws', 'http')}://{url.netloc}", trace
         self._headers = {"Content-Type": "application/json", "User-Agent": USER_AGENT}
-        if bearer:
-            self._headers["Authorization"] = f"Bearer {bearer}"
+        self._headers |= headers or {}
+        self._opener = urllib.request.OpenerDirector()
+        self._opener.add_handler(urllib.request.HTTPHandler())
+        self._opener.add_handler(urllib.request.HTTPSHandler(context=ssl.create_default_context()))
 
     async def post(self, path: str, body: Frame) -> Response:
         self._trace.write("out", path, body)
+        data, outcome = json.dumps(body).encode(), Future[Response]()
+        request = urllib.request.Request(self._origin + path, data, self._headers)
+        outcome.set_running_or_notify_cancel()
+        # Not `asyncio.to_thread`, whose thread would keep Ctrl-C waiting for a silent server.
+        threading.Thread(target=self._send, args=(request, outcome), daemon=True).start()
         try:
-            response = await asyncio.to_thread(self._post, path, json.dumps(body).encode())
-        except (NotSent, FateUnknown) as error:
+            response = await asyncio.wrap_future(outcome)
+        except (OSError, HTTPException) as error:
             self._trace.write("note", path, repr(error))
-            raise
-        if response.status != http.HTTPStatus.OK:
+            if isinstance(error, URLError):  # urllib wraps only what fails before the reply is due
+                raise NotSent(str(error.reason)) from error
+            raise FateUnknown(type(error).__name__) from error
+        if response.status != HTTPStatus.OK:
             self._trace.write("note", path, f"HTTP {response.status}")
         self._trace.write("in", path, response.body)
         return response
 
-    def close(self) -> None:
-        """Also wakes a thread that still waits for an answer."""
-        if (open_socket := self._connection.sock) is not None:
-            with suppress(OSError):
-                open_socket.shutdown(socket.SHUT_RDWR)
-            open_socket.close()
-
-    def _post(self, path: str, body: bytes) -> Response:
-        connection = self._connection
+    def _send(self, request: urllib.request.Request, outcome: Future[Response]) -> None:
         try:
-            if connection.sock is None or time.monotonic() - self._last_used > _KEEP_ALIVE:
-                connection.close()
-                connection.connect()
-        except OSError as error:
-            connection.close()
-            raise NotSent(error.strerror or str(error)) from error
-        try:
-            connection.request("POST", path, body, self._headers)
-            answer = connection.getresponse()
-            if (answer.length or 0) > MAX_FRAME_BYTES:
-                raise http.client.HTTPException("the reply is too long")
-            text = answer.read(MAX_FRAME_BYTES)
-            if not answer.isclosed():
-                raise http.client.HTTPException("the reply is too long, or was cut short")
-        except (OSError, http.client.HTTPException) as error:
-            connection.close()
-            raise FateUnknown(type(error).__name__) from error
-        self._last_used = time.monotonic()
-        wait = answer.getheader("Retry-After", "")
-        return Response(answer.status, decode(text) or {}, float(wait) if wait.isdecimal() else 0)
+            with self._opener.open(request, timeout=_TIMEOUT) as reply:
+                body = decode(reply.read(MAX_FRAME_BYTES))
+            outcome.set_result(Response(reply.status, body or {}, reply.headers))
+        except Exception as error:
+            outcome.set_exception(error)

@@ -66,7 +66,7 @@ class SlumbotTable(VenueTable):
         self._action = action
 
     async def events(self) -> AsyncGenerator[Event, None]:
-        with closing(self._trace), closing(self._http):
+        with closing(self._trace):
             self._trace.open()
             while True:
                 events = await self._deal()
@@ -134,7 +134,7 @@ class SlumbotTable(VenueTable):
                 continue
             if response.status != HTTPStatus.TOO_MANY_REQUESTS:
                 break
-            await self._back_off(self._backoff, "HTTP 429", True, response.retry_after)
+            await self._back_off(self._backoff, "HTTP 429", True, response.seconds())
         self._protocol.take_token(response.body)
         if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise FateUnknown(f"HTTP {response.status}")
@@ -142,4 +142,6 @@ class SlumbotTable(VenueTable):
             raise Refused(quoted(self._secrets.strike(str(message)), 200))
         if response.status != HTTPStatus.OK:
             raise Refused(f"HTTP {response.status} from {quoted(self._path)}")
+        if not response.body:
+            raise FateUnknown("its reply is not JSON, or was cut short")
         return response.body

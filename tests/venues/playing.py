@@ -1,4 +1,4 @@
-"""Seating a policy at a mock, for the tests and for benchmarks.venues."""
+"""Lineup a policy at a mock, for the tests and for benchmarks.venues."""
 
 import asyncio
 import os
@@ -57,7 +57,7 @@ class Visit:
     counts: Counter = field(default_factory=Counter)
 
     def true_net(self, mock):
-        """By the mock's own books, up to our last hand: it may have dealt on since."""
+        """By the mock's own ledger, up to our last hand: it may have dealt on since."""
         last = self.hands[-1].hand.origin.id
         return mock.hands[last][2] if last else mock.net
 

@@ -11,7 +11,7 @@ from chipzen.conformance import _full_match_script
 from regretless.adapters.table import Turn
 from regretless.adapters.venues.chipzen.lobby import LobbyProtocol
 from regretless.adapters.venues.chipzen.match import MatchProtocol
-from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.games.rules.actions import CALL
 from regretless.games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.chipzen import BOT_ID, KEY, ChipzenMock
@@ -59,7 +59,7 @@ def test_the_official_client_plays_a_match_on_the_mock(track, tmp_path, monkeypa
 
 
 def test_the_sdks_own_script_is_answered_though_it_has_no_history():
-    protocol = MatchProtocol(Books(), "m")
+    protocol = MatchProtocol(SeatLedger(), "m")
     protocol.opened()
     for frame in _full_match_script():
         for event in protocol.feed(frame, now=100.0):
@@ -73,7 +73,7 @@ def test_the_sdks_own_script_is_answered_though_it_has_no_history():
 
 
 def test_broken_frames_are_ignored_and_an_unreadable_turn_is_folded():
-    protocol = MatchProtocol(Books(), "m")
+    protocol = MatchProtocol(SeatLedger(), "m")
     for kind in protocol.handlers().keys() - {"hello", "ping", "match_end"}:
         for junk in ({}, {"state": 3, "result": [], "seats": None, "request_id": []}):
             assert protocol.feed({"type": kind, **junk}, 0) == []
@@ -87,7 +87,7 @@ def test_broken_frames_are_ignored_and_an_unreadable_turn_is_folded():
 )
 def test_the_key_is_not_taken_to_another_origin(path):
     matches = []
-    lobby = LobbyProtocol(Books(), urlsplit("wss://venue.invalid/lobby"), KEY, matches.append)
+    lobby = LobbyProtocol(SeatLedger(), urlsplit("wss://venue.invalid/lobby"), KEY, matches.append)
     for address in (path, "/m"):
         lobby.feed({"type": "matched", "match_id": "m", "gateway_ws_url": address}, 0)
     assert [match.url for match in matches] == ["wss://venue.invalid/m"]

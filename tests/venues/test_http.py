@@ -11,13 +11,13 @@ import pytest
 
 from regretless.adapters.venues.common.http import FateUnknown, HttpClient, NotSent
 from regretless.adapters.venues.common.keys import Secrets
-from regretless.adapters.venues.common.trace import Trace
+from regretless.adapters.venues.common.trace import WireTrace
 from tests.venues.mocks.server import LOOPBACK
 
 
 def post_to(listener, patience=20):
     url = urlsplit(f"http://{LOOPBACK}:{listener.getsockname()[1]}")
-    client = HttpClient(url, Trace(None, 1, Secrets()))
+    client = HttpClient(url, WireTrace(None, 1, Secrets()))
     return asyncio.run(asyncio.wait_for(client.post("/", {}), patience))
 
 

@@ -3,7 +3,7 @@ from contextlib import aclosing
 
 import pytest
 
-from regretless.adapters.venues.common.books import Books
+from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.adapters.venues.openpoker.protocol import OpenPokerProtocol
 from regretless.games.support.errors import BadInput
 from tests.venues.mocks.openpoker import OpenPokerMock
@@ -11,7 +11,7 @@ from tests.venues.playing import first_event, play, table_at, wait_until
 
 
 def seated():
-    protocol = OpenPokerProtocol(Books())
+    protocol = OpenPokerProtocol(SeatLedger())
     joined = {"type": "table_joined", "table_id": "t", "seat": 2, "table_seq": 7}
     protocol.feed(joined | {"players": [{"seat": 2, "stack": 2000}]}, 0)
     return protocol
@@ -114,7 +114,7 @@ def test_a_table_that_is_gone_is_given_up():
 
 
 def test_a_table_that_the_error_does_not_name_is_learned_from_its_next_frame():
-    protocol = OpenPokerProtocol(Books())
+    protocol = OpenPokerProtocol(SeatLedger())
     protocol.feed({"type": "error", "code": "already_seated"}, 0)
     protocol.feed({"type": "player_action", "table_id": "t", "table_seq": 9}, 0)
     assert protocol.outbox == [{"type": "resync_request", "table_id": "t", "last_table_seq": 0}]

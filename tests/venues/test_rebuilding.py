@@ -4,11 +4,17 @@ import random
 
 import pytest
 
-from regretless.adapters.venues.chipzen.history import History
-from regretless.adapters.venues.common.hands import Mismatch, Move, Seating, Stakes
+from regretless.adapters.venues.chipzen.hands import History
+from regretless.adapters.venues.common.hands import (
+    Blinds,
+    Lineup,
+    Mismatch,
+    SeatAction,
+    Snapshot,
+    approximate_hand,
+)
+from regretless.adapters.venues.common.notation import format_action, parse_actions
 from regretless.adapters.venues.common.offers import Offer, Reply
-from regretless.adapters.venues.common.sketch import Snapshot, sketch
-from regretless.adapters.venues.slumbot.notation import format_action, parse_actions
 from regretless.games.notation.betting import format_betting, parse_betting
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
@@ -16,7 +22,7 @@ from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput
 from tests.venues.mocks.server import Mock
 
-STAKES = Stakes(50, 100)
+STAKES = Blinds(50, 100)
 
 
 def history(*entries):
@@ -26,30 +32,35 @@ def history(*entries):
 
 
 def test_seats_with_gaps_become_positions_from_the_button():
-    seating = Seating.of({0: 900, 1: 0, 3: 700, 5: 800}, 3, STAKES, {0: "a", 3: "a", 5: "b"})
+    seating = Lineup.of({0: 900, 1: 0, 3: 700, 5: 800}, 3, STAKES, {0: "a", 3: "a", 5: "b"})
     assert seating.seats == (5, 0, 3)
     assert seating.game.stacks == (800, 900, 700)
     assert seating.names == ("b", "a seat 0", "a seat 3")
 
 
 def test_street_amounts_become_totals():
-    moves = [Move(0, "raise_to", 300), Move(1, "call"), Move(1, "raise_to", 200)]
-    moves += [Move(0, "raise_by", 600), Move(1, "all_in"), Move(0, "all_in")]
-    betting = Seating.of({0: 2000, 1: 3000}, 0, STAKES, {}).replay(moves)
+    moves = [SeatAction(0, "raise_to", 300), SeatAction(1, "call"), SeatAction(1, "raise_to", 200)]
+    moves += [SeatAction(0, "raise_by", 600), SeatAction(1, "all_in"), SeatAction(0, "all_in")]
+    betting = Lineup.of({0: 2000, 1: 3000}, 0, STAKES, {}).replay(moves)
     assert format_betting(betting) == "r300c/r500r900r3000c//"
 
 
 def test_a_raise_that_casino_rules_forbid_is_still_followed():
-    seating = Seating.of({0: 9000, 1: 1200, 2: 9000}, 0, STAKES, {})
-    moves = [Move(0, "raise_to", 1000), Move(1, "all_in"), Move(2, "call"), Move(0, "all_in")]
+    seating = Lineup.of({0: 9000, 1: 1200, 2: 9000}, 0, STAKES, {})
+    moves = [
+        SeatAction(0, "raise_to", 1000),
+        SeatAction(1, "all_in"),
+        SeatAction(2, "call"),
+        SeatAction(0, "all_in"),
+    ]
     assert format_betting(seating.replay(moves)) == "r1000r1200cr9000"
 
 
 def test_a_player_who_leaves_folds_when_the_turn_comes():
-    seating = Seating.of(dict.fromkeys(range(3), 1000), 0, STAKES, {})
-    assert format_betting(seating.replay([Move(1, "fold"), Move(0, "call")])) == "cf"
+    seating = Lineup.of(dict.fromkeys(range(3), 1000), 0, STAKES, {})
+    assert format_betting(seating.replay([SeatAction(1, "fold"), SeatAction(0, "call")])) == "cf"
     with pytest.raises(Mismatch, match="out of turn"):
-        seating.replay([Move(1, "call")])
+        seating.replay([SeatAction(1, "call")])
 
 
 @pytest.mark.parametrize("call", [200, 300])
@@ -65,14 +76,14 @@ def test_a_chipzen_call_may_be_the_chips_added_or_the_total(call):
 def test_a_short_post_does_not_lower_the_level(small, big):
     hand = history((0, "post_small_blind", small), (1, "post_big_blind", big))
     stacks = {0: 70, 1: 19_930} if small == 70 else {0: 19_870, 1: 130}
-    assert hand.stakes(stacks, earlier=STAKES) == Stakes(200, 400)
+    assert hand.stakes(stacks, earlier=STAKES) == Blinds(200, 400)
 
 
-def test_a_sketch_keeps_the_turn_and_nearly_always_the_stack_price_and_pot():
+def test_an_approximate_hand_keeps_the_turn_and_nearly_always_the_stack_price_and_pot():
     house, rng, spots, exact, near_pots = Mock(seed=1), random.Random(1), 0, 0, 0
     for _ in range(300):
         stacks = {seat: rng.randint(3000, 20_000) for seat in range(rng.randint(2, 6))}
-        seating = Seating.of(stacks, 0, STAKES, {})
+        seating = Lineup.of(stacks, 0, STAKES, {})
         real, seats = Betting(seating.game), seating.seats
         while not real.finished:
             behind = {seat: real.behind(at) for at, seat in enumerate(seats)}
@@ -81,7 +92,7 @@ def test_a_sketch_keeps_the_turn_and_nearly_always_the_stack_price_and_pot():
             table = Snapshot(
                 seats[real.actor], 0, STAKES, real.round, real.pot, behind, bets, folded
             )
-            _, told = sketch(table, {})
+            _, told = approximate_hand(table, {})
             assert (told.round, told.actor) == (real.round, real.actor)
             spots += 1
             exact += (told.to_call, told.behind(told.actor)) == (real.to_call, behind[table.seat])

@@ -8,7 +8,7 @@ import pytest
 
 from regretless.adapters.pacing import Backoff, Quota
 from regretless.adapters.venues.common.keys import Secrets, checked_url
-from regretless.adapters.venues.common.trace import Trace
+from regretless.adapters.venues.common.trace import WireTrace
 from regretless.games.support.errors import BadInput, RegretlessError
 from tests.venues.mocks.slumbot import PASSWORD, USER
 from tests.venues.playing import MOCKS, first_event, play, table_at
@@ -87,7 +87,7 @@ def test_an_address_unfit_for_a_key_is_refused(url):
 
 
 def test_the_trace_keeps_its_newest_lines_within_the_cap(tmp_path):
-    trace = Trace(tmp_path / "wire", 0.01, Secrets())
+    trace = WireTrace(tmp_path / "wire", 0.01, Secrets())
     trace.open()
     for number in range(1000):
         trace.write("in", "table", {"n": number} if number != 998 else "x" * 20_000)
@@ -99,7 +99,7 @@ def test_the_trace_keeps_its_newest_lines_within_the_cap(tmp_path):
 def test_a_file_that_is_not_a_trace_is_left_alone(tmp_path):
     (tmp_path / "hands").write_text("precious\n")
     with pytest.raises(BadInput, match="not a trace"):
-        Trace(tmp_path / "hands", 1, Secrets()).open()
+        WireTrace(tmp_path / "hands", 1, Secrets()).open()
 
 
 def test_waits_double_up_to_a_limit_and_heed_the_venue():

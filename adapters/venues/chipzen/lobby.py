@@ -5,25 +5,25 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from urllib.parse import SplitResult, urljoin, urlsplit
 
-from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import Frame
-from regretless.adapters.venues.common.protocol import Handler, Protocol
+from regretless.adapters.venues.common.ledger import SeatLedger
+from regretless.adapters.venues.common.protocol import Handler, SocketProtocol
 from regretless.games.support.errors import RegretlessError
 
 REPLACED = "another connection for this bot has taken over Chipzen's lobby"
 _LONGEST_ID = 200
 
 
-class Match(NamedTuple):
+class Pairing(NamedTuple):
     id: str
     url: str
 
 
-class LobbyProtocol(Protocol):
+class LobbyProtocol(SocketProtocol):
     def __init__(
-        self, books: Books, url: SplitResult, key: str, matched: Callable[[Match], None]
+        self, ledger: SeatLedger, url: SplitResult, key: str, matched: Callable[[Pairing], None]
     ) -> None:
-        super().__init__(books)
+        super().__init__(ledger)
         self._url, self._key, self._deliver = url, key, matched
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -48,4 +48,4 @@ class LobbyProtocol(Protocol):
         gateway = urlsplit(urljoin(self._url.geturl(), path))
         if gateway[:2] != self._url[:2]:
             raise ValueError("the match is at another origin, where our key must not go")
-        self._deliver(Match(match_id, gateway.geturl()))
+        self._deliver(Pairing(match_id, gateway.geturl()))

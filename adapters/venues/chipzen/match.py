@@ -4,14 +4,14 @@ import logging
 from collections.abc import Mapping
 
 from regretless.adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
-from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import Frame, chips
+from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.adapters.venues.common.offers import Reply
 from regretless.adapters.venues.common.protocol import (
     RESUMED_TURN,
+    ActionRequest,
     Handler,
     PlayingProtocol,
-    Request,
 )
 from regretless.games.support import product
 from regretless.games.support.errors import RegretlessError
@@ -23,10 +23,10 @@ _AFTER_RATE_LIMIT = 1.0
 
 
 class MatchProtocol(PlayingProtocol):
-    def __init__(self, books: Books, match_id: str) -> None:
-        self._hands, self._match_id = MatchHands(books, match_id), match_id
-        super().__init__(books)
-        books.stack = None
+    def __init__(self, ledger: SeatLedger, match_id: str) -> None:
+        self._hands, self._match_id = MatchHands(ledger, match_id), match_id
+        super().__init__(ledger)
+        ledger.stack = None
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -60,7 +60,7 @@ class MatchProtocol(PlayingProtocol):
     def _say(self, kind: str, **fields: object) -> None:
         self.outbox.append({"type": kind, "match_id": self._match_id, **fields})
 
-    def _action_frame(self, request: Request, reply: Reply) -> Frame:
+    def _action_frame(self, request: ActionRequest, reply: Reply) -> Frame:
         params = {} if reply.amount is None else {"amount": reply.amount}
         return {"type": "turn_action", **request.ids, "action": reply.name, "params": params}
 
@@ -76,13 +76,13 @@ class MatchProtocol(PlayingProtocol):
 
     def _reconnected(self, frame: Frame) -> None:
         self._hands.seated(frame)
-        self.books.counts["reconnections"] += 1
+        self.ledger.counts["reconnections"] += 1
         if pending := frame.get("pending_request"):
             self._turn_request(pending, longest=RESUMED_TURN)
 
     def _turn_request(self, frame: Frame, longest: float = 600) -> None:
         ids = {"match_id": self._match_id, "request_id": frame["request_id"]}
-        request = Request(f"{self._match_id}/{frame['request_id']}", ids, offer_in(frame))
+        request = ActionRequest(f"{self._match_id}/{frame['request_id']}", ids, offer_in(frame))
         clock = (chips(frame.get("timeout_ms")) or SHORTEST_CLOCK_MS) / 1000
         self._ask(request, min(clock, longest), lambda: self._hands.turn(frame))
 
@@ -93,7 +93,7 @@ class MatchProtocol(PlayingProtocol):
         if self.request is not None and self.request.sent:
             self.request = None
         if details.get("is_timeout") or frame.get("is_timeout"):
-            self.books.mishap("timeouts", "Chipzen's clock ran out, and it acted for us")
+            self.ledger.fault("timeouts", "Chipzen's clock ran out, and it acted for us")
 
     def _action_timeout(self, frame: Frame) -> None:
         if self._is_current(frame):
@@ -101,7 +101,7 @@ class MatchProtocol(PlayingProtocol):
 
     def _action_rejected(self, frame: Frame) -> None:
         why = f"{frame.get('reason')}: {frame.get('message')}"
-        self.books.mishap("rejections", "Chipzen rejected our action", why=why)
+        self.ledger.fault("rejections", "Chipzen rejected our action", why=why)
         request = self.request
         if request is not None and request.reply is not None and self._is_current(frame):
             names = frozenset(frame.get("valid_actions") or request.offer.names)
@@ -118,10 +118,10 @@ class MatchProtocol(PlayingProtocol):
         self.finished, self.request = True, None
         self._hands.match_end(frame)
         [rank] = [it["rank"] for it in frame["results"] if it["seat"] == self._hands.seat]
-        self.books.counts["matches_won"] += rank == 1
+        self.ledger.counts["matches_won"] += rank == 1
         log.info("the match is over", extra={"rank": rank, "why": str(frame.get("reason"))[:60]})
 
     def _error(self, frame: Frame) -> None:
-        self.books.mishap("errors", "Chipzen reports an error", code=frame.get("code"))
+        self.ledger.fault("errors", "Chipzen reports an error", code=frame.get("code"))
         if frame.get("code") == "rate_limited" and self.request is not None:
             self.request.sent, self.alarm = False, _AFTER_RATE_LIMIT  # it dropped our frame

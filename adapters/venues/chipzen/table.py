@@ -9,18 +9,18 @@ from urllib.parse import quote
 
 from regretless.adapters.pacing import Backoff
 from regretless.adapters.venues.chipzen.hands import FIRST_HAND
-from regretless.adapters.venues.chipzen.lobby import REPLACED, LobbyProtocol, Match
+from regretless.adapters.venues.chipzen.lobby import REPLACED, LobbyProtocol, Pairing
 from regretless.adapters.venues.chipzen.match import MatchProtocol
 from regretless.adapters.venues.chipzen.queueing import Matchmaker
 from regretless.adapters.venues.common.http import HttpClient
 from regretless.adapters.venues.common.keys import (
     CHIPZEN_KEY,
+    KEY_REFUSED,
     checked_url,
     from_environment,
     refused,
 )
-from regretless.adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
-from regretless.adapters.venues.common.table import SocketTable
+from regretless.adapters.venues.common.sockets import RATE_LIMITED, SocketTable
 from regretless.adapters.venues.settings import VenueSettings
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput, RegretlessError
@@ -53,8 +53,8 @@ class ChipzenTable(SocketTable):
         self._url = url._replace(fragment="")
         http = HttpClient(url, self._trace, {"Authorization": f"Bearer {self._key}"})
         self._matchmaker = Matchmaker(settings.queue, http, settings.haste)
-        self._lobby = LobbyProtocol(self.books, self._url, self._key, self._matched)
-        self._matches: asyncio.Queue[Match] = asyncio.Queue()
+        self._lobby = LobbyProtocol(self.ledger, self._url, self._key, self._matched)
+        self._matches: asyncio.Queue[Pairing] = asyncio.Queue()
         self._known_matches: set[str] = set()
 
     @property
@@ -62,7 +62,7 @@ class ChipzenTable(SocketTable):
         return FIRST_HAND
 
     def summary(self) -> Mapping[str, Any]:
-        return self.books.summary("matches", "matches_won", "reconnections", "timeouts")
+        return self.ledger.summary("matches", "matches_won", "reconnections", "timeouts")
 
     async def _serve(self) -> None:
         tasks = [asyncio.create_task(work) for work in (self._hold_lobby(), self._play_matches())]
@@ -80,9 +80,9 @@ class ChipzenTable(SocketTable):
         await self._matchmaker.withdraw()
 
     async def _hold_lobby(self) -> None:
-        link, backoff = self._link("lobby", self._lobby), Backoff(1, 60)
+        channel, backoff = self._channel("lobby", self._lobby), Backoff(1, 60)
         while True:
-            closed = await link.converse(self._url.geturl())
+            closed = await channel.converse(self._url.geturl())
             if closed.code in (*KEY_REFUSED, _KEY_REVOKED):
                 raise refused(self.venue, f"{CHIPZEN_KEY} (and CHIPZEN_BOT_ID)")
             if "replaced" in closed.reason.lower():
@@ -92,7 +92,7 @@ class ChipzenTable(SocketTable):
                 backoff.reset()
             await self._back_off(backoff, closed.reason, closed.code in RATE_LIMITED)
 
-    def _matched(self, match: Match) -> None:
+    def _matched(self, match: Pairing) -> None:
         """The lobby repeats a match in progress whenever we reconnect to it."""
         if match.id not in self._known_matches:
             self._known_matches.add(match.id)
@@ -101,7 +101,7 @@ class ChipzenTable(SocketTable):
 
     async def _play_matches(self) -> None:
         wait: float | None = 1 / self.settings.haste  # the lobby may have one to resume
-        while self.books.counts["matches"] != self.settings.matches:
+        while self.ledger.counts["matches"] != self.settings.matches:
             match = None
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
@@ -117,12 +117,14 @@ class ChipzenTable(SocketTable):
             else:
                 wait = 1 / self.settings.haste
 
-    async def _play(self, match: Match) -> None:
-        protocol = MatchProtocol(self.books, match.id)
-        link = self._link("match", protocol)
-        self._playing, backoff, connections = (protocol, link), Backoff(0.5, 4), 0
+    async def _play(self, match: Pairing) -> None:
+        protocol = MatchProtocol(self.ledger, match.id)
+        channel = self._channel("match", protocol)
+        self._playing, backoff, connections = (protocol, channel), Backoff(0.5, 4), 0
         while True:
-            closed = await link.converse(match.url, subprotocols=["chipzen-bot-token", self._key])
+            closed = await channel.converse(
+                match.url, subprotocols=["chipzen-bot-token", self._key]
+            )
             if closed.code in KEY_REFUSED:
                 raise refused(self.venue, CHIPZEN_KEY)
             if closed.code == _WRONG_VERSION:
@@ -133,8 +135,8 @@ class ChipzenTable(SocketTable):
                 connections += 1
                 backoff.reset()
             if closed.code == _TOO_LATE or connections > _RECONNECTIONS or backoff.waited > _GRACE:
-                self.books.mishap("matches_abandoned", "lost the match's socket", why=closed.reason)
+                self.ledger.fault("matches_abandoned", "lost the match's socket", why=closed.reason)
                 break
             await self._pause(backoff.next(2 if closed.code in RATE_LIMITED else 0))
         self._playing = None
-        self.books.counts["matches"] += 1
+        self.ledger.counts["matches"] += 1

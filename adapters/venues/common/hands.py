@@ -1,6 +1,6 @@
 """From a venue's seats and amounts, which are per street, to our positions and totals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -21,7 +21,7 @@ class Mismatch(ValueError):
     """What the venue has told us does not add up to a hand."""
 
 
-class Stakes(NamedTuple):
+class Blinds(NamedTuple):
     small_blind: int
     big_blind: int
     ante: int = 0
@@ -32,14 +32,14 @@ class Stakes(NamedTuple):
         return {small: self.small_blind, big: self.big_blind}
 
 
-class Move(NamedTuple):
+class SeatAction(NamedTuple):
     seat: int
     kind: Literal["fold", "call", "raise_to", "raise_by", "all_in"]  # a check is a call
     amount: int = 0  # raise_to: the seat's total on this street; raise_by: the chips that it adds
 
 
 @dataclass(frozen=True, slots=True)
-class Seating:
+class Lineup:
     """Who is dealt in. `seats` and `names` are by position."""
 
     seats: tuple[int, ...]
@@ -48,8 +48,8 @@ class Seating:
 
     @classmethod
     def of(
-        cls, stacks: Mapping[int, int], button: int, stakes: Stakes, names: Mapping[int, str]
-    ) -> "Seating":
+        cls, stacks: Mapping[int, int], button: int, stakes: Blinds, names: Mapping[int, str]
+    ) -> "Lineup":
         """`stacks` are by seat, before any blind. Seats may have gaps, and one with 0 is out."""
         seats = clockwise([seat for seat, stack in stacks.items() if stack > 0], after=button)
         if len(seats) < 2:
@@ -66,7 +66,7 @@ class Seating:
             raise Mismatch(f"seat {seat} is not in the hand")
         return self.seats.index(seat)
 
-    def replay(self, moves: Iterable[Move]) -> Betting:
+    def replay(self, moves: Iterable[SeatAction]) -> Betting:
         """Play `moves` by casino rules or, if the venue allowed more, by the looser ACPC ones."""
         moves = list(moves)
         try:
@@ -77,7 +77,7 @@ class Seating:
             except IllegalAction:
                 raise Mismatch(str(error)) from error
 
-    def _replay(self, game: Game, moves: list[Move]) -> Betting:
+    def _replay(self, game: Game, moves: list[SeatAction]) -> Betting:
         betting, gone = Betting(game), set[int]()
         for move in moves:
             position = self.position(move.seat)
@@ -135,7 +135,7 @@ def clockwise(seats: Iterable[int], after: int) -> list[int]:
     return sorted(seats, key=lambda seat: (seat <= after, seat))
 
 
-def _action(betting: Betting, move: Move) -> Action:
+def _action(betting: Betting, move: SeatAction) -> Action:
     if move.kind in ("fold", "call"):
         return FOLD if move.kind == "fold" else CALL
     actor = betting.actor
@@ -144,3 +144,58 @@ def _action(betting: Betting, move: Move) -> Action:
         base = betting.round_base if move.kind == "raise_to" else betting.put[actor]
         total = min(base + move.amount, all_in)
     return raise_to(total) if total > betting.top else CALL
+
+
+class Snapshot(NamedTuple):
+    """The table as it stands at our turn. Everything is by seat."""
+
+    seat: int
+    button: int
+    stakes: Blinds
+    round: int
+    pot: int
+    behind: Mapping[int, int]  # everyone who was dealt in
+    bets: Mapping[int, int]  # on this street
+    folded: Set[int]
+
+
+def approximate_hand(table: Snapshot, names: Mapping[int, str]) -> tuple[Lineup, Betting]:
+    """For a turn whose history was lost: the shortest one near this pot, stacks and price.
+
+    Those who are out folded at once, and the rest built the earlier streets' pot with one raise.
+    """
+    stakes = table.stakes._replace(ante=0)
+    order = clockwise(table.behind, after=table.button)
+    blinds = stakes.posted_by(order)
+    earlier = table.pot - sum(table.bets.values()) - sum(blinds.get(it, 0) for it in table.folded)
+    share = max(earlier // (len(order) - len(table.folded)), stakes.big_blind) if table.round else 0
+    stacks = {
+        seat: behind + stakes.big_blind
+        if seat in table.folded
+        else behind + table.bets.get(seat, 0) + share
+        for seat, behind in table.behind.items()
+    }
+    lineup = Lineup.of(stacks, table.button, stakes, names)
+    betting = _play_up_to(table, lineup, share, table.bets.get(table.seat, 0))
+    if betting.round != table.round or betting.finished:  # it took a raiser who has since folded
+        betting = _play_up_to(table, lineup, share, ours=0)
+    return lineup, betting
+
+
+def _play_up_to(table: Snapshot, lineup: Lineup, share: int, ours: int) -> Betting:
+    """Each player puts in `share` before this street. On it, we bet `ours` and others raise."""
+    position, top = lineup.position(table.seat), max(table.bets.values(), default=0)
+    betting = Betting(lineup.game)
+    while not betting.finished and betting.round <= table.round:
+        seat, base = lineup.seats[betting.actor], betting.round_base
+        if betting.round < table.round:
+            wanted = share if not betting.round and share >= 2 * table.stakes.big_blind else 0
+        elif seat != table.seat:
+            wanted = base + table.bets.get(seat, 0) if betting.put[position] >= base + ours else 0
+        elif betting.top < min(base + top, lineup.game.all_in[position]):
+            wanted = base + ours
+        else:
+            break
+        action = betting.nearest_raise(wanted) if wanted > betting.top else CALL
+        betting = betting.after(FOLD if seat in table.folded else action)
+    return betting

@@ -14,7 +14,7 @@ from urllib.error import URLError
 from urllib.parse import SplitResult
 
 from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
-from regretless.adapters.venues.common.trace import Trace
+from regretless.adapters.venues.common.trace import WireTrace
 from regretless.games.support import product
 
 USER_AGENT = f"{product.NAME}/{product.VERSION}"  # venues may block a library's default
@@ -42,7 +42,7 @@ class Response(NamedTuple):
 class HttpClient:
     """For one host. Its opener has no handler for redirects, since requests carry keys."""
 
-    def __init__(self, url: SplitResult, trace: Trace, headers: Frame | None = None) -> None:
+    def __init__(self, url: SplitResult, trace: WireTrace, headers: Frame | None = None) -> None:
         self._origin, self._trace = f"{url.scheme.replace('ws', 'http')}://{url.netloc}", trace
         self._headers = {"Content-Type": "application/json", "User-Agent": USER_AGENT}
         self._headers |= headers or {}

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from regretless.adapters.table import Event, Turn
-from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import MALFORMED, Frame
+from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.adapters.venues.common.offers import Offer, Reply
 from regretless.games.rules.actions import Action
 from regretless.games.support.errors import RegretlessError
@@ -18,11 +18,11 @@ NETWORK_MARGIN = 1.5  # seconds; a round trip has been seen to take 0.4
 RESUMED_TURN = 3.0  # seconds allowed for a turn whose clock started while we were away
 
 
-class Protocol(ABC):
+class SocketProtocol(ABC):
     """One conversation, which may run over several connections in turn."""
 
-    def __init__(self, books: Books) -> None:
-        self.books = books
+    def __init__(self, ledger: SeatLedger) -> None:
+        self.ledger = ledger
         self.outbox: list[Frame] = []
         self.alarm: float | None = None  # asks for `wake` after this many seconds
         self.greeted = False  # on this connection
@@ -49,7 +49,7 @@ class Protocol(ABC):
     def feed(self, frame: Frame, now: float) -> list[Event]:
         self.now = now
         self.handle(frame)
-        return self.books.take_events()
+        return self.ledger.take_events()
 
     def handle(self, frame: Frame) -> None:
         kind = str(frame.get("type"))
@@ -58,11 +58,11 @@ class Protocol(ABC):
         try:
             self._handlers[kind](frame)
         except MALFORMED as error:
-            self.books.mishap("bad_frames", "ignored a frame", type=kind, why=repr(error))
+            self.ledger.fault("bad_frames", "ignored a frame", type=kind, why=repr(error))
 
 
 @dataclass(slots=True)
-class Request:
+class ActionRequest:
     """The turn that the venue is waiting for."""
 
     id: str
@@ -74,12 +74,12 @@ class Request:
     retried: bool = False
 
 
-class PlayingProtocol(Protocol):
+class PlayingProtocol(SocketProtocol):
     """Answers each turn once, again after a lost connection, and once more if it is rejected."""
 
-    def __init__(self, books: Books) -> None:
-        super().__init__(books)
-        self.request: Request | None = None
+    def __init__(self, ledger: SeatLedger) -> None:
+        super().__init__(ledger)
+        self.request: ActionRequest | None = None
         self._confirmed = False  # that the venue still wants this request, on this connection
 
     @property
@@ -87,7 +87,7 @@ class PlayingProtocol(Protocol):
     def in_hand(self) -> bool: ...
 
     @abstractmethod
-    def _action_frame(self, request: Request, reply: Reply) -> Frame: ...
+    def _action_frame(self, request: ActionRequest, reply: Reply) -> Frame: ...
 
     def opened(self) -> None:
         super().opened()
@@ -99,7 +99,9 @@ class PlayingProtocol(Protocol):
         if request is not None and request.id == turn.id and request.reply is None:
             self._reply(request, request.offer.reply(turn.view.betting, action))
 
-    def _ask(self, request: Request, seconds: float, read: Callable[[], View | Reply]) -> None:
+    def _ask(
+        self, request: ActionRequest, seconds: float, read: Callable[[], View | Reply]
+    ) -> None:
         """`read` gives the View, or the reply itself where there is nothing to decide."""
         self._confirmed = True
         if self.request is not None and self.request.id == request.id:
@@ -109,12 +111,12 @@ class PlayingProtocol(Protocol):
         try:
             spot = read()
         except MALFORMED as error:
-            self.books.mishap("unreadable_turns", "cannot read our turn", why=repr(error))
+            self.ledger.fault("unreadable_turns", "cannot read our turn", why=repr(error))
             spot = request.offer.give_up()
         if isinstance(spot, Reply):
             self._reply(request, spot)
         else:
-            self.books.events.append(Turn(spot, self.now + thinking_time(seconds), request.id))
+            self.ledger.events.append(Turn(spot, self.now + thinking_time(seconds), request.id))
 
     def _doubt_request(self) -> None:
         """Hold the answer back until the venue shows that it still waits, and then repeat it."""
@@ -122,17 +124,17 @@ class PlayingProtocol(Protocol):
         if self.request is not None:
             self.request.sent = False
 
-    def _retry(self, request: Request, reply: Reply) -> None:
+    def _retry(self, request: ActionRequest, reply: Reply) -> None:
         if not request.retried:
             request.retried = True
             self._reply(request, reply)
 
-    def _reply(self, request: Request, reply: Reply) -> None:
+    def _reply(self, request: ActionRequest, reply: Reply) -> None:
         request.reply, request.frame = reply, self._action_frame(request, reply)
         request.sent = False
         self._send(request)
 
-    def _send(self, request: Request) -> None:
+    def _send(self, request: ActionRequest) -> None:
         if request.frame is not None and self._confirmed and not request.sent:
             request.sent = True
             self.outbox.append(request.frame)

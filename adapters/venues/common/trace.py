@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 TRACE_FORMAT = 1
 
 
-class Trace:
+class WireTrace:
     """JSON lines with no keys in them. The file and its predecessor, `NAME.1`, share the cap."""
 
     def __init__(self, path: Path | None, megabytes: float, secrets: Secrets) -> None:

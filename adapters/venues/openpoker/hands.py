@@ -6,22 +6,23 @@ from collections.abc import Iterator, Mapping
 from regretless.adapters.venues.common.frames import Frame, cards, chips, player_name
 from regretless.adapters.venues.common.hands import (
     STREETS,
+    Blinds,
+    Lineup,
     Mismatch,
-    Move,
-    Seating,
-    Stakes,
+    SeatAction,
+    Snapshot,
+    approximate_hand,
     clockwise,
 )
-from regretless.adapters.venues.common.sketch import Snapshot, sketch
 from regretless.games.cards import Cards
 from regretless.games.record import HandRecord, Origin
 from regretless.games.view import View
 
-STAKES = Stakes(10, 20)
+STAKES = Blinds(10, 20)
 MAX_ACTIONS = 1000
 
 
-class Hand:
+class HandState:
     def __init__(self, hand_id: str) -> None:
         self.id = hand_id
         self.hole: Cards = ()
@@ -30,7 +31,7 @@ class Hand:
         self._names: dict[int, str] = {}
         self.stacks: dict[int, int] = {}  # at the start, of those who were dealt in
         self._state: Frame = {}
-        self._moves: list[Move] = []
+        self._moves: list[SeatAction] = []
         self._pot: int | None = None  # as of the last action; None if we missed the start
         self._added = Counter[int]()  # by seat, blinds aside
 
@@ -62,7 +63,7 @@ class Hand:
 
     def player_left(self, seat: int) -> None:
         if seat in self.stacks:
-            self._moves.append(Move(seat, "fold"))
+            self._moves.append(SeatAction(seat, "fold"))
 
     def table_state(self, frame: Frame) -> None:
         if frame["street"] not in STREETS:  # an idle table still shows the last hand's board
@@ -100,24 +101,24 @@ class Hand:
     def _leaves(self, stacks: Mapping[int, int], behind: Mapping[int, int]) -> bool:
         """Whether the actions so far, played from `stacks`, leave our pot and `behind`."""
         try:
-            seating = Seating.of(stacks, self._button, self._stakes, self._names)
-            betting = seating.replay(self._moves)
+            lineup = Lineup.of(stacks, self._button, self._stakes, self._names)
+            betting = lineup.replay(self._moves)
         except Mismatch:
             return False
-        left = {seat: betting.behind(at) for at, seat in enumerate(seating.seats)}
+        left = {seat: betting.behind(at) for at, seat in enumerate(lineup.seats)}
         return (betting.pot, left) == (self._pot, behind)
 
     def view(self, seat: int, pot: int, number: int) -> View | None:
         """None if all that is asked of us is a call that will be handed back."""
-        seating = self._seating()
-        betting = seating.replay(self._moves)
+        lineup = self._lineup()
+        betting = lineup.replay(self._moves)
         if betting.pot != pot:
             raise Mismatch(f"the actions add up to {betting.pot}, but the pot is {pot}")
         if betting.finished:
             return None
-        return seating.view(betting, seat, self.hole, self.board, number)
+        return lineup.view(betting, seat, self.hole, self.board, number)
 
-    def sketched_view(self, seat: int, number: int) -> View:
+    def approximate_view(self, seat: int, number: int) -> View:
         seats = _dealt_in(self._state)
         table = Snapshot(
             seat,
@@ -129,33 +130,33 @@ class Hand:
             bets={at: chips(it["bet"]) for at, it in seats.items()},
             folded={at for at, it in seats.items() if it.get("folded")},
         )
-        seating, betting = sketch(table, self._names)
-        return seating.view(betting, seat, self.hole, self.board, number)
+        lineup, betting = approximate_hand(table, self._names)
+        return lineup.view(betting, seat, self.hole, self.board, number)
 
     def record(
         self, result: Frame, seat: int, final: Mapping[int, int], number: int, table_id: str
     ) -> tuple[HandRecord, int]:
-        seating = self._seating()
+        lineup = self._lineup()
         try:
-            betting = seating.replay(self._moves)
+            betting = lineup.replay(self._moves)
         except Mismatch:
             betting = None
         if betting is None or not betting.finished:  # some events were lost
-            betting = seating.replay(_move(it, 0) for it in result["actions"])
+            betting = lineup.replay(_move(it, 0) for it in result["actions"])
         shown = {int(at): cards(hole) for at, hole in (result.get("shown_cards") or {}).items()}
         holes, origin = {seat: self.hole} | shown, Origin(id=self.id, table=table_id)
-        record = seating.record(betting, holes, self.board, final, number, origin)
-        return record, seating.position(seat)
+        record = lineup.record(betting, holes, self.board, final, number, origin)
+        return record, lineup.position(seat)
 
-    def _seating(self) -> Seating:
+    def _lineup(self) -> Lineup:
         if not self.stacks:
             raise Mismatch("the start of the hand was missed")
-        return Seating.of(self.stacks, self._button, self._stakes, self._names)
+        return Lineup.of(self.stacks, self._button, self._stakes, self._names)
 
     def _set_stakes(self, button: int, blinds: Frame) -> None:
         self._button = int(button)
         if blinds.get("big_blind"):
-            self._stakes = Stakes(chips(blinds["small_blind"]), chips(blinds["big_blind"]))
+            self._stakes = Blinds(chips(blinds["small_blind"]), chips(blinds["big_blind"]))
 
 
 def _dealt_in(state: Frame) -> dict[int, Frame]:
@@ -163,14 +164,14 @@ def _dealt_in(state: Frame) -> dict[int, Frame]:
     return {int(it["seat"]): it for it in state["seats"] if it.get("in_hand") or it.get("folded")}
 
 
-def _move(frame: Frame, added: int) -> Move:
+def _move(frame: Frame, added: int) -> SeatAction:
     seat, action, amount = int(frame["seat"]), frame["action"], chips(frame.get("amount"))
     if action in ("check", "call"):
-        return Move(seat, "call")
+        return SeatAction(seat, "call")
     if action in ("fold", "all_in"):
-        return Move(seat, action)
+        return SeatAction(seat, action)
     if action != "raise":
         raise Mismatch(f"{action!r} is not an action")
     if amount and frame.get("amount_mode") != "incremental":
-        return Move(seat, "raise_to", amount)
-    return Move(seat, "raise_by", amount or added)
+        return SeatAction(seat, "raise_to", amount)
+    return SeatAction(seat, "raise_by", amount or added)

@@ -7,13 +7,13 @@ from typing import Any
 
 from regretless.adapters.pacing import Backoff, Quota
 from regretless.adapters.venues.common.keys import (
+    KEY_REFUSED,
     OPENPOKER_KEY,
     checked_url,
     from_environment,
     refused,
 )
-from regretless.adapters.venues.common.link import KEY_REFUSED, RATE_LIMITED
-from regretless.adapters.venues.common.table import SocketTable
+from regretless.adapters.venues.common.sockets import RATE_LIMITED, SocketTable
 from regretless.adapters.venues.openpoker.hands import STAKES
 from regretless.adapters.venues.openpoker.protocol import (
     LEAST_BUY_IN,
@@ -44,16 +44,16 @@ class OpenPokerTable(SocketTable):
         self._key = from_environment(OPENPOKER_KEY, "the key that Open Poker gave you")
         super().__init__(settings, self._key)
         self.longest_wait = 300.0  # five opponents, each with a long clock
-        self._protocol = OpenPokerProtocol(self.books, self._buy_in, settings.rebuy)
-        self._socket = self._link("table", self._protocol)
-        self._playing = self._protocol, self._socket
+        self._protocol = OpenPokerProtocol(self.ledger, self._buy_in, settings.rebuy)
+        self._table = self._channel("table", self._protocol)
+        self._playing = self._protocol, self._table
 
     @property
     def game(self) -> Game:
         return holdem([self._buy_in] * 6, *STAKES)
 
     def summary(self) -> Mapping[str, Any]:
-        return self.books.summary("busts", "rebuys", "reconnections")
+        return self.ledger.summary("busts", "rebuys", "reconnections")
 
     async def _serve(self) -> None:
         protocol, backoff = self._protocol, Backoff(1, 20)
@@ -62,17 +62,17 @@ class OpenPokerTable(SocketTable):
         while True:
             await asyncio.sleep(attempts.wait(time.monotonic()))
             attempts.use(time.monotonic())
-            closed = await self._socket.converse(self._url.geturl(), additional_headers=headers)
+            closed = await self._table.converse(self._url.geturl(), additional_headers=headers)
             if closed.code in KEY_REFUSED:
                 raise refused(self.venue, OPENPOKER_KEY)
             if protocol.finished:
                 return
             if protocol.greeted:
                 self._reached = True
-                self.books.counts["reconnections"] += 1
+                self.ledger.counts["reconnections"] += 1
                 backoff.reset()
             await self._back_off(backoff, closed.reason, closed.code in RATE_LIMITED)
 
     async def _say_goodbye(self) -> None:
         self._protocol.leave()
-        await self._socket.flush()
+        await self._table.flush()

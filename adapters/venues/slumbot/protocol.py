@@ -1,10 +1,10 @@
 """Slumbot's requests and replies. There is no I/O here."""
 
 from regretless.adapters.table import Event, HandEnded, Turn
-from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import Frame, cards, chips
-from regretless.adapters.venues.common.hands import Seating
-from regretless.adapters.venues.slumbot.notation import format_action, parse_actions
+from regretless.adapters.venues.common.hands import Lineup
+from regretless.adapters.venues.common.ledger import SeatLedger
+from regretless.adapters.venues.common.notation import format_action, parse_actions
 from regretless.games.record import Origin
 from regretless.games.rules.actions import Action
 from regretless.games.rules.presets import HUNL
@@ -14,8 +14,8 @@ OPPONENT = "Slumbot"
 
 
 class SlumbotProtocol:
-    def __init__(self, books: Books, name: str) -> None:
-        self._books, self._name = books, name
+    def __init__(self, ledger: SeatLedger, name: str) -> None:
+        self._ledger, self._name = ledger, name
         self.token: str | None = None
         self._number = -1
         self._dealt = 0  # in Slumbot's current session
@@ -40,18 +40,18 @@ class SlumbotProtocol:
         """The last event is our Turn, or the end of the hand."""
         position = int(reply["client_pos"])
         names = (OPPONENT, self._name) if position else (self._name, OPPONENT)
-        seating, betting = Seating((0, 1), names, HUNL), parse_actions(reply["action"])
+        lineup, betting = Lineup((0, 1), names, HUNL), parse_actions(reply["action"])
         hole, board = cards(reply["hole_cards"]), cards(reply.get("board"))
         if reply.get("winnings") is None:
-            view = seating.view(betting, position, hole, board, self._number)
+            view = lineup.view(betting, position, hole, board, self._number)
             return [Turn(view, now + CLOCK, f"{self._number}/{reply['action']}")]
         won, stack = chips(reply["winnings"]), HUNL.stacks[0]
         holes = {position: hole, 1 - position: cards(reply.get("bot_hole_cards"))}
         final = {position: stack + won, 1 - position: stack - won}
-        record = seating.record(betting, holes, board, final, self._number, Origin(table=OPPONENT))
-        ended = HandEnded(record, seating.position(position))
+        record = lineup.record(betting, holes, board, final, self._number, Origin(table=OPPONENT))
+        ended = HandEnded(record, lineup.position(position))
         self._count_abandoned(reply, won)
-        return [*self._books.take_events(), ended]
+        return [*self._ledger.take_events(), ended]
 
     def _count_abandoned(self, reply: Frame, won: int) -> None:
         """What the hands that we gave up on came to, if Slumbot keeps a total."""
@@ -61,4 +61,4 @@ class SlumbotProtocol:
         if known is None and chips(reply.get("session_num_hands")) <= self._dealt:
             known = 0  # the session began with us
         if known is not None:
-            self._books.missed(self._total - won - known)
+            self._ledger.missed(self._total - won - known)

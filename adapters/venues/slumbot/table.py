@@ -46,7 +46,7 @@ class SlumbotTable(VenueTable):
         self._login = {"username": user, "password": password} if user else None
         self._path = url.path.rstrip("/")
         self._http = HttpClient(url, self._trace)
-        self._protocol = SlumbotProtocol(self.books, product.NAME)
+        self._protocol = SlumbotProtocol(self.ledger, product.NAME)
         self._backoff = Backoff(1, 60)
         self._action = CALL
         self._dealing = False
@@ -60,7 +60,7 @@ class SlumbotTable(VenueTable):
         return self._dealing
 
     def summary(self) -> Mapping[str, Any]:
-        return self.books.summary("abandoned_hands")
+        return self.ledger.summary("abandoned_hands")
 
     async def act(self, turn: Turn, action: Action) -> None:
         self._action = action
@@ -104,11 +104,11 @@ class SlumbotTable(VenueTable):
             try:
                 return self._read(await self._post("act", self._protocol.act(turn, action)))
             except Refused as error:
-                self.books.mishap("rejections", "Slumbot rejected our action", why=error)
+                self.ledger.fault("rejections", "Slumbot rejected our action", why=error)
                 humbler = CALL if action.kind == "r" else betting.check_or_fold()
                 return self._read(await self._post("act", self._protocol.act(turn, humbler)))
         except (Refused, FateUnknown) as error:
-            self.books.mishap("abandoned_hands", "abandoning the hand", why=error)
+            self.ledger.fault("abandoned_hands", "abandoning the hand", why=error)
             self._dealing = False
             await self._back_off(self._backoff, str(error))
             return []

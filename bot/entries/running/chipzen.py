@@ -17,9 +17,9 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import HandEnded, HandsMissed
 from regretless.adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
-from regretless.adapters.venues.common.books import Books
 from regretless.adapters.venues.common.frames import MALFORMED, Frame
-from regretless.adapters.venues.common.link import KEY_REFUSED
+from regretless.adapters.venues.common.keys import KEY_REFUSED
+from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.adapters.venues.common.offers import Reply
 from regretless.adapters.venues.common.protocol import thinking_time
 from regretless.bot.entries.manifest import Manifest, working_folder
@@ -38,8 +38,8 @@ class HostedPlayer:
     """The SDK sets no deadline and runs its hooks on its event loop, so the policy runs apart."""
 
     def __init__(self, folder: Path) -> None:
-        entry, self._books = Manifest.load(folder), Books()
-        self._hands, self._clock = MatchHands(self._books), SHORTEST_CLOCK_MS / 1000
+        entry, self._ledger = Manifest.load(folder), SeatLedger()
+        self._hands, self._clock = MatchHands(self._ledger), SHORTEST_CLOCK_MS / 1000
         self.report = Report(entry.policy, entry.match_seed())
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -71,7 +71,7 @@ class HostedPlayer:
         try:
             spot = self._hands.turn(request)
         except MALFORMED as error:
-            self._books.mishap("unreadable_turns", "cannot read our turn", why=repr(error))
+            self._ledger.fault("unreadable_turns", "cannot read our turn", why=repr(error))
             spot = offer.give_up()
         if not isinstance(spot, Reply):
             choice = self._wait_for(self._thinker.choose(spot, deadline))
@@ -82,12 +82,12 @@ class HostedPlayer:
     def close(self) -> Report:
         opponents = self._wait_for(self._thinker.opponents())
         self.report.opponents.update(opponents or {})
-        self.report.tables = [self._books.summary()]
+        self.report.tables = [self._ledger.summary()]
         self._wait_for(self._thinker.close())
         return self.report
 
     def _take_results(self) -> None:
-        for event in self._books.take_events():
+        for event in self._ledger.take_events():
             if isinstance(event, HandEnded):
                 self.report.add_hand(event.hand, event.position)
                 self._loop.call_soon_threadsafe(self._thinker.observe, event.hand, event.position)

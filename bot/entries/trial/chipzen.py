@@ -17,7 +17,7 @@ from websockets.sync.server import ServerConnection, serve
 
 from regretless.adapters.acpc.remote import LOOPBACK
 from regretless.adapters.venues.common.frames import Frame
-from regretless.adapters.venues.common.hands import Stakes
+from regretless.adapters.venues.common.hands import Blinds
 from regretless.bot.entries.libraries import copy_distribution
 from regretless.bot.entries.manifest import Manifest
 from regretless.bot.entries.trial.chipzen_hand import ChipzenHand
@@ -90,7 +90,7 @@ class _Rehearsal:
         self._say({"type": "match_start", "seats": seats})
         for number in range(hands):
             big, deal = _BIG_BLINDS[number % len(_BIG_BLINDS)], shuffled_deal(game, self._shuffler)
-            stakes, button = Stakes(big // 2, big), number % game.players
+            stakes, button = Blinds(big // 2, big), number % game.players
             self._play(ChipzenHand(number + 1, game.stacks, button, stakes, deal))
             self._trial.hands += 1
         self._say({"type": "match_end", "results": []})

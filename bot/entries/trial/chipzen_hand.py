@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from regretless.adapters.venues.common.frames import Frame
-from regretless.adapters.venues.common.hands import STREETS, Stakes, clockwise
+from regretless.adapters.venues.common.hands import STREETS, Blinds, clockwise
 from regretless.games.cards import CARD_NAMES, Cards
 from regretless.games.hand import Hand
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
@@ -26,7 +26,7 @@ def action_name(betting: Betting, action: Action) -> str:
 
 class ChipzenHand:
     def __init__(
-        self, number: int, stacks: Sequence[int], button: int, stakes: Stakes, deal: Deal
+        self, number: int, stacks: Sequence[int], button: int, stakes: Blinds, deal: Deal
     ) -> None:
         """`stacks` are by seat, with 0 for a seat that is out. `deal` may have spare holdings."""
         self.number, self.stacks, self.button, self.stakes = number, list(stacks), button, stakes

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from regretless.adapters.venues.common.hands import Stakes, clockwise
+from regretless.adapters.venues.common.hands import Blinds, clockwise
 from regretless.bot.arena.schedule import Schedule
 from regretless.bot.entries.trial.chipzen_hand import ChipzenHand
 from regretless.games.rules.actions import raise_to
@@ -113,7 +113,7 @@ class Match:
         for number in range(1, mock.most_hands + 1):
             level = min((number - 1) // mock.level_hands, len(schedule.big_blinds) - 1)
             big = schedule.big_blinds[level]
-            stakes = Stakes(big // 2, big, self.ante * big // 100)
+            stakes = Blinds(big // 2, big, self.ante * big // 100)
             hand = QuirkyHand(number, self.stacks, button, stakes, shuffled_deal(SIX_MAX, mock.rng))
             hand.quirks = self.quirks
             await self.play_hand(hand)

@@ -9,8 +9,8 @@ from regretless.games.record import HandRecord
 log = logging.getLogger(__name__)
 
 
-class Books:
-    """Numbers our hands, counts mishaps, and accounts for every change in our stack."""
+class SeatLedger:
+    """Numbers our hands, counts faults, and accounts for every change in our stack."""
 
     def __init__(self) -> None:
         self.counts = Counter[str]()
@@ -19,7 +19,7 @@ class Books:
         self._hand_id: str | None = None
         self._hand_number = -1
 
-    def number(self, hand_id: str) -> int:
+    def hand_number(self, hand_id: str) -> int:
         """Venues name hands, or count from 1 in each match. A policy needs one rising number."""
         if hand_id != self._hand_id:
             self._hand_id, self._hand_number = hand_id, self._hand_number + 1
@@ -46,11 +46,11 @@ class Books:
             self.counts["unrecorded_net"] += net
             self.events.append(HandsMissed(net))
 
-    def mishap(self, kind: str, event: str, **details: object) -> None:
+    def fault(self, kind: str, event: str, **details: object) -> None:
         self.counts[kind] += 1
         log.warning(event, extra={name: str(it)[:200] for name, it in details.items()})
 
     def summary(self, *kinds: str) -> dict[str, int]:
-        """These counts, and those of any other kind of mishap that there has been."""
+        """These counts, and those of any other kind of fault that there has been."""
         usual = {kind: self.counts[kind] for kind in (*kinds, "rejections")}
         return usual | {kind: count for kind, count in self.counts.items() if count}

@@ -1,10 +1,11 @@
-"""The thin layer that moves a Protocol's frames over a WebSocket."""
+"""The thin layer that moves a protocol's frames over a WebSocket, and the table built on it."""
 
 import asyncio
 import json
 import logging
 import time
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,19 +13,22 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from regretless.adapters.pacing import Quota
-from regretless.adapters.table import Event
+from regretless.adapters.table import Event, Turn
 from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, decode
 from regretless.adapters.venues.common.http import USER_AGENT
 from regretless.adapters.venues.common.keys import Secrets
-from regretless.adapters.venues.common.protocol import Protocol
-from regretless.adapters.venues.common.trace import Trace
+from regretless.adapters.venues.common.protocol import PlayingProtocol, SocketProtocol
+from regretless.adapters.venues.common.table import VenueTable
+from regretless.adapters.venues.common.trace import WireTrace
+from regretless.adapters.venues.settings import VenueSettings
+from regretless.games.rules.actions import Action
 
 # At the debug level websockets logs whole headers and frames, keys and all.
 _QUIET = logging.getLogger(f"{__name__}.websockets")
 _QUIET.setLevel(logging.WARNING)
 
 RATE_LIMITED = (429, 1008, 4009)
-KEY_REFUSED = (401, 403, 4001)
+_GOODBYE = 3.0
 
 
 class Closed(NamedTuple):
@@ -37,13 +41,13 @@ class _Connect(connect):
         return exc  # following one would hand our key to another host
 
 
-class Link:
+class Channel:
     def __init__(
         self,
         name: str,
-        protocol: Protocol,
+        protocol: SocketProtocol,
         emit: Callable[[Event], None],
-        trace: Trace,
+        trace: WireTrace,
         secrets: Secrets,
         frames_per_second: int,
         haste: float,
@@ -125,3 +129,59 @@ class Link:
         if frame is not None:
             for event in self._protocol.feed(frame, time.monotonic()):
                 self._emit(event)
+
+
+class SocketTable(VenueTable):
+    """A task of its own serves the sockets, so that pings are answered while the policy thinks."""
+
+    frames_per_second: int  # a little under the venue's limit
+
+    def __init__(self, settings: VenueSettings, *keys: str) -> None:
+        super().__init__(settings, *keys)
+        self._events: asyncio.Queue[Event | None] = asyncio.Queue()
+        self._playing: tuple[PlayingProtocol, Channel] | None = None
+
+    @abstractmethod
+    async def _serve(self) -> None:
+        """Connect, reconnect and play until there is no more to play."""
+
+    @abstractmethod
+    async def _say_goodbye(self) -> None:
+        """Give up the seat, or the place in a queue, while the sockets are still open."""
+
+    @property
+    def in_hand(self) -> bool:
+        unreported = not self._events.empty()
+        return unreported or (self._playing is not None and self._playing[0].in_hand)
+
+    async def events(self) -> AsyncGenerator[Event, None]:
+        self._trace.open()
+        serving = asyncio.create_task(self._serve())
+        serving.add_done_callback(lambda _: self._events.put_nowait(None))
+        try:
+            while (event := await self._events.get()) is not None:
+                if not isinstance(event, Turn) or self._is_open(event):
+                    yield event
+            serving.result()
+        finally:
+            try:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._say_goodbye(), _GOODBYE)
+            finally:
+                serving.cancel()
+                await asyncio.gather(serving, return_exceptions=True)
+                self._trace.close()
+
+    async def act(self, turn: Turn, action: Action) -> None:
+        if self._playing is not None:
+            protocol, channel = self._playing
+            protocol.answer(turn, action)
+            await channel.flush()
+
+    def _is_open(self, turn: Turn) -> bool:
+        request = self._playing[0].request if self._playing else None
+        return request is not None and request.id == turn.id
+
+    def _channel(self, name: str, protocol: SocketProtocol) -> Channel:
+        emit, rate, haste = self._events.put_nowait, self.frames_per_second, self.settings.haste
+        return Channel(name, protocol, emit, self._trace, self._secrets, rate, haste)

@@ -6,8 +6,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from regretless.coequal.documents import finite, loaded_document, save_document, words
+from regretless.coequal.documents import loaded_document, save_document
 from regretless.coequal.records.source import Source
+from regretless.games.support.fields import checked, list_of, required
 
 _KIND = "classes"
 
@@ -44,21 +45,23 @@ class Classes:
     @classmethod
     def load(cls, path: Path) -> "Classes":
         with loaded_document(path, _KIND, "classify --out") as saved:
-            source, edges = Source.from_json(saved["source"]), list(map(finite, saved["edges"]))
-            classes = [_class_from(it, source) for it in saved["classes"]]
+            source = Source.from_json(required(saved, "source", dict))
+            classes = [_class_from(it, source) for it in list_of(saved, "classes", dict)]
             if len({it.label for it in classes}) < len(classes):
                 raise ValueError("two classes have the same label")
             keys = [key for it in classes for key in it.deals]
             if len(set(keys)) < len(keys):
                 raise ValueError("a deal is in two classes")
-            return cls(source, words(saved["method"]), edges, classes, int(saved["left_out"]))
+            method, left_out = required(saved, "method", str), required(saved, "left_out", int)
+            return cls(source, method, [*list_of(saved, "edges", float)], classes, left_out)
 
 
 def _class_from(saved: Mapping[str, Any], source: Source) -> DealClass:
+    deals = required(saved, "deals", dict).items()
     return DealClass(
-        int(saved["label"]),
-        words(saved["name"]),
-        finite(saved["deviation"]),
-        list(map(finite, saved["histogram"])),
-        {source.key(key): finite(mean) for key, mean in saved["deals"].items()},
+        required(saved, "label", int),
+        required(saved, "name", str),
+        required(saved, "deviation", float),
+        [*list_of(saved, "histogram", float)],
+        {source.key(key): checked(mean, float, "a deal's mean score") for key, mean in deals},
     )

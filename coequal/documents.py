@@ -1,7 +1,6 @@
 """Versioned JSON files. They hold cards yet to be dealt, so only their owner may read them."""
 
 import json
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Any, BinaryIO
 from regretless.games.support.errors import BadInput
 from regretless.games.support.files import atomic_write, read_lines
 from regretless.games.support.parsing import parse_json
-from regretless.games.support.text import quoted
 
 VERSION = 1
 MAX_CHARACTERS, MAX_LINES = 300_000_000, 5_000_000
@@ -36,7 +34,7 @@ def save_document(path: Path, kind: str, content: Mapping[str, Any]) -> None:
 
 @contextmanager
 def loaded_document(path: Path, kind: str, maker: str) -> Iterator[dict[str, Any]]:
-    """Yields the content. Whatever the caller finds missing or mistyped in it becomes BadInput."""
+    """Yields the content. Whatever the caller finds wrong with it is said of the file."""
     stranger = BadInput(f"{path} is not a {kind} file, as `regretless coequal {maker}` writes")
     lines, size = list[str](), 0
     for line in read_lines(path):
@@ -55,19 +53,5 @@ def loaded_document(path: Path, kind: str, maker: str) -> Iterator[dict[str, Any
         raise BadInput(f"{path} is not of version {VERSION}, the one that this regretless reads")
     try:
         yield content
-    except KeyError as error:
-        raise BadInput(f"{path} is damaged: it lacks {error}") from error
-    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+    except ValueError as error:
         raise BadInput(f"{path} is damaged: {error}") from error
-
-
-def finite(value: Any) -> float:
-    if not isinstance(value, int | float) or not math.isfinite(value):
-        raise ValueError(f"{quoted(str(value))} is not a number")
-    return float(value)
-
-
-def words(value: Any) -> str:
-    if not isinstance(value, str):
-        raise ValueError(f"{quoted(json.dumps(value))} is not text")
-    return value

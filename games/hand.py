@@ -54,7 +54,8 @@ class Hand(NamedTuple):
     def view(self, position: int | None = None) -> View:
         """The filter between the dealer's cards and a seat: by default, the seat to act."""
         betting, (holes, board), number, names, _ = self
-        if position is None and (position := betting.actor) < 0:
+        position = betting.actor if position is None else position
+        if position < 0:
             raise BadInput("the hand is over, so nobody is to act")
         board = board[: betting.game.board_size[betting.round]]
         return View(betting, position, holes[position], board, number, names)

@@ -5,15 +5,15 @@ however often the server repeats it.
 """
 
 import logging
-import math
 
 from regretless.adapters.table import Event, HandEnded, Turn
-from regretless.adapters.websocket.messages import VERSION, Message, Refusal, decode, required
+from regretless.adapters.websocket.messages import VERSION, Message, Refusal, decode
 from regretless.adapters.websocket.requests import act_message
 from regretless.adapters.websocket.turns import view_from_json
 from regretless.games.notation.json_hands import hand_from_json
 from regretless.games.rules.actions import Action
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import required
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ class Conversation:
             if self._answer is not None:
                 self._replies.append(self._answer)
             return None
-        if not 0 <= seconds < math.inf:
+        if seconds < 0:
             raise BadInput(f"'seconds' is {seconds}")
         view = view_from_json(required(message, "view", dict))
         self._turn_id, self._answer = turn_id, None

@@ -10,12 +10,13 @@ from regretless.adapters.websocket.messages import (
     Message,
     Refusal,
     decode,
-    optional,
-    required,
+    refusing_malformed,
 )
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import MAX_CHIPS
+from regretless.games.support.errors import Malformed
+from regretless.games.support.fields import optional, required
 from regretless.games.support.text import quoted
 
 MAX_NAME_CHARACTERS = 24
@@ -63,15 +64,16 @@ class Signal(Enum):
 Request = Act | Signal
 
 
+@refusing_malformed()
 def parse_hello(frame: str | bytes) -> Hello:
     message = decode(frame)
     if message["type"] != "hello":
-        raise Refusal("malformed", f"the first message must be 'hello', not {_type(message)}")
+        raise Malformed(f"the first message must be 'hello', not {_type(message)}")
     if required(message, "protocol", int) != VERSION:
         raise Refusal("version", f"this server speaks only protocol {VERSION}")
     name, hands = optional(message, "name", str), optional(message, "hands", int)
     if hands is not None and hands < 1:
-        raise Refusal("malformed", "'hands' must be at least 1")
+        raise Malformed("'hands' must be at least 1")
     return Hello(
         Hello().name if name is None else player_name(name),
         optional(message, "token", str),
@@ -82,6 +84,7 @@ def parse_hello(frame: str | bytes) -> Hello:
     )
 
 
+@refusing_malformed()
 def parse_request(frame: str | bytes) -> Request:
     message = decode(frame)
     if message["type"] == "act":
@@ -90,7 +93,7 @@ def parse_request(frame: str | bytes) -> Request:
         return Signal(message["type"])
     except ValueError:
         known = ", ".join(["act", *(signal.value for signal in Signal)])
-        raise Refusal("malformed", f"{_type(message)} is not one of {known}") from None
+        raise Malformed(f"{_type(message)} is not one of {known}") from None
 
 
 def act_message(turn_id: str, action: Action) -> Message:
@@ -122,7 +125,7 @@ def table_name(text: str) -> str:
 def _parse_act(message: Message) -> Act:
     turn_id, verb = required(message, "id", str), required(message, "action", str)
     if verb not in _VERBS:
-        raise Refusal("malformed", f"'action' is {quoted(verb)}, not one of {', '.join(_VERBS)}")
+        raise Malformed(f"'action' is {quoted(verb)}, not one of {', '.join(_VERBS)}")
     if verb != "raise":
         return Act(turn_id, verb)
     total = required(message, "to", int)

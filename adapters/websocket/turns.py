@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from regretless.adapters.websocket.messages import Message, required
+from regretless.adapters.websocket.messages import Message
 from regretless.games.cards import CARD_NAMES, Cards, parse_cards
 from regretless.games.notation.betting import format_betting, parse_betting
 from regretless.games.notation.json_hands import game_from_json, game_to_json
@@ -11,6 +11,7 @@ from regretless.games.rules.actions import FOLD
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import check_cards
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import list_of, required
 from regretless.games.view import View
 
 
@@ -59,19 +60,19 @@ def view_from_json(data: Message) -> View:
     """The View of a turn, rebuilt through the rules, so that a policy can trust it."""
     game = game_from_json(data.get("game"))
     betting = parse_betting(game, required(data, "actions", str))
-    position, names = required(data, "position", int), required(data, "names", list)
+    position, names = required(data, "position", int), list_of(data, "names", str)
     if betting.finished or position != betting.actor:
         raise BadInput("the betting does not make it our turn")
-    if len(names) != game.players or not all(isinstance(name, str) for name in names):
+    if len(names) != game.players:
         raise BadInput(f"'names' must hold {game.players} names")
     hole = _cards(data, "hole", game.hole_cards)
     board = _cards(data, "board", game.board_size[betting.round])
     check_cards(game, hole + board)
-    return View(betting, position, hole, board, required(data, "hand", int), tuple(names))
+    return View(betting, position, hole, board, required(data, "hand", int), names)
 
 
 def _cards(data: Message, key: str, count: int) -> Cards:
-    cards = parse_cards("".join(map(str, required(data, key, list))))
+    cards = parse_cards("".join(list_of(data, key, str)))
     if len(cards) != count:
         raise BadInput(f"'{key}' has {len(cards)} cards, not {count}")
     return cards

@@ -3,13 +3,14 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from regretless.games.policy import Policy
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import optional, required
 from regretless.games.support.files import read_lines
-from regretless.games.support.parsing import parse_json
+from regretless.games.support.parsing import parse_object
 from regretless.games.support.seeds import fresh_seed
 from regretless.policies.registry import load_policy
 
@@ -44,12 +45,15 @@ class Manifest:
         path = folder / MANIFEST
         text = "".join(read_lines(path))
         try:
-            data = parse_json(text)
-            if data["format"] != FORMAT:
-                raise ValueError(f"it has format {data['format']}, and we read {FORMAT}")
-            game = Game.from_json(data["game"])
-            return cls(data["kind"], data["policy"], game, data["think"], data["seed"])
-        except (ValueError, LookupError, TypeError) as error:
+            data = parse_object(text, "it")
+            if required(data, "format", int) != FORMAT:
+                raise BadInput(f"it has format {data['format']}, and we read {FORMAT}")
+            if data.get("kind") not in get_args(Kind):
+                raise BadInput("its kind is unknown")
+            game = Game.from_json(required(data, "game", dict))
+            think, seed = optional(data, "think", float), optional(data, "seed", int)
+            return cls(data["kind"], required(data, "policy", str), game, think, seed)
+        except BadInput as error:
             raise BadInput(f"{path} does not describe an entry: {error}") from error
 
     def new_policy(self) -> Policy:

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from regretless.coequal.documents import finite, loaded_document, save_document
+from regretless.coequal.documents import loaded_document, save_document
 from regretless.coequal.records.holdem import require_heads_up_holdem
 from regretless.coequal.records.source import Source
 from regretless.games.rules.game import Game
 from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import list_of, required
 from regretless.games.support.text import quoted
 
 MAX_CONTESTANTS = 200
@@ -86,12 +87,13 @@ class Schedule:
     @classmethod
     def load(cls, path: Path) -> "Schedule":
         with loaded_document(path, _KIND, "deal") as saved:
-            source = Source.from_json(saved["source"])
+            source = Source.from_json(required(saved, "source", dict))
+            listed = required(saved, "contestants", dict)
             contestants = {
-                name: [_hand_from(hand, source) for hand in hands]
-                for name, hands in saved["contestants"].items()
+                name: [_hand_from(hand, source) for hand in list_of(listed, name, dict)]
+                for name in listed
             }
-            schedule = cls(source, list(map(finite, saved["pars"])), contestants)
+            schedule = cls(source, list(list_of(saved, "pars", float)), contestants)
             schedule.check()
             return schedule
 
@@ -112,4 +114,5 @@ class Schedule:
 
 
 def _hand_from(saved: Mapping[str, Any], source: Source) -> Hand:
-    return Hand(source.key(saved["deal"]), int(saved["class"]), int(saved["slot"]))
+    deal = source.key(required(saved, "deal", str))
+    return Hand(deal, required(saved, "class", int), required(saved, "slot", int))

@@ -15,7 +15,7 @@ from regretless.coequal.records.source import Source
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.errors import BadInput
 from regretless.games.support.files import read_lines
-from regretless.games.support.parsing import parse_json
+from regretless.games.support.parsing import parse_object
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +63,8 @@ def _stated_source(sample: Sequence[str]) -> Source:
         if SOURCE_MARK in line:
             text = line.partition(SOURCE_MARK)[2].strip(_BLANK).replace('""', '"')
             try:
-                return Source.from_json(parse_json(text))
-            except (ValueError, KeyError, TypeError):
+                return Source.from_json(parse_object(text, "it"))
+            except BadInput:
                 log.warning("the line that names the records' game is damaged, and is ignored")
     return Source()
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from regretless.coequal.records import holdem
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import optional, required
 
 Kind = Literal["doudizhu", "holdem", "plain"]
 
@@ -19,8 +20,6 @@ class Source:
 
     def key(self, text: str) -> str:
         """One spelling for a deal from a saved file, so that a repeat cannot hide."""
-        if not isinstance(text, str):
-            raise BadInput("a deal is not text")
         return holdem.deal_key(holdem.parse_deal(text)) if self.kind == "holdem" else text
 
     def to_json(self) -> dict[str, Any]:
@@ -28,7 +27,8 @@ class Source:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Source":
-        if data["kind"] not in get_args(Kind):
+        if data.get("kind") not in get_args(Kind):
             raise BadInput("the kind of its deals is unknown")
-        game = None if data["game"] is None else Game.from_json(data["game"])
-        return cls(data["kind"], game, bool(data["seeded"]))
+        stated = optional(data, "game", dict)
+        game = None if stated is None else Game.from_json(stated)
+        return cls(data["kind"], game, required(data, "seeded", bool))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from regretless.games.cards import Cards, format_cards, parse_cards
 from regretless.games.notation.betting import format_betting, parse_betting
@@ -13,14 +13,13 @@ from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.deals import check_cards
 from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_RAISES, Game
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import checked, list_of, optional, required
 from regretless.games.support.text import quoted
 
 VERSION_KEY = "regretless"
 VERSION = 1
 MAX_NAME = 200
 _MAX_REASON_DEPTH = 12
-
-Kind = TypeVar("Kind")
 
 
 def hand_to_json(hand: HandRecord) -> dict[str, Any]:
@@ -50,13 +49,13 @@ def hand_from_json(data: object) -> HandRecord:
         raise BadInput(f"the hand is in format {found}, but this regretless reads {VERSION}")
     game = game_from_json(data.get("game"))
     hand = HandRecord(
-        field_of(data, "number", int),
+        required(data, "number", int),
         list_of(data, "names", str),
-        parse_betting(game, field_of(data, "actions", str)),
+        parse_betting(game, required(data, "actions", str)),
         tuple(map(parse_cards, list_of(data, "holes", str))),
-        parse_cards(field_of(data, "board", str)),
-        tuple([_number("net", chips) for chips in field_of(data, "net", list)]),
-        tuple(map(_note_from_json, list_of(data, "notes", dict))),
+        parse_cards(required(data, "board", str)),
+        tuple([_number("net", chips) for chips in required(data, "net", list)]),
+        tuple(map(_note_from_json, list_of(data, "notes", dict, ()))),
     )
     add_extras(hand, data)
     check_hand(hand)
@@ -76,9 +75,8 @@ def _unusual_settings(game: Game) -> list[tuple[str, Any]]:
 
 
 def game_from_json(data: object) -> Game:
-    if not isinstance(data, dict):
-        raise BadInput("'game' must be an object")
-    settings = [(key, tuple(it) if isinstance(it, list) else it) for key, it in data.items()]
+    stated = checked(data, dict, "'game'")
+    settings = [(key, tuple(it) if isinstance(it, list) else it) for key, it in stated.items()]
     try:
         return _game_of(tuple(settings))
     except TypeError:
@@ -117,9 +115,9 @@ def add_extras(hand: HandRecord, data: Mapping[str, Any]) -> None:
     if "rake" in data:
         hand.rake = _number("rake", data["rake"])
     if "origin" in data:
-        stated = Origin()._asdict() | field_of(data, "origin", dict)
-        id_, date, table, currency = (field_of(stated, key, str) for key in Origin._fields[:4])
-        hand.origin = Origin(id_, date, table, currency, field_of(stated, "chips_per_unit", int))
+        stated = Origin()._asdict() | required(data, "origin", dict)
+        id_, date, table, currency = (required(stated, key, str) for key in Origin._fields[:4])
+        hand.origin = Origin(id_, date, table, currency, required(stated, "chips_per_unit", int))
 
 
 def check_hand(hand: HandRecord) -> None:
@@ -182,16 +180,16 @@ def note_to_json(note: DecisionNote) -> dict[str, Any]:
 def _note_from_json(data: dict[str, Any]) -> DecisionNote:
     data = {"probabilities": {}, "evs": {}, "reasons": {}, "seconds": 0} | data
     probabilities, evs = (
-        {_action(text): _number(key, it) for text, it in field_of(data, key, dict).items()}
+        {_action(text): _number(key, it) for text, it in required(data, key, dict).items()}
         for key in ("probabilities", "evs")
     )
     return DecisionNote(
-        field_of(data, "step", int),
+        required(data, "step", int),
         probabilities,
         evs,
-        plain_values(field_of(data, "reasons", dict)),
+        plain_values(required(data, "reasons", dict)),
         _number("seconds", data["seconds"]),
-        None if data.get("fallback") is None else field_of(data, "fallback", str),
+        optional(data, "fallback", str),
     )
 
 
@@ -233,28 +231,6 @@ def _tidy(chips: float) -> float:
 
 
 def _number(key: str, value: Any) -> float:
-    if type(value) not in (int, float) or not abs(value) <= MAX_SEATS * MAX_CHIPS:
+    if abs(number := checked(value, float, f"'{key}'")) > MAX_SEATS * MAX_CHIPS:
         raise BadInput(f"'{key}' must hold numbers of a sensible size")
-    number: float = value
     return number
-
-
-_KIND_NAMES = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
-
-
-def field_of(data: Mapping[str, Any], key: str, kind: type[Kind]) -> Kind:
-    """A required value of exactly this type."""
-    value = data.get(key)
-    if type(value) is not kind:
-        raise BadInput(
-            f"'{key}' " + (f"must be {_KIND_NAMES[kind]}" if key in data else "is missing")
-        )
-    return value
-
-
-def list_of(data: Mapping[str, Any], key: str, kind: type[Kind]) -> tuple[Kind, ...]:
-    """A list of values of exactly this type, empty if the key is missing."""
-    values = data.get(key, [])
-    if type(values) is not list or not {*map(type, values)} <= {kind}:
-        raise BadInput(f"'{key}' must be a list, each item {_KIND_NAMES[kind]}")
-    return tuple(values)

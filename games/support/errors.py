@@ -19,6 +19,10 @@ class BadInput(RegretlessError, ValueError):
     """The user's input is at fault. A command exits with status 2."""
 
 
+class Malformed(BadInput):
+    """Data from outside does not have the shape that its format demands."""
+
+
 class IllegalAction(BadInput):
     """The rules do not allow this action now."""
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from regretless.games.support.errors import BadInput
+from regretless.games.support.errors import BadInput, Malformed
+from regretless.games.support.fields import checked
 from regretless.games.support.files import read_lines
 
 MAX_NESTING = 64
@@ -17,7 +18,7 @@ _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_NESTING}}}", re.MULTILINE)
 
 
-class TooDeep(BadInput):
+class TooDeep(Malformed):
     def __init__(self, words: str = f"it is nested over {MAX_NESTING} levels deep") -> None:
         super().__init__(words)
 
@@ -25,6 +26,17 @@ class TooDeep(BadInput):
 def parse_json(text: str | bytes, decode: Callable[[str], Any] = json.loads) -> Any:
     """Raises ValueError, of which TooDeep is a kind."""
     return _within_limit(decode, text if isinstance(text, str) else text.decode("utf-8-sig"))
+
+
+def parse_object(text: str | bytes, what: str) -> dict[str, Any]:
+    """Raises Malformed unless `text` is a JSON object."""
+    try:
+        value = parse_json(text)
+    except TooDeep as error:
+        raise Malformed(f"{what} is refused: {error}") from None
+    except ValueError as error:
+        raise Malformed(f"{what} is not JSON: {error}") from None
+    return checked(value, dict, what)
 
 
 def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

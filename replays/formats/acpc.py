@@ -23,7 +23,6 @@ from regretless.games.notation.json_hands import (
     extras_to_json,
     game_from_json,
     game_to_json,
-    list_of,
 )
 from regretless.games.notation.states import format_state_line, parse_card_field
 from regretless.games.record import HandRecord
@@ -31,6 +30,7 @@ from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import UNLIMITED_STACK, Game
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import list_of
 from regretless.games.support.text import quoted
 from regretless.replays.formats.jsonl import parse_json_line
 from regretless.replays.formats.parsing import Broken, Lines, Parsed, attempt
@@ -169,7 +169,7 @@ def parse_state(
     check_names(names)
     hand = HandRecord(int(number), names, betting, holes, board, net)
     if stated:
-        hand.names = list_of(stated, "names", str) or names
+        hand.names = list_of(stated, "names", str, ()) or names
         add_extras(hand, stated)
         check_hand(hand)
     return check_payout(hand)

@@ -12,14 +12,13 @@ from regretless.games.cards import Cards, parse_cards
 from regretless.games.notation.json_hands import (
     add_extras,
     check_hand,
-    field_of,
     game_from_json,
-    list_of,
 )
 from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_STACK, Game
 from regretless.games.rules.pots import contested_pot
 from regretless.games.support.errors import BadInput
+from regretless.games.support.fields import list_of, required
 from regretless.games.support.parsing import TooDeep, parse_json, parse_toml
 from regretless.games.support.text import quoted
 from regretless.replays.formats.casino import LIMIT_CAPS, LoggedAction, play_moves
@@ -130,14 +129,14 @@ _cached = lru_cache(maxsize=256)(_plain)
 
 def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     """`number` serves if the hand states none."""
-    ours = parse_json_line(field_of(table, OUR_FIELD, str)) if OUR_FIELD in table else {}
+    ours = parse_json_line(required(table, OUR_FIELD, str)) if OUR_FIELD in table else {}
     if not isinstance(ours, dict):
         raise BadInput(f"'{OUR_FIELD}' must hold a JSON object")
     game, unit = game_and_unit(table, ours.get("game", {}))
-    names = list_of(table, "players", str) or tuple(f"p{at + 1}" for at in range(game.players))
+    names = list_of(table, "players", str, ()) or tuple(f"p{at + 1}" for at in range(game.players))
     if len(names) != game.players:
         raise BadInput(f"the hand has {len(names)} names for {game.players} players")
-    play = _play_of(list_of(table, "actions", str), game.players, unit)
+    play = _play_of(list_of(table, "actions", str, ()), game.players, unit)
     betting = play_moves(game, play.moves, names)
     shown = betting.unfolded if betting.showdown else ()
     hand = HandRecord(
@@ -208,7 +207,7 @@ def to_chips(amount: Number, unit: int) -> int:
 
 
 def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
-    variant = field_of(table, "variant", str)
+    variant = required(table, "variant", str)
     if variant not in ("NT", "FT"):
         name = _OTHER_VARIANTS.get(variant, "an unknown variant")
         raise BadInput(f"the hand is of {name} ({quoted(variant)}), and only hold'em is read")

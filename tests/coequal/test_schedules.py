@@ -100,7 +100,7 @@ def ada(content):
         (lambda it: ada(it)[0].update({"class": 9}), "does not have the same classes"),
         (lambda it: ada(it).pop(), "ada does not play each slot once"),
         (lambda it: ada(it).reverse(), "from the wrong seat"),
-        (lambda it: it.pop("pars"), "it lacks 'pars'"),
+        (lambda it: it.pop("pars"), "'pars' is missing"),
         (lambda it: it.update(version=2), "not of version 1"),
         (lambda it: it.update(format="regretless classes"), "is not a schedule file"),
     ],
@@ -116,8 +116,11 @@ def test_a_damaged_schedule_is_refused(tmp_path, change, words):
         (lambda it: it["classes"][0]["deals"].update(it["classes"][1]["deals"]), "in two classes"),
         (lambda it: it["classes"][0]["deals"].update(x=1), "'x' is not a hold'em deal"),
         (lambda it: it["classes"][0].update(label=1), "the same label"),
-        (lambda it: it["classes"][0].update(deviation=float("nan")), "'nan' is not a number"),
-        (lambda it: it["classes"][0].update(name=None), "'null' is not text"),
+        (
+            lambda it: it["classes"][0].update(deviation=float("nan")),
+            "'deviation' must be a number",
+        ),
+        (lambda it: it["classes"][0].update(name=None), "'name' is missing"),
     ],
 )
 def test_damaged_classes_are_refused(tmp_path, change, words):

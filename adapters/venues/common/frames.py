@@ -4,7 +4,8 @@ from typing import Any
 
 from regretless.games.cards import Cards, parse_cards
 from regretless.games.rules.game import MAX_CHIPS
-from regretless.games.support.parsing import parse_json
+from regretless.games.support.errors import Malformed
+from regretless.games.support.parsing import parse_object
 
 Frame = dict[str, Any]
 
@@ -17,10 +18,9 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 def decode(text: str | bytes) -> Frame | None:
     """The JSON object in `text`, or None if it holds anything else."""
     try:
-        frame = parse_json(text)
-    except ValueError:
+        return parse_object(text, "a frame")
+    except Malformed:
         return None
-    return frame if isinstance(frame, dict) else None
 
 
 def chips(amount: Any) -> int:

@@ -5,6 +5,7 @@ import filecmp
 import gzip
 import io
 import itertools
+import json
 import logging
 import os
 import re
@@ -34,20 +35,13 @@ def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
+# A library that guesses from the head of a stream would misread an accent that first comes later.
 codecs.register_error(_WINDOWS_FALLBACK, _as_windows_text)
 
 
 def with_home(text: str) -> str:
     """Expands a leading `~/` where no shell has, which would make a folder called `~`."""
     return os.path.expanduser(text) if text.startswith("~/") else text  # noqa: PTH111 (never raises)
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(head) > 1 and 0 in head[:2]:
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return "utf-8"
 
 
 def read_lines(path: Path | None) -> Iterator[str]:
@@ -64,7 +58,9 @@ def read_lines(path: Path | None) -> Iterator[str]:
             )
             if raw.peek(2).startswith(_GZIP_MAGIC):
                 raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
-            text = io.TextIOWrapper(raw, _encoding(raw.peek(2)), errors=_WINDOWS_FALLBACK)
+            text = io.TextIOWrapper(
+                raw, json.detect_encoding(raw.peek(4)), errors=_WINDOWS_FALLBACK
+            )
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise LineTooLong(f"{name}: a line is over {MAX_LINE_CHARACTERS:,} characters")

@@ -33,3 +33,10 @@ def test_an_endless_line_is_refused(tmp_path):
     path.write_bytes(gzip.compress(b"x" * 20 * MAX_LINE_CHARACTERS))
     with pytest.raises(BadInput, match="a line is over"):
         list(read_lines(path))
+
+
+@pytest.mark.parametrize("encodings", [["utf-8"], ["cp1252"], ["utf-8", "cp1252", "utf-8-sig"]])
+def test_an_accent_reads_the_same_late_in_a_long_file_and_in_joined_ones(tmp_path, encodings):
+    path = tmp_path / "log"
+    path.write_bytes((b"x" * 999 + b"\n") * 2000 + b"".join(map("Zoë\n".encode, encodings)))
+    assert list(read_lines(path))[2000:] == ["Zoë\n"] * len(encodings)

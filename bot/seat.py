@@ -5,6 +5,7 @@ import time
 from typing import NamedTuple
 
 from regretless.bot.decisions import checked
+from regretless.bot.fallbacks import FallbackCount
 from regretless.games.policy import Context, Decision, Policy
 from regretless.games.record import DecisionNote, HandRecord
 from regretless.games.rules.actions import Action
@@ -36,8 +37,13 @@ class Seat:
     def __init__(self, name: str, policy: Policy, seed: int, think: float = 0.0) -> None:
         self.name, self.policy = name, policy
         self.context = Context.seeded(seed, think)
-        self.fallbacks = 0
-        self._failures = 0
+        self.answers = self.fallbacks = self._failures = 0
+        self._first_reason = ""
+
+    @property
+    def fallback_count(self) -> FallbackCount:
+        decisions = self.answers + self.fallbacks
+        return FallbackCount(self.name, decisions, self.fallbacks, self._first_reason)
 
     def choose(self, view: View, context: Context | None = None) -> Choice:
         """Ask the policy and draw its action. A live clock passes a context with a deadline."""
@@ -46,6 +52,7 @@ class Seat:
             decision = checked(self.policy.decide(view, context), view.betting)
         except USER_FAULTS as error:
             return self.fall_back(view, describe_fault(error), time.perf_counter() - started)
+        self.answers += 1
         return Choice(decision.draw(context.rng), decision, time.perf_counter() - started)
 
     def fall_back(
@@ -53,6 +60,7 @@ class Seat:
     ) -> Choice:
         """Count a fallback and play `reserve`, or else check or fold."""
         self.fallbacks += 1
+        self._first_reason = self._first_reason or reason
         self._report("fallback", view.hand, view.betting, reason)
         action = reserve or view.betting.check_or_fold()
         return Choice(action, Decision.always(action), seconds, reason)

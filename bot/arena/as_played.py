@@ -2,6 +2,7 @@
 
 from regretless.bot.arena.entrants import EXEC_PREFIX, Entrant, entrant_of
 from regretless.bot.arena.seats import seated
+from regretless.bot.fallbacks import check_fallbacks
 from regretless.bot.seat import Seat
 from regretless.games.policy import Context, Decision, Policy
 from regretless.games.rules.game import Game
@@ -33,4 +34,6 @@ def exact_exploitability(policy: str | Entrant, game: Game) -> tuple[float, int]
         seat = Seat(prepared.name, prepared.policy, seed=0)
         player = seat.policy if seat.policy.exact_strategy else AsPlayed(seat)
         with blaming(seat.name, "strategy"):
-            return exploitability(player, game), seat.fallbacks
+            chips = exploitability(player, game)
+    check_fallbacks([seat.fallback_count])
+    return chips, seat.fallbacks

@@ -23,11 +23,12 @@ from regretless.bot.arena.schedule import Schedule
 from regretless.bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
 from regretless.bot.arena.workers import Workers
 from regretless.bot.dealing import play_hand
+from regretless.bot.fallbacks import FallbackCount, by_policy
 from regretless.games.hand import by_position
 from regretless.games.positions import big_blind_position
 from regretless.games.record import HandRecord, HandSink, Origin
 from regretless.games.rules.deals import shuffled_deal
-from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
 from regretless.games.support.jit import accelerate
 from regretless.games.support.seeds import derive
@@ -76,6 +77,7 @@ class EliminationResult:
     matches: int
     hands: int
     shares: list[Share]
+    fallback_counts: list[FallbackCount]
 
     @property
     def fallbacks(self) -> int:
@@ -89,7 +91,7 @@ class EliminationResult:
 @dataclass
 class _PlayedSet:
     wins: Floats
-    fallbacks: Ints
+    fallback_counts: list[FallbackCount] = field(default_factory=list)
     hands: int = 0
     failures: list[Failure] = field(default_factory=list)
     records: list[HandRecord] = field(default_factory=list)
@@ -103,12 +105,12 @@ def run_elimination(
 ) -> EliminationResult:
     """`progress` hears how many matches are over."""
     players, failures = len(plan.policies), FailureLog()
-    wins, fallbacks, hands = np.zeros((plan.sets, players)), np.zeros(players, dtype=np.int64), 0
+    wins, counts, hands = np.zeros((plan.sets, players)), list[FallbackCount](), 0
     work = partial(_play_set, plan, sink is not None)
     with closing((workers or Workers()).map(work, range(plan.sets))) as sets:
         for index, played in enumerate(sets):
             wins[index], hands = played.wins, hands + played.hands
-            fallbacks += played.fallbacks
+            counts = by_policy(counts + played.fallback_counts)
             failures.add(played.failures)
             if sink:
                 for record in played.records:
@@ -116,23 +118,23 @@ def run_elimination(
             if progress:
                 progress((index + 1) * players, "")
     shares = [
-        Share(entrant.name, name, float(won.mean()), share_ci95(won), count)
+        Share(entrant.name, name, float(won.mean()), share_ci95(won), count.fallbacks)
         for entrant, name, won, count in zip(
             plan.entrants,
             distinct_names(plan.entrants),
             wins.T / players,
-            fallbacks.tolist(),
+            counts,
             strict=True,
         )
     ]
-    return EliminationResult(plan.seed, plan.sets * players, hands, shares)
+    return EliminationResult(plan.seed, plan.sets * players, hands, shares, counts)
 
 
 def _play_set(plan: Elimination, keep_hands: bool, index: int) -> _PlayedSet:
     if plan.matches >= _WORTH_COMPILING:
         accelerate()
     players, seed = len(plan.policies), derive(plan.seed, "set", index)
-    played = _PlayedSet(np.zeros(players), np.zeros(players, dtype=np.int64))
+    played = _PlayedSet(np.zeros(players))
     order = random.Random(seed).sample(range(players), players)
     first_game = plan.schedule.game(0, [plan.schedule.stack] * players)
     for rotation in range(players):
@@ -140,7 +142,7 @@ def _play_set(plan: Elimination, keep_hands: bool, index: int) -> _PlayedSet:
             hands, stacks = _play_out(plan, seats, by_position(order, rotation), seed, keep_hands)
         leaders = np.array(stacks) == max(stacks)
         played.wins += leaders / leaders.sum()
-        played.fallbacks += [seat.fallbacks for seat in seats]
+        played.fallback_counts += [seat.fallback_count for seat in seats]
         played.failures += [failure for seat in seats for failure in seat.failures]
         played.hands += len(hands)
         if keep_hands:

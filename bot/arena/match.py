@@ -15,6 +15,7 @@ from regretless.bot.arena.seats import FailureLog
 from regretless.bot.arena.sequential import Verdict, surprise_in
 from regretless.bot.arena.variance.weights import LuckRemover
 from regretless.bot.arena.workers import Workers
+from regretless.bot.fallbacks import FallbackCount, by_policy
 from regretless.games.record import HandSink
 from regretless.games.support.arrays import Floats
 from regretless.games.support.intervals import RunningMean
@@ -81,7 +82,7 @@ class _Tally:
         self.aivat = _Series("aivat") if match.uses_aivat else None
         self.remover, self.failures = LuckRemover(), FailureLog()
         self.net: list[Floats] = []
-        self.fallbacks = np.zeros(match.game.players, dtype=np.int64)
+        self.fallback_counts: list[FallbackCount] = []
         self.seconds = np.zeros(match.game.players)
         self.blocks = self.shown = self.deals = 0
         self.surprise = 0.0
@@ -91,7 +92,7 @@ class _Tally:
         per_hand = mbb / self.match.rotations
         for piece in block:
             self.failures.add(piece.failures)
-            self.fallbacks += piece.fallbacks
+            self.fallback_counts = by_policy(self.fallback_counts + piece.fallback_counts)
             self.seconds += piece.seconds
             if piece.wrong_strategy and self.aivat:
                 log.warning("AIVAT is off for this match", extra={"reason": piece.wrong_strategy})
@@ -129,7 +130,7 @@ class _Tally:
             by_deal=np.concatenate(series.blocks[: self.blocks]),
             net=np.concatenate(self.net[: self.blocks]),
             blocks=self.match.blocks[: self.blocks],
-            fallbacks_by_policy=self.fallbacks.tolist(),
+            fallback_counts=self.fallback_counts,
             seconds=self.seconds.tolist(),
             verdict=self.verdict(),
             interrupted=interrupted,

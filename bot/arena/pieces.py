@@ -13,11 +13,12 @@ from regretless.bot.arena.seats import ArenaSeat, Failure, seated
 from regretless.bot.arena.variance.aivat import luck_in
 from regretless.bot.arena.variance.terms import TERMS, WrongStrategy
 from regretless.bot.dealing import play_hand
+from regretless.bot.fallbacks import FallbackCount
 from regretless.games.hand import by_position
 from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.deals import Deal, shuffled_deal
 from regretless.games.strength.equity import adjusted_net
-from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.arrays import Floats
 from regretless.games.support.jit import accelerate
 from regretless.games.support.seeds import derive
 
@@ -31,8 +32,8 @@ class Played:
     net: Floats  # [deal, rotation, policy]
     by_equity: Floats  # [deal, policy], summed over rotations
     terms: Floats  # [deal, policy, term], summed over rotations; no terms without AIVAT
-    fallbacks: Ints
     seconds: Floats
+    fallback_counts: list[FallbackCount] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     hands: list[HandRecord] = field(default_factory=list)
     wrong_strategy: str | None = None  # why the terms cannot be trusted
@@ -57,7 +58,7 @@ def play_piece(
                 on_deal(len(tables))
     played = dealer.played
     for seats in tables.values():
-        played.fallbacks += [seat.fallbacks for seat in seats]
+        played.fallback_counts += [seat.fallback_count for seat in seats]
         played.seconds += [seat.seconds for seat in seats]
         played.failures += [failure for seat in seats for failure in seat.failures]
     played.failures.sort(key=lambda failure: failure.hand)
@@ -77,7 +78,6 @@ class _Dealer:
             net=np.zeros((piece.deals, len(piece.rotations), players)),
             by_equity=np.zeros((piece.deals, players)),
             terms=np.zeros((piece.deals, players, TERMS if match.uses_aivat else 0)),
-            fallbacks=np.zeros(players, dtype=np.int64),
             seconds=np.zeros(players),
         )
 

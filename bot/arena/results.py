@@ -10,6 +10,7 @@ from regretless.bot.arena.entrants import distinct_names
 from regretless.bot.arena.intervals import block_means, ci95, running_mean
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.sequential import Verdict, anytime_radius, surprise_in
+from regretless.bot.fallbacks import FallbackCount
 from regretless.games.support.arrays import Floats
 
 
@@ -31,7 +32,7 @@ class MatchResult:
     by_deal: Floats  # [deal, policy], a hand's worth
     net: Floats  # [deal, rotation, policy], as really won
     blocks: list[int]  # the lengths of those that were played
-    fallbacks_by_policy: list[int]
+    fallback_counts: list[FallbackCount]  # by policy
     seconds: list[float]
     verdict: Verdict | None = None
     interrupted: bool = False
@@ -42,7 +43,7 @@ class MatchResult:
 
     @property
     def fallbacks(self) -> int:
-        return sum(self.fallbacks_by_policy)
+        return sum(count.fallbacks for count in self.fallback_counts)
 
     @property
     def matches(self) -> list[int] | None:
@@ -60,7 +61,7 @@ class MatchResult:
                 self._ci95(self.by_deal[:, policy]),
                 float(self.net[:, :, policy].mean()),
                 self._raw_ci95(policy),
-                self.fallbacks_by_policy[policy],
+                self.fallback_counts[policy].fallbacks,
                 self.seconds[policy],
             )
             for policy, name in enumerate(distinct_names(entrants))

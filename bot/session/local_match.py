@@ -9,6 +9,7 @@ from regretless.adapters.acpc.client import AcpcTable
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.acpc.dealer import Dealer
 from regretless.adapters.acpc.remote import LOOPBACK, SeatFailed
+from regretless.bot.fallbacks import check_fallbacks
 from regretless.bot.session.session import Session
 from regretless.games.policy import Policy
 from regretless.games.record import HandRecord
@@ -49,10 +50,14 @@ def local_match(
             for seat, port in enumerate(dealer.ports)
         ]
         threading.Thread(target=_deal, args=(dealer,), daemon=True).start()
-        for table, (other, policy) in zip(tables[1:], opponents.items(), strict=True):
-            arguments = (table, other, policy, derive(seed, other))
-            threading.Thread(target=_play, args=arguments, daemon=True).start()
+        sessions = [
+            _session(table, other, policy, derive(seed, other))
+            for table, (other, policy) in zip(tables[1:], opponents.items(), strict=True)
+        ]
+        for session in sessions:
+            threading.Thread(target=session.run_blocking, daemon=True).start()
         yield tables[0]
+    check_fallbacks(session.report.fallback_count for session in sessions)
 
 
 def _deal(dealer: Dealer) -> None:
@@ -60,7 +65,5 @@ def _deal(dealer: Dealer) -> None:
         dealer.run(_START_TIMEOUT)
 
 
-def _play(table: AcpcTable, name: str, policy: Policy, seed: int) -> None:
-    Session(
-        [table], lambda: policy, name=name, seed=seed, think=0, patience=LOCAL_PATIENCE
-    ).run_blocking()
+def _session(table: AcpcTable, name: str, policy: Policy, seed: int) -> Session:
+    return Session([table], lambda: policy, name=name, seed=seed, think=0, patience=LOCAL_PATIENCE)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from regretless.bot.fallbacks import FallbackCount, MostlyFellBack, check_fallbacks
 from regretless.bot.seat import Choice
 from regretless.games.record import HandRecord
 from regretless.games.support.errors import RegretlessError
@@ -24,6 +25,7 @@ class Report:
     thinking: float = 0.0  # seconds, in all
     slowest: float = 0.0
     fallbacks: int = 0
+    first_fallback: str = ""  # its cause
     opponents: dict[str, dict[str, Any]] = field(default_factory=dict)
     tables: list[Mapping[str, Any]] = field(default_factory=list)  # each table's own summary
     stopped: str = ""  # why; empty while playing
@@ -43,6 +45,18 @@ class Report:
         self.thinking += choice.seconds
         self.slowest = max(self.slowest, choice.seconds)
         self.fallbacks += choice.fallback is not None
+        self.first_fallback = self.first_fallback or choice.fallback or ""
+
+    @property
+    def fallback_count(self) -> FallbackCount:
+        return FallbackCount(self.policy, self.decisions, self.fallbacks, self.first_fallback)
+
+    def finish(self, stopped: str) -> None:
+        self.stopped = stopped
+        try:
+            check_fallbacks([self.fallback_count])
+        except MostlyFellBack as error:
+            self.error = self.error or error
 
     def to_json(self) -> dict[str, Any]:
         """A single table's summary is merged in, and those of several go under `tables`."""

@@ -61,7 +61,7 @@ class Session:
                 stack.callback(asyncio.create_task(chore).cancel)
             reasons = await asyncio.gather(*map(self._sit, self.players))
             self.report.tables = [player.table.summary() for player in self.players]
-            self.report.stopped = "; ".join(dict.fromkeys(reasons))
+            self.report.finish("; ".join(dict.fromkeys(reasons)))
         return self.report
 
     async def _sit(self, player: Player) -> str:

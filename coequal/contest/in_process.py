@@ -10,6 +10,7 @@ from regretless.bot.arena.entrants import Entrant, distinct_names, entrant_of, s
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.workers import Workers
+from regretless.bot.fallbacks import FallbackCount
 from regretless.coequal.contest.ranking import Standing, standings
 from regretless.coequal.contest.schedule import Schedule
 from regretless.coequal.records.holdem import parse_deal
@@ -24,25 +25,24 @@ HOUSE = "house"
 
 class _Sitting(NamedTuple):
     big_blinds: list[float]  # by hand
-    fallbacks: int
-    house_fallbacks: int
+    fallbacks: FallbackCount
+    house_fallbacks: FallbackCount
     hands: list[HandRecord]
 
 
 class ContestResult(NamedTuple):
     policies: Sequence[str]
     standings: list[Standing]  # in the order of the policies
-    fallbacks: list[int]
-    house_fallbacks: int
+    fallback_counts: list[FallbackCount]  # likewise, and then the house's in each sitting
 
     def to_json(self) -> dict[str, Any]:
-        by_policy = zip(self.policies, self.standings, self.fallbacks, strict=True)
+        by_policy = zip(self.policies, self.standings, self.fallback_counts, strict=False)
         return {
             "hands": sum(standing.hands for standing in self.standings),
-            "fallbacks": sum(self.fallbacks) + self.house_fallbacks,
+            "fallbacks": sum(count.fallbacks for count in self.fallback_counts),
             "results": [
-                {"policy": policy, **standing._asdict(), "fallbacks": fallbacks}
-                for policy, standing, fallbacks in by_policy
+                {"policy": policy, **standing._asdict(), "fallbacks": count.fallbacks}
+                for policy, standing, count in by_policy
             ],
         }
 
@@ -85,8 +85,7 @@ class Contest:
         return ContestResult(
             self.policies,
             standings(self.schedule, dict(zip(names, won, strict=True))),
-            [sitting.fallbacks for sitting in sittings],
-            sum(sitting.house_fallbacks for sitting in sittings),
+            [it.fallbacks for it in sittings] + [it.house_fallbacks for it in sittings],
         )
 
     def _match(self, name: str, entrant: Entrant) -> Match:
@@ -115,5 +114,5 @@ def _scheduled_deal(keys: Sequence[str], _game: Game, _seed: int, index: int, _t
 def _sit(keep_hands: bool, match: Match) -> _Sitting:
     hands: list[HandRecord] = []
     result = run_match(match, sink=hands.append if keep_hands else None)
-    house_fallbacks, fallbacks = result.fallbacks_by_policy
+    house_fallbacks, fallbacks = result.fallback_counts
     return _Sitting((result.net[:, 0, 1] / 1000).tolist(), fallbacks, house_fallbacks, hands)

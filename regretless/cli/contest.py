@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from regretless.bot.fallbacks import check_fallbacks
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
 from regretless.games.support.text import printable
 
@@ -54,13 +55,14 @@ def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_js
     if as_json:
         about = {"game": contest.game.describe(), "seed": contest.seed, "against": contest.house}
         print_json(about | report)
-        return
-    named = zip(result.standings, contest.policies, strict=True)
-    _print_standings([it._replace(name=f"{policy} as {it.name}") for it, policy in named])
-    results.print(
-        f"{report['hands']:,} hands of {contest.game.describe()}, against "
-        f"{printable(contest.house)}; seed {contest.seed}; {report['fallbacks']:,} fallbacks."
-    )
+    else:
+        named = zip(result.standings, contest.policies, strict=True)
+        _print_standings([it._replace(name=f"{policy} as {it.name}") for it, policy in named])
+        results.print(
+            f"{report['hands']:,} hands of {contest.game.describe()}, against "
+            f"{printable(contest.house)}; seed {contest.seed}; {report['fallbacks']:,} fallbacks."
+        )
+    check_fallbacks(result.fallback_counts)
 
 
 def report_standings(standings: Sequence["Standing"], as_json: bool) -> None:

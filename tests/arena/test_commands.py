@@ -34,7 +34,10 @@ def test_a_failing_policy_in_bot_py_is_reported_from_workers_with_its_hand(tmp_p
 
 @pytest.mark.parametrize("command", [match, tournament])
 def test_a_policy_that_prints_and_exits_spoils_no_result(command, caplog):
-    result = json.loads(invoke(command, f"{spec('Quitter')} call --game kuhn --hands 4 --json"))
+    line = f"{spec('Quitter')} call --game kuhn --hands 4 --json"
+    done = CliRunner().invoke(command.app, line.split())
+    result = json.loads(done.stdout)
+    assert "fell back in 4 of 4 decisions" in str(done.exception)
     assert (result["hands"], result["fallbacks"]) == (4, 4)
     assert caplog.records[0].reason.startswith("SystemExit: 0 (players.py:")
 

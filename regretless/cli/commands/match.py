@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from regretless.bot.fallbacks import check_fallbacks
 from regretless.cli import arena, contest, options
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
@@ -104,6 +105,7 @@ def match(
         with open_log(log) as sink, progress_bar("matches", count) as progress:
             shares = run_elimination(knockout, workers, sink, progress)
         print_json(shares.to_json()) if as_json else arena.print_elimination(shares)
+        check_fallbacks(shares.fallback_counts)
         return
 
     given = {"margin": margin, "error_rate": error_rate}
@@ -133,6 +135,7 @@ def match(
     if plot:
         shown = result.scores[:1] if len(policies) == 2 else result.scores
         plot_winnings([(score.name, result, at) for at, score in enumerate(shown)], plot)
+    check_fallbacks(result.fallback_counts)
     if result.interrupted:
         raise typer.Exit(1)
 

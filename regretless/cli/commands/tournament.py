@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from regretless.bot.fallbacks import check_fallbacks
 from regretless.cli import arena, options
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
@@ -90,6 +91,7 @@ def tournament(
         played = [table for table in result.tables if isinstance(table, MatchResult)]
         labels = [" v ".join(score.name for score in table.scores) for table in played]
         plot_winnings([(it, table, 0) for it, table in zip(labels, played, strict=True)], plot)
+    check_fallbacks(count for table in result.tables for count in table.fallback_counts)
 
 
 def _print_cross_table(result: "TournamentResult") -> None:

@@ -57,4 +57,4 @@ def join(
 ) -> list[object]:
     """The command that seats a policy and prints its report as JSON."""
     options = ["--game", game_file, "--policy", policy, "--seed", seed, "--think", think, "--json"]
-    return [*REGRETLESS, "play", f"acpc://{LOOPBACK}:{port}", *options, *more]
+    return [*REGRETLESS, "play", f"acpc://{LOOPBACK}:{port}", "--no-keep", *options, *more]

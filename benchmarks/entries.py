@@ -41,6 +41,7 @@ def on_the_reference_dealer(work, options):
     with subprocess.Popen([os.environ["ACPC_DEALER"], *match], cwd=work, **pipes) as dealer:
         ours, theirs = dealer.stdout.readline().split()
         opponent = [*REGRETLESS, "play", f"acpc://{LOOPBACK}:{theirs}", "--policy", "random"]
+        opponent.append("--no-keep")
         with (
             subprocess.Popen(opponent, stdout=subprocess.DEVNULL),
             EntryProcess(["./startme.sh", LOOPBACK, ours, "0"], entry, work, {}) as process,

@@ -56,7 +56,7 @@ class Watcher:
             advantage += math.log(modelled / counted)
         self.advantage.add(advantage)
         self.evidence.add(profile.leaky)
-        self.reader.watch(hand, [them])
+        self.reader.watch(hand, [them], 1 - them)
 
 
 def row(name, model, counted, advantage, evidence):

@@ -104,7 +104,7 @@ def run(load: Load, seconds: float) -> list[str]:
     names = ",".join(f"t{table}" for table in range(TABLES))
     command = [sys.executable, "-m", "regretless", "serve", "--port", "0", "--bots", load.house]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*command, "--tables", names], text=True, **pipes) as server:
+    with subprocess.Popen([*command, "--no-keep", "--tables", names], text=True, **pipes) as server:
         try:
             page = server.stdout.readline().strip()
             return asyncio.run(measure(page, psutil.Process(server.pid), load, seconds))

@@ -19,10 +19,10 @@ from regretless.bot.hosting.players.guest import Guest
 from regretless.bot.hosting.settings import TableSettings
 from regretless.bot.hosting.table import HostedTable
 from regretless.bot.hosting.visits import Sitting, Watching
+from regretless.bot.session.keeping import open_hand_log
 from regretless.games.record import HandRecord, HandSink
 from regretless.games.strength.tables import tables as evaluator_tables
 from regretless.games.support.errors import RegretlessError
-from regretless.replays.hand_log import HandLog
 
 log = logging.getLogger(__name__)
 
@@ -137,9 +137,9 @@ class Lobby:
         files = ExitStack()
         try:
             await table.seat_bots()
-            if self._logs is not None:
-                hand_log = files.enter_context(HandLog(_log_path(self._logs, name)))
-                sinks.insert(0, hand_log.append)
+            asked = self._logs and _log_path(self._logs, name)
+            if hand_log := files.enter_context(open_hand_log(asked, self.settings.keep, name)):
+                sinks.insert(0, hand_log)
         except BaseException:
             await table.dismiss_bots()
             raise

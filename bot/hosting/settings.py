@@ -31,6 +31,8 @@ class TableSettings:
     hands: int | None = None  # the table closes after this many
     study: bool = False
     seed: int | None = None  # None shuffles from the system's secure source
+    keep: bool = False  # hands go to the data folder
+    profiles: bool = False  # the bots remember guests from one sitting to the next
     hold: float = 60.0  # seconds for which an absent player's seat is safe from newcomers
 
     def __post_init__(self) -> None:

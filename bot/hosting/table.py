@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from datetime import UTC, datetime
 
 from regretless.adapters.websocket.messages import Message, Refusal
 from regretless.adapters.websocket.requests import Hello
@@ -12,13 +11,14 @@ from regretless.bot.hosting.display.pacing import Pacing
 from regretless.bot.hosting.display.scenes import Ending, Interval, LiveHand
 from regretless.bot.hosting.display.screen import Screen
 from regretless.bot.hosting.players.guest import Guest
-from regretless.bot.hosting.players.house_bot import HouseBot, bot_name, new_seat
+from regretless.bot.hosting.players.house_bot import HouseBot, bot_name, new_seat, remember_guests
 from regretless.bot.hosting.players.player import Player
 from regretless.bot.hosting.players.seating import Seating, unused_name
 from regretless.bot.hosting.settings import Stacks, TableSettings
 from regretless.bot.hosting.stakes import game_for_hand
+from regretless.bot.session.keeping import new_sitting, stamped
 from regretless.games.hand import Hand
-from regretless.games.record import HandRecord, HandSink, Origin
+from regretless.games.record import HandRecord, HandSink
 from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
 
@@ -32,7 +32,7 @@ class HostedTable:
         self.screen = Screen(settings, self.seating)
         self.pacing = Pacing(settings, self.seating, self.screen)
         self.bots: list[HouseBot] = []
-        self.hands = 0
+        self.hands, self.sitting = 0, new_sitting()
         self.seeded = settings.seed is not None  # whether someone could work out the cards
         self.ended: str | None = None  # why
         self._deals, self._sink = deals, sink
@@ -47,6 +47,7 @@ class HostedTable:
             seating.chairs[chair] = bot = HouseBot(seat, chair, seating.buy_in)
             self.bots.append(bot)
             await bot.thinker.prepare(settings.game)
+        remember_guests([bot.thinker.seat for bot in self.bots], settings)
 
     async def dismiss_bots(self) -> None:
         await asyncio.gather(*[bot.thinker.close() for bot in self.bots])
@@ -107,6 +108,7 @@ class HostedTable:
             return winner
         players = self.seating.move_button(players)
         game = game_for_hand(self.settings, self.hands, [player.stack for player in players])
+        await self._let_bots_learn(players)
         hand = await self._play(players, game, self._deals(game, self.hands))
         if self._sink is not None:
             self._sink(hand)  # first, so that a hand which cannot be logged is not paid either
@@ -116,6 +118,14 @@ class HostedTable:
         if not self._last_standing():
             await self.pacing.after_hand(hand)
         return self._last_standing()
+
+    async def _let_bots_learn(self, players: list[Player]) -> None:
+        """Before the deal, so that no decision shares its clock with any bot's learning."""
+        newcomers = [it.name for it in players if isinstance(it, Guest) and not it.hands]
+        for bot in self.bots:
+            await bot.thinker.finish_learning()
+            for name in newcomers:
+                await bot.meet(self.settings.game, name)
 
     def _ready_players(self) -> list[Player]:
         """Those to deal in, or nobody if the table must wait."""
@@ -149,9 +159,7 @@ class HostedTable:
                 contenders = [players[at] for at in hand.betting.unfolded]
                 await self.pacing.before_action(actor, contenders, asked)
             hand = hand.after(action, note)
-        record, now = hand.record(), datetime.now(UTC).isoformat(timespec="seconds")
-        record.origin = Origin(date=now, table=self.name)
-        return record
+        return stamped(hand.record(), self.sitting, self.hands, self.name)
 
     async def _settle(self, players: list[Player], hand: HandRecord) -> None:
         studied = [at for at, it in enumerate(players) if isinstance(it, HouseBot)]

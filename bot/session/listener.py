@@ -4,6 +4,7 @@ import logging
 from typing import TYPE_CHECKING
 
 from regretless.adapters.table import HandEnded
+from regretless.bot.session.keeping import new_sitting, stamped
 from regretless.bot.session.report import Report
 from regretless.games.notation.states import format_state_line
 from regretless.games.record import HandSink
@@ -32,11 +33,11 @@ class Recorder(Listener):
     """Passes each hand to a sink, such as a log file."""
 
     def __init__(self, sink: HandSink) -> None:
-        self._sink = sink
+        self._sink, self._sitting = sink, new_sitting()
 
     def hand_ended(self, ended: HandEnded, report: Report) -> None:
         try:
-            self._sink(ended.hand)
+            self._sink(stamped(ended.hand, self._sitting, report.hands))
         except RegretlessError:
             log.error("this hand is not in the log", extra={"hand": format_state_line(ended.hand)})
             raise

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import math
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,6 +30,9 @@ PATIENCE = 2.0  # seconds allowed on top of twice the thinking budget
 _WIND_DOWN = 0.25  # the share of the time, up to a second, between "answer now" and the cut-off
 _GRACE = 0.5  # seconds for a late call to return before its thread is left behind
 _HOUSEKEEPING = 10.0  # seconds for a call that no table is waiting on
+_TICK = 0.1  # seconds between looks at the load
+
+_busy: dict["Thinker", asyncio.Future[Any]] = {}  # who shares this process, and their last call
 
 
 class Thinker:
@@ -39,6 +43,7 @@ class Thinker:
         self._worker = Worker(f"policy {seat.name}")
         self._reserve: Policy | None = None
         self._caught_up: asyncio.Future[None] | None = None  # queued behind a late call
+        self._learning: asyncio.Future[None] | None = None
 
     async def prepare(self, game: Game) -> None:
         """Let the policy load, however long that takes."""
@@ -46,25 +51,31 @@ class Thinker:
             await self._run(lambda: self._load(game))
 
     async def choose(self, view: View, deadline: float = math.inf) -> Choice:
-        """A legal action by `deadline`, which is on `time.monotonic`, whatever the policy does."""
+        """A legal action by `deadline`, which is on `time.monotonic`, whatever the policy does.
+
+        When more policies are busy than there are cores, each gets that much less to think.
+        """
         started, usual = time.monotonic(), self.seat.context
         if not await self._recover((deadline - started) / 4):
             return self.fall_back(view, "still stuck in earlier calls", started)
+        await self.finish_learning((started + deadline) / 2)
         now = time.monotonic()
-        allowed = max(min(deadline - now, 2 * usual.think + self._patience), 0)
+        allowed = max(min(deadline - now, self._allowance), 0)
         usable = allowed - min(_WIND_DOWN * allowed, 1.0)
-        context = Context(usual.rng, usual.seed, min(usual.think, usable), now + usable)
-        clock = asyncio.timeout(allowed)
+        think = usual.think * min(_cores() / len({*_busy, self}), 1)
+        context = Context(usual.rng, usual.seed, min(think, usable), now + usable)
+        answer = self._submit(lambda: self._decide(view, context))
         try:
-            async with clock:
-                decision = await self._run(lambda: self._decide(view, context))
+            if not await _in_time(answer, self._allowance, deadline):
+                waited = time.monotonic() - now
+                return self.fall_back(view, f"no answer within {waited:.2g} s", started)
+            decision = answer.result()
         except Exception as error:
-            reason = (
-                f"no answer within {allowed:.3g} s" if clock.expired() else describe_fault(error)
-            )
-            return self.fall_back(view, reason, started)
+            return self.fall_back(view, describe_fault(error), started)
         finally:
             context.cancel.set()
+            if answer.cancel():
+                self._caught_up = self._worker.submit(lambda: None)
         return Choice(decision.draw(usual.rng), decision, time.monotonic() - started)
 
     def fall_back(self, view: View, reason: str, started: float) -> Choice:
@@ -75,7 +86,13 @@ class Thinker:
     def observe(self, hand: HandRecord, position: int) -> None:
         """Queue a finished hand for the policy, ahead of its next decision."""
         if not self._jammed:
-            self._worker.submit(lambda: self.seat.observe(hand, position))
+            self._learning = self._submit(lambda: self.seat.observe(hand, position))
+
+    async def finish_learning(self, deadline: float = math.inf) -> None:
+        """Learning has an allowance of its own, so that it takes none of a decision's."""
+        learning, self._learning = self._learning, None
+        if learning is not None and not await _in_time(learning, self._allowance, deadline):
+            _busy.pop(self, None)  # it may never end
 
     async def opponents(self, limit: float | None = _HOUSEKEEPING) -> Opponents | None:
         return await self.call(_plain_opponents, limit)
@@ -100,10 +117,24 @@ class Thinker:
     async def close(self) -> None:
         await self.call(lambda policy: policy.close())
         self._worker.stop()
+        _busy.pop(self, None)
+
+    @property
+    def _allowance(self) -> float:
+        return 2 * self.seat.context.think + self._patience
+
+    def _submit(self, call: Callable[[], Result]) -> asyncio.Future[Result]:
+        _busy[self] = future = self._worker.submit(call)
+        future.add_done_callback(self._rest)
+        return future
+
+    def _rest(self, call: asyncio.Future[Any]) -> None:
+        if _busy.get(self) is call:
+            del _busy[self]
 
     async def _run(self, call: Callable[[], Result]) -> Result:
         try:
-            return await self._worker.submit(call)
+            return await self._submit(call)
         except asyncio.CancelledError:
             self._caught_up = self._worker.submit(lambda: None)
             raise
@@ -146,6 +177,19 @@ class Thinker:
                 self._caught_up = None
                 self._worker.replace()
         return True
+
+
+async def _in_time(call: asyncio.Future[Any], allowance: float, deadline: float) -> bool:
+    """Wait for a call. Policies share one interpreter, so it is charged only its share of time."""
+    while not call.done() and (left := min(allowance, deadline - time.monotonic())) > 0:
+        tick = min(left, _TICK)
+        await asyncio.wait([call], timeout=tick)
+        allowance -= tick if tick < _TICK else tick / max(len(_busy), 1)
+    return call.done()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _plain_opponents(policy: Policy) -> Opponents:

@@ -14,6 +14,7 @@ from regretless.games.strength.tables import tables
 from regretless.games.strength.win_rates import win_rates
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.errors import BadInput
+from regretless.games.support.user_data import profiles_path
 from regretless.games.view import View
 from regretless.policies.agent.advice import Advice, advise, reasons_for
 from regretless.policies.agent.departure import Stance, depart
@@ -23,7 +24,7 @@ from regretless.policies.agent.reader import Reader
 from regretless.policies.agent.rival import Rival
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.opponents.ranges import ModelledPlayer
-from regretless.policies.opponents.store import ProfileStore, default_path
+from regretless.policies.opponents.store import ProfileStore
 from regretless.policies.opponents.types import load_types, shipped_types
 
 if TYPE_CHECKING:
@@ -42,12 +43,16 @@ class ThresholdsPolicy(Policy):
         library = shipped_types() if types is None else load_types(Path(str(types)))
         self.reader = Reader(library, None, None)
         if profiles:
-            self.remember_opponents(None if profiles is True else Path(str(profiles)))
+            self.remember_opponents(None if profiles is True else ProfileStore(Path(str(profiles))))
 
-    def remember_opponents(self, path: Path | None = None) -> None:
+    def remember_opponents(self, store: ProfileStore | None = None) -> None:
         """Keep profiles between runs, by default in the user's store. The first store stays."""
         if self.reader.store is None:
-            self.reader.store = ProfileStore(path or default_path())
+            self.reader.store = store or ProfileStore(profiles_path())
+
+    def recall(self, game: Game, name: str) -> None:
+        """Fit a stored profile now, which the first decision would otherwise have to do."""
+        self.reader.rival(game, [name], 0)
 
     def prepare(self, game: Game) -> None:
         tables()

@@ -1,6 +1,5 @@
 """Watching a table: each finished hand goes to the profile of each opponent in it."""
 
-import hashlib
 from collections.abc import Sequence
 
 from regretless.games.record import HandRecord
@@ -11,7 +10,7 @@ from regretless.policies.agent.rival import Rival
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.opponents.profile import Observation, Profile
 from regretless.policies.opponents.spots import Sighting
-from regretless.policies.opponents.store import ProfileStore
+from regretless.policies.opponents.store import Account, ProfileStore
 from regretless.policies.opponents.types import Clusters, TypeLibrary
 
 MOST_RIVALS = 200  # in memory; the one seen longest ago makes room
@@ -28,19 +27,19 @@ class Reader:
     def rival(self, game: Game, names: Sequence[str], position: int, ours: int = 0) -> Rival:
         """Without names, a player is known by where they sit, counted from our seat."""
         name = names[position] if names else f"seat {(position - ours) % game.players}"
-        key = name, _kind_of(game)
+        key = name, kind_of(game)
         if key not in self.rivals:
             past = self.store.load(*key, game.rounds) if self.store and names else []
             profile = Profile(self._clusters, self.library.drift(game), past)
             self.rivals[key] = Rival(name, profile, game)
         return self.rivals[key]
 
-    def watch(self, hand: HandRecord, positions: Sequence[int], ours: int = 0) -> None:
-        """Learn of the players at `positions`."""
-        counts, kind = tendencies_of(hand.betting), _kind_of(hand.game)
+    def watch(self, hand: HandRecord, positions: Sequence[int], ours: int | None) -> None:
+        """Learn of the players at `positions`, from our seat or else from a log."""
+        counts, kind = tendencies_of(hand.betting), kind_of(hand.game)
         anchor = self.blueprint if self.blueprint and self.blueprint.fits(hand.game) else None
         for position in positions:
-            rival = self.rival(hand.game, hand.names, position, ours)
+            rival = self.rival(hand.game, hand.names, position, ours or 0)
             rival.game = hand.game
             sighting = Sighting.of(hand, position)
             scores = score_hand(hand, position, sighting, rival.profile, anchor)
@@ -48,18 +47,12 @@ class Reader:
             rival.add(observation, in_use=anchor is None or rival.warrant > 0)
             self.rivals[rival.name, kind] = self.rivals.pop((rival.name, kind))
             if self.store and hand.names:
-                self.store.add(rival.name, kind, _digest(hand, position), observation)
+                self.store.add(rival.name, kind, Account.of(hand, ours), observation)
         while len(self.rivals) > MOST_RIVALS:
             del self.rivals[next(iter(self.rivals))]
 
 
-def _kind_of(game: Game) -> str:
+def kind_of(game: Game) -> str:
     """Games of one kind share a profile, whatever the stakes and the number of seats."""
     cards = f"{game.suits}x{game.ranks} {game.hole_cards}+{game.board_cards}"
     return f"{'limit' if game.limit else 'no-limit'} {'holdem' if game.is_holdem else cards}"
-
-
-def _digest(hand: HandRecord, position: int) -> str:
-    """The same for every witness of a hand, so that it is stored once."""
-    public = hand.number, hand.names, position, hand.board, hand.betting, hand.origin.id
-    return hashlib.blake2b(ascii(public).encode(), digest_size=8).hexdigest()

@@ -3,16 +3,20 @@
 Rows are only ever added or aged out, so bots that share a store merge what they saw.
 """
 
+import hashlib
 import json
 import logging
 import math
-import os
 import sqlite3
-import sys
 import threading
 from collections import deque
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
+from regretless.games.cards import format_cards
+from regretless.games.notation.betting import format_betting
+from regretless.games.record import HandRecord
 from regretless.games.rules.game import MAX_SEATS
 from regretless.games.support.parsing import parse_json
 from regretless.games.tendencies import Tendencies
@@ -33,7 +37,8 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT_VERSION};
     COMMIT;
 """
-_INSERT = "INSERT OR IGNORE INTO hands (player, game, digest, observation) VALUES (?, ?, ?, ?)"
+_ALIKE = "SELECT id, digest FROM hands WHERE player = ? AND game = ? AND digest BETWEEN ? AND ?"
+_INSERT = "INSERT INTO hands (player, game, digest, observation) VALUES (?, ?, ?, ?)"
 _LATEST = "FROM hands WHERE player = ? AND game = ? ORDER BY id DESC"
 _AGE_OUT = f"DELETE FROM hands WHERE id IN (SELECT id {_LATEST} LIMIT -1 OFFSET {MEMORY})"
 _WAIT_IN_PLAY, _WAIT_AT_THE_ENDS = 50, 5000  # milliseconds, for another bot's write
@@ -45,14 +50,34 @@ class _Unusable(sqlite3.DatabaseError):
     """A database, but not one that we may write to."""
 
 
-def default_path() -> Path:
-    """Where live play keeps profiles: REGRETLESS_PROFILES, or the user's folder for data."""
-    if chosen := os.environ.get("REGRETLESS_PROFILES"):
-        return Path(chosen)
-    usual = {"win32": "AppData/Local", "darwin": "Library/Application Support"}
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home fails where there is no home)
-    folder = os.environ.get("XDG_DATA_HOME") or home / usual.get(sys.platform, ".local/share")
-    return Path(folder, "regretless", "profiles.sqlite")
+class Account(NamedTuple):
+    """What tells a hand from others. Its public play alone cannot: every sitting has its folds."""
+
+    play: str  # a digest of what every witness saw
+    witness: str  # the position that saw it live, or nothing for a hand from a log
+    marks: tuple[str, ...]  # its id, its date and each holding: empty where unknown
+
+    @classmethod
+    def of(cls, hand: HandRecord, witness: int | None) -> "Account":
+        play = _digest(hand.number, hand.names, hand.board, format_betting(hand.betting))
+        known = hand.origin.id, hand.origin.date, *[format_cards(sorted(it)) for it in hand.holes]
+        marks = tuple([it and _digest(it) for it in known])
+        return cls(play, "" if witness is None else str(witness), marks)
+
+    @classmethod
+    def parse(cls, digest: str) -> "Account":
+        play, _serial, witness, *marks = f"{digest}:".split(":")  # a damaged one too
+        return cls(play, witness, tuple(marks))
+
+    def digest(self, serial: int) -> str:
+        return ":".join([self.play, str(serial), self.witness, *self.marks])
+
+    def retells(self, stored: "Account") -> bool:
+        """A seat sees each hand once, and before any log has it."""
+        if self.witness and stored.witness in ("", self.witness):
+            return False
+        pairs = zip(self.marks, stored.marks, strict=False)
+        return all(ours == theirs for ours, theirs in pairs if ours and theirs)
 
 
 class ProfileStore:
@@ -61,9 +86,12 @@ class ProfileStore:
     A damaged or foreign file is left as it is, and a second file beside it takes its place.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, ignored: Collection[str] = (), recalls: bool = True) -> None:
+        """Players who are `ignored` have no profile here. Unless it `recalls`, it only writes."""
         self.path, self.problem = path, ""
-        self.unsaved: deque[tuple[str, str, str, str]] = deque(maxlen=_MOST_UNSAVED)
+        self._ignored, self._recalls = ignored, recalls
+        self._logged: set[int] = set()  # rows that a hand from a log has accounted for
+        self.unsaved: deque[tuple[str, str, Account, str]] = deque(maxlen=_MOST_UNSAVED)
         self._spare = path.with_name(f"{path.name}.spare") if path.name else path
         self._connection: sqlite3.Connection | None = None
         self._players: set[tuple[str, str]] = set()
@@ -71,6 +99,8 @@ class ProfileStore:
 
     def load(self, player: str, game: str, rounds: int) -> list[Observation]:
         """Oldest first. A row that cannot be read is passed over."""
+        if player in self._ignored or not self._recalls:
+            return []
         query, key = f"SELECT observation {_LATEST} LIMIT {MEMORY}", (_storable(player), game)
         with self._lock:
             rows = self._try(query, key)
@@ -79,11 +109,13 @@ class ProfileStore:
             log.warning("some stored hands are damaged", extra={"path": str(self.path)})
         return [observation for observation in read if observation is not None]
 
-    def add(self, player: str, game: str, digest: str, observation: Observation) -> None:
-        """Keep a hand until `save`. One whose digest is stored already is left out."""
+    def add(self, player: str, game: str, account: Account, observation: Observation) -> None:
+        """Keep a hand until `save`. One that another witness has stored is left out."""
+        if player in self._ignored:
+            return
         with self._lock:
             self._players.add((_storable(player), game))
-            self.unsaved.append((_storable(player), game, digest, json.dumps(observation)))
+            self.unsaved.append((_storable(player), game, account, json.dumps(observation)))
 
     def save(self) -> None:
         with self._lock:
@@ -110,14 +142,31 @@ class ProfileStore:
             connection = self._connect()
             connection.execute(f"PRAGMA busy_timeout = {wait}")
             with connection:
-                connection.executemany(_INSERT, self.unsaved)
+                connection.execute("BEGIN IMMEDIATE")
+                logged = self._insert_unsaved(connection)
                 connection.executemany(_AGE_OUT, self._players if age_out else ())
         except (sqlite3.Error, OSError) as error:
             if self._moved_on(error):
                 self._write(wait, age_out)
         else:
             self.unsaved.clear()
+            self._logged |= logged
             self.problem = ""
+
+    def _insert_unsaved(self, connection: sqlite3.Connection) -> set[int]:
+        """Returns the rows that hands from a log stand for. No row stands for two of them."""
+        logged: set[int] = set()
+        for player, game, account, observation in self.unsaved:
+            bounds = f"{account.play}:", f"{account.play};"
+            alike = connection.execute(_ALIKE, (player, game, *bounds)).fetchall()
+            free = (it for it in alike if it[0] not in logged and it[0] not in self._logged)
+            row = next((at for at, digest in free if account.retells(Account.parse(digest))), None)
+            if row is None:
+                digest = account.digest(serial=max(alike)[0] if alike else 0)
+                row = connection.execute(_INSERT, (player, game, digest, observation)).lastrowid
+            if row is not None and not account.witness:
+                logged.add(row)
+        return logged
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
@@ -155,6 +204,10 @@ class ProfileStore:
             log.warning("profiles cannot be saved; play goes on", extra=details)
         self.problem = self.problem if busy else str(error)
         return False
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.blake2b(ascii(facts).encode(), digest_size=8).hexdigest()
 
 
 def _storable(name: str) -> str:

@@ -22,10 +22,12 @@ _PROGRESS_EVERY = 2_000
 Extract = TypeVar("Extract")
 
 LogsArgument = Annotated[
-    list[Path],
+    list[Path] | None,
     typer.Argument(
-        metavar="FILE...",
-        help="Logs, or folders of them: ACPC, PHH, PokerStars or JSON Lines, plain or gzipped.",
+        metavar="[FILE...]",
+        show_default=False,
+        help="Logs, or folders of them: ACPC, PHH, PokerStars or JSON Lines, plain or gzipped. "
+        "Default: the hands that `serve` and `play` have kept.",
     ),
 ]
 LoggedGameOption = Annotated[

@@ -12,6 +12,7 @@ import psutil
 from regretless.adapters.websocket.access import Access, is_loopback
 from regretless.bot.hosting.lobby import Lobby
 from regretless.bot.hosting.service import Address, hosting, http_base, until_stopped
+from regretless.cli.keeping import say_what_is_kept
 from regretless.cli.output import status
 from regretless.games.notation.json_hands import hand_to_json
 from regretless.games.record import HandSink
@@ -46,6 +47,7 @@ def announce(lobby: Lobby, access: Access, host: str, port: int, out: TextIO) ->
     """The page's address comes first and alone on standard output, for scripts to read."""
     own = Address(http_base(_EVERY_INTERFACE.get(host, host), port), access.join_token)
     print(own.page(), file=out, flush=True)
+    say_what_is_kept(hands=lobby.settings.keep, profiles=lobby.settings.profiles)
     shared = Address(access.public_url or http_base(_reachable(host), port), access.join_token)
     if personal := lobby.personal_tables():
         status.print(f"{lobby.settings.game.describe()}. Send each contestant their own link:")

@@ -1,14 +1,23 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
+from itertools import chain
 
 import pytest
 
-from regretless.games.rules.presets import HUNL, LEDUC
+from regretless.bot.dealing import play_hands
+from regretless.bot.hosting.stakes import with_players
+from regretless.bot.seat import Seat
+from regretless.games.record import Origin
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC
 from regretless.games.support.errors import RegretlessError
+from regretless.games.support.user_data import profiles_path
 from regretless.policies.agent.policy import Agent
 from regretless.policies.agent.seeding import seed_profiles
-from regretless.policies.opponents import store as storing
+from regretless.policies.registry import load_policy
 from tests.agent.support import play
+from tests.support import FORMAT_1
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +62,50 @@ def test_two_bots_share_a_store_and_a_hand_is_kept_once(path, hands):
     assert recalled(path).hands == 40
     assert seed_profiles(hands, path) == {"us": 40, "them": 40}
     assert recalled(path).hands == recalled(path, name="us").hands == 40
+
+
+def sitting(seed, game=HUNL, names=("us", "them")):
+    seats = [Seat(name, load_policy("fold"), 0) for name in names]
+    return list(play_hands(game, seats, 12, seed))
+
+
+@pytest.mark.parametrize("game", [HUNL, KUHN], ids=["hunl", "kuhn"])
+def test_sittings_that_look_alike_all_count_and_their_logs_add_nothing(path, game):
+    sittings = [sitting(seed, game) for seed in (1, 2, 2)]
+    for played in sittings:
+        watch(Agent(profiles=path), played).close()
+    assert recalled(path, game).hands == 36
+    for _ in range(2):
+        assert seed_profiles(chain(*sittings), path) == {"us": 36, "them": 36}
+        assert recalled(path, game).hands == recalled(path, game, "us").hands == 36
+
+
+def test_logs_seeded_one_at_a_time_all_count(path):
+    for seed in (1, 2, 1):
+        seed_profiles(sitting(seed), path)
+    assert recalled(path).hands == 24
+    for name in "ab":  # the same cards, but a log that knows its sittings apart
+        named = [replace(it, origin=Origin(f"{name}{it.number}")) for it in sitting(3)]
+        seed_profiles(named, path)
+    assert recalled(path).hands == 48
+
+
+def test_a_hand_that_two_seats_saw_counts_once_in_every_sitting(path):
+    game = with_players(HUNL, 3)
+    for seed in (1, 2):
+        bots = {name: Agent(profiles=path) for name in ("us", "ally")}
+        for hand in sitting(seed, game, ("us", "ally", "them")):
+            for name in sorted(bots, reverse=seed == 2):
+                bots[name].observe(hand.seen_by(at := hand.names.index(name)), at)
+        for bot in bots.values():
+            bot.close()
+    assert recalled(path, game).hands == 24
+
+
+def test_a_store_of_the_first_release_takes_new_hands(tmp_path):
+    path = shutil.copy(FORMAT_1 / "profiles.sqlite", tmp_path)
+    watch(Agent(profiles=path), sitting(1, names=("us", "loose-passive"))).close()
+    assert recalled(path, name="loose-passive").hands == 40 + 12
 
 
 def test_hands_wait_while_another_bot_holds_the_lock(path, hands):
@@ -110,5 +163,5 @@ def test_the_users_store_is_used_only_on_request(tmp_path, hands, monkeypatch):
     agent = Agent()
     agent.remember_opponents()
     watch(agent, hands[:2]).close()
-    assert storing.default_path() == tmp_path / "regretless" / "profiles.sqlite"
-    assert recalled(storing.default_path()).hands == 2
+    assert profiles_path() == tmp_path / "regretless" / "profiles.sqlite"
+    assert recalled(profiles_path()).hands == 2

@@ -1,17 +1,22 @@
 """A late, hanging or failing policy costs a counted fallback, and never the seat."""
 
+import asyncio
+import os
 import sys
 import threading
 import time
 
 import pytest
 
+from regretless.bot.seat import Seat
+from regretless.bot.session.thinker import Thinker
 from regretless.bot.session.worker import MAX_THREADS
 from regretless.games.policy import Decision, Policy
 from regretless.games.rules.actions import CALL, raise_to
 from regretless.games.support.errors import BadInput
 from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
 from tests.session.support import MemoryTable, play
+from tests.support import view_from
 
 
 @pytest.fixture
@@ -131,3 +136,37 @@ def test_one_seed_gives_one_match():
         return [hand.betting for hand in play(MemoryTable(30), RandomPlayer, seed=seed)[1]]
 
     assert betting(1) == betting(1) != betting(2)
+
+
+def test_learning_is_not_on_a_decisions_clock():
+    class Slow(AlwaysCall):
+        def observe(self, hand, position):
+            time.sleep(0.6)
+
+        def decide(self, view, context):
+            time.sleep(0.6 * view.hand)
+            return super().decide(view, context)
+
+    assert play(MemoryTable(2), Slow, patience=1)[0].fallbacks == 0
+
+
+def test_policies_that_share_a_process_think_less_and_do_not_fail():
+    budgets, core = [], threading.Lock()
+
+    class Works(AlwaysCall):
+        def decide(self, view, context):
+            budgets.append(context.think)
+            with core:
+                time.sleep(0.02)
+            return super().decide(view, context)
+
+    async def all_at_once(count):
+        thinkers = [Thinker(Seat("works", Works(), 0, think=0.1), 0.3) for _ in range(count)]
+        choices = await asyncio.gather(*[it.choose(view_from("1:0::|AsKd")) for it in thinkers])
+        await asyncio.gather(*[it.close() for it in thinkers])
+        return [choice.fallback for choice in choices]
+
+    assert asyncio.run(all_at_once(1)) == [None] and budgets == [0.1]
+    count = 50 + os.cpu_count()
+    assert asyncio.run(all_at_once(count)) == [None] * count
+    assert min(budgets) <= 0.1 * os.cpu_count() / count + 1e-9

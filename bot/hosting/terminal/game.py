@@ -11,12 +11,13 @@ from regretless.adapters.websocket.requests import player_name
 from regretless.bot.hosting.decks import shuffled_deals
 from regretless.bot.hosting.display.insight import explain_decisions, public_read, shown_to
 from regretless.bot.hosting.display.reviews import review_hands
-from regretless.bot.hosting.players.house_bot import bot_name, new_seat
+from regretless.bot.hosting.players.house_bot import bot_name, new_seat, remember_guests
 from regretless.bot.hosting.players.seating import unused_name
 from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings
 from regretless.bot.hosting.terminal import prose
 from regretless.bot.hosting.terminal.prompt import HELP, menu_of, parse_move
 from regretless.bot.seat import Seat
+from regretless.bot.session.keeping import new_sitting, open_hand_log, stamped
 from regretless.games.hand import Hand, by_position
 from regretless.games.notation.pictures import describe_action, picture_of_view, story_of_hand
 from regretless.games.record import HandRecord, HandSink
@@ -25,7 +26,6 @@ from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput, blaming
 from regretless.games.support.text import printable
 from regretless.games.view import View
-from regretless.replays.hand_log import HandLog
 
 _TABLE = "terminal"
 _HANDS_KEPT = 500
@@ -43,6 +43,8 @@ def play_terminal(
     hands: int | None = None,
     seed: int | None = None,
     log: Path | None = None,
+    keep: bool = False,
+    profiles: bool = False,
     study: bool = False,
     name: str = "Hero",
     sink: HandSink | None = None,
@@ -51,14 +53,16 @@ def play_terminal(
     """The person at standard input plays the policy, which takes every other seat."""
     bots = (policy_spec,) * (game.players - 1)
     think = DEFAULT_THINK if think is None else think
-    settings = TableSettings(game, bots, think, hands=hands, study=study, seed=seed)
+    settings = TableSettings(
+        game, bots, think, hands=hands, study=study, seed=seed, profiles=profiles
+    )
     with ExitStack() as stack:
-        sinks = [] if log is None else [stack.enter_context(HandLog(log)).append]
+        hand_log = stack.enter_context(open_hand_log(log, keep, _TABLE))
         table = TerminalTable(settings, player_name(name), sys.stdin, out or sys.stdout)
         stack.callback(table.close)
         table.seat_bots()
         with suppress(_Quit, KeyboardInterrupt):
-            table.play([*sinks, *filter(None, [sink])])
+            table.play([*filter(None, [hand_log, sink])])
         return table.results()
 
 
@@ -68,6 +72,7 @@ class TerminalTable:
         self._bots: list[Seat] = []
         self._seen: list[HandRecord] = []  # the latest hands, as the person saw them
         self._hands, self._net = 0, 0.0
+        self._sitting = new_sitting()
 
     def seat_bots(self) -> None:
         for chair, spec in enumerate(self._settings.bots):
@@ -75,6 +80,7 @@ class TerminalTable:
             self._bots.append(new_seat(spec, name, self._settings, _TABLE, chair))
             with blaming(name, "prepare"):
                 self._bots[-1].policy.prepare(self._settings.game)
+        remember_guests(self._bots, self._settings)
 
     def play(self, sinks: list[HandSink]) -> None:
         settings, deals = self._settings, shuffled_deals(self._settings.seed, _TABLE)
@@ -87,7 +93,7 @@ class TerminalTable:
             self._say(f"\n--- Hand {self._hands} ---")
             while not hand.finished:
                 hand = self._act(hand, seats[hand.actor])
-            record = hand.record()
+            record = stamped(hand.record(), self._sitting, self._hands, _TABLE)
             for sink in sinks:
                 sink(record)
             self._settle(record, seats)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from regretless.cli.keeping import logs_or_kept
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import (
     KeepDuplicatesOption,
@@ -39,7 +40,7 @@ Players = Mapping[str, Mapping[str, Any]]
 
 @app.command()
 def opponents(
-    logs: LogsArgument,
+    logs: LogsArgument = None,
     player: Annotated[list[str] | None, typer.Option(help="Only this player. May repeat.")] = None,
     min_hands: Annotated[int, typer.Option(min=1, help="Leave out players with fewer hands.")] = 1,
     by_position: Annotated[bool, typer.Option("--by-position", help="Add each position.")] = False,
@@ -61,6 +62,7 @@ def opponents(
 
     if as_json and as_csv and out is None:
         raise BadInput("--json and --csv each need standard output alone: give --out for the CSV")
+    logs = logs_or_kept(logs)
     check_outputs(logs, out)
     report, profiles = ReadReport(), PlayerStatistics()
     for hand_counts in read_with_progress(

@@ -11,10 +11,12 @@ import typer
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.venues.settings import VenueSettings
 from regretless.bot.session.controls import Limits
+from regretless.bot.session.keeping import open_hand_log, remember_opponents
 from regretless.bot.session.listener import Listener, Recorder
 from regretless.bot.session.session import Session
 from regretless.bot.session.thinker import PATIENCE
 from regretless.cli import acpc_options, mqtt_options, options, venue_options
+from regretless.cli.keeping import KeepOption, say_what_is_kept
 from regretless.cli.lazy import new_app
 from regretless.cli.live import checks, play_options
 from regretless.cli.live.closing import close_with
@@ -25,8 +27,7 @@ from regretless.games.notation.gamefile import load_game
 from regretless.games.policy import Policy
 from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import fresh_seed
-from regretless.policies.registry import load_policy, split_options
-from regretless.replays.hand_log import open_log
+from regretless.policies.registry import load_policy
 
 app = new_app()
 
@@ -42,6 +43,7 @@ def play(
     patience: play_options.PatienceOption = PATIENCE,
     seed: options.SeedOption = None,
     log: options.LogOption = None,
+    keep: KeepOption = True,
     as_json: options.JsonOption = False,
     name: play_options.NameOption = None,
     opponent: play_options.OpponentOption = None,
@@ -78,11 +80,13 @@ def play(
     checks.check_positive("--stop-loss", stop_loss)
     checks.check_positive("--patience", patience)
     rules = load_game(game, stack)
+    profiles = profiles and keep
     if TERMINAL in kinds:
         if len(kinds) > 1:
             raise BadInput("the terminal is one table by itself")
         from regretless.bot.hosting.terminal import play_terminal
 
+        say_what_is_kept(hands=keep and log is None, profiles=profiles)
         result = play_terminal(
             rules,
             policy,
@@ -90,6 +94,8 @@ def play(
             hands=hands,
             seed=seed,
             log=log,
+            keep=keep,
+            profiles=profiles,
             study=study,
             name=name or "Hero",
             out=sys.stderr if as_json else sys.stdout,
@@ -117,7 +123,9 @@ def play(
     telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
     seed = fresh_seed() if seed is None else seed
     scoring = _scoring(addresses, seed)
-    with open_log(log) as sink, redirect_stdout(sys.stderr):  # a user's policy may print
+    say_what_is_kept(hands=keep and log is None, profiles=keep_profiles)
+    # A user's policy may print.
+    with open_hand_log(log, keep, "play") as sink, redirect_stdout(sys.stderr):
         session = Session(
             tables,
             partial(_new_policy, policy, keep_profiles),
@@ -133,9 +141,9 @@ def play(
 
 
 def _new_policy(spec: str, keep_profiles: bool) -> Policy:
-    policy, chosen_already = load_policy(spec), "profiles" in split_options(spec)[1]
-    if keep_profiles and not chosen_already and hasattr(policy, "remember_opponents"):
-        policy.remember_opponents()
+    policy = load_policy(spec)
+    if keep_profiles:
+        remember_opponents(policy, spec)
     return policy
 
 

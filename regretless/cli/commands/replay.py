@@ -11,6 +11,7 @@ import typer
 
 from regretless.cli import log_reports
 from regretless.cli.config import refuse_unused
+from regretless.cli.keeping import logs_or_kept
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import (
     KeepDuplicatesOption,
@@ -78,7 +79,7 @@ TopOption = Annotated[int | None, _option("Output", min=1, max=20_000, help=_TOP
 @app.command()
 def replay(
     ctx: typer.Context,
-    logs: LogsArgument,
+    logs: LogsArgument = None,
     player: PlayerOption = None,
     hand: HandOption = None,
     min_pot: MinPotOption = 0,
@@ -117,6 +118,7 @@ def replay(
     if sum([hands_to_stdout, as_json, show or step]) > 1 or (hands_to_stdout and review):
         raise BadInput("--json, --show and --to without --out each need standard output alone")
     table, converted = (out, None) if to == "csv" else (None, out)
+    logs = logs_or_kept(logs)
     check_outputs([*logs, *files_named(game, policy)], table, html, converted_log=converted)
     selection = Selection(player, parse_numbers(hand) if hand is not None else (), min_pot, max_pot)
     show = show or step or (hand is not None and not (as_json or to or html or review))

@@ -10,6 +10,7 @@ import typer
 from regretless.bot.hosting.settings import DEFAULT_THINK, Stacks
 from regretless.cli import contest
 from regretless.cli.config import refuse_unused
+from regretless.cli.keeping import KeepOption
 from regretless.cli.lazy import new_app
 from regretless.cli.mqtt_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption, ThinkOption
@@ -51,6 +52,7 @@ def serve(
     log: Annotated[
         Path | None, typer.Option(help="A folder for the logs, one NAME.jsonl for each table.")
     ] = None,
+    keep: KeepOption = True,
     seed: SeedOption = None,
     as_json: JsonOption = False,
     schedule: contest.ScheduleOption = None,
@@ -104,6 +106,8 @@ def serve(
         hands=hands if schedule is None else None,
         study=study,
         seed=seed,
+        keep=keep and log is None,
+        profiles=keep and schedule is None,
     )
     names = [table_name(name.strip()) for name in tables.split(",")] if tables else []
     access = Access.for_server(host, join_token, public_url)

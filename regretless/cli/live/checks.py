@@ -19,7 +19,7 @@ _BOT_SEATS = (ACPC, WEBSOCKET, VENUE)
 _MEANT_FOR: dict[str, Collection[str]] = {
     **dict.fromkeys(("opponent", "t_response", "t_hand", "t_per_hand"), (ACPC,)),
     **dict.fromkeys(("url", "trace", "trace_mb", "buy_in", "rebuy", "queue", "matches"), (VENUE,)),
-    **dict.fromkeys(("stop_loss", "duration", "idle", "patience", "profiles", "mqtt"), _BOT_SEATS),
+    **dict.fromkeys(("stop_loss", "duration", "idle", "patience", "mqtt"), _BOT_SEATS),
     **dict.fromkeys(("game", "stack", "name"), (ACPC, WEBSOCKET, TERMINAL)),
     "join_token": (WEBSOCKET,),
     "study": (TERMINAL,),

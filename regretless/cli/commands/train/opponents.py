@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from regretless.cli.keeping import logs_or_kept
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, logged_hands
 from regretless.cli.options import JsonOption, SeedOption, StackOption
@@ -16,6 +17,7 @@ from regretless.games.record import HandRecord
 from regretless.games.support.errors import BadInput
 from regretless.games.support.jit import accelerate
 from regretless.games.support.seeds import derive, fresh_seed
+from regretless.games.support.user_data import profiles_path
 
 app = new_app()
 
@@ -47,14 +49,12 @@ def opponents(
 
     Example: regretless train opponents hands/ --out types.npz
     """
-    from regretless.policies.opponents.store import default_path
-
     if out is None and profiles is None:
         raise BadInput("give --out for the types, --profiles to seed profiles, or both")
-    if profiles is not None and not logs:
-        raise BadInput("--profiles needs at least one log")
+    if profiles is not None:
+        logs = logs_or_kept(logs)
     if str(profiles) == "default":
-        profiles = default_path()
+        profiles = profiles_path()
     check_outputs(logs or [], out, profiles)
     seed, started = fresh_seed() if seed is None else seed, time.perf_counter()
     report: dict[str, Any] = {"iterations": 0}

@@ -155,7 +155,7 @@ async def test_bots_wait_for_a_person_to_see_but_a_spectator_slows_no_program():
         await hero.send("act", id=(await hero.until("turn"))["id"], action="call")
         await (await Wire.join(server.url(), hands=3)).play()
         assert server.table.hands == 3
-        assert server.lobby["side"].screen.scene.betting.actions() == [CALL]
+        assert server.lobby["side"].screen.scene.hand.betting.actions() == [CALL]
 
 
 @in_loop

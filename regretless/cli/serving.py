@@ -39,7 +39,12 @@ async def serve_until_stopped(
         lobby = new_lobby(sink)
         port = await stack.enter_async_context(hosting(lobby, access, host, port))
         gc.freeze()  # or each full collection stalls every table to walk all that was imported
-        await until_stopped(lobby, ready=lambda: announce(lobby, access, host, port, out))
+
+        def ready() -> None:
+            announce(lobby, access, host, port, out)
+            say_what_is_kept(hands=lobby.settings.keep, profiles=lobby.settings.profiles)
+
+        await until_stopped(lobby, ready)
     return lobby
 
 
@@ -47,7 +52,6 @@ def announce(lobby: Lobby, access: Access, host: str, port: int, out: TextIO) ->
     """The page's address comes first and alone on standard output, for scripts to read."""
     own = Address(http_base(_EVERY_INTERFACE.get(host, host), port), access.join_token)
     print(own.page(), file=out, flush=True)
-    say_what_is_kept(hands=lobby.settings.keep, profiles=lobby.settings.profiles)
     shared = Address(access.public_url or http_base(_reachable(host), port), access.join_token)
     if personal := lobby.personal_tables():
         status.print(f"{lobby.settings.game.describe()}. Send each contestant their own link:")

@@ -123,7 +123,6 @@ def play(
     telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
     seed = fresh_seed() if seed is None else seed
     scoring = _scoring(addresses, seed)
-    say_what_is_kept(hands=keep and log is None, profiles=keep_profiles)
     # A user's policy may print.
     with open_hand_log(log, keep, "play") as sink, redirect_stdout(sys.stderr):
         session = Session(
@@ -137,6 +136,8 @@ def play(
             listeners=[*([Recorder(sink)] if sink else []), *telemetry, LiveLine(), *scoring],
         )
         report = session.run_blocking()
+    if report.hands:
+        say_what_is_kept(hands=keep and log is None, profiles=keep_profiles)
     close_with(report, as_json)
 
 

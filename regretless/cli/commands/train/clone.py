@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from regretless.cli.keeping import logs_or_kept
 from regretless.cli.lazy import new_app
 from regretless.cli.log_options import LoggedGameOption, LogsArgument, logged_hands
 from regretless.cli.options import JsonOption, SeedOption, StackOption
@@ -19,7 +20,8 @@ app = new_app()
 
 @app.command()
 def clone(
-    logs: LogsArgument,
+    logs: LogsArgument = None,
+    *,
     player: Annotated[str, typer.Option(help="The name of the player to imitate.")],
     out: Annotated[Path, typer.Option(help="The artefact to write. It is a POLICY.")],
     model: Annotated[str, typer.Option(help="trees (boosted) or network.")] = "trees",
@@ -32,6 +34,7 @@ def clone(
 
     Example: regretless train clone hands.log --player Alice --out alice.npz
     """
+    logs = logs_or_kept(logs)
     check_outputs(logs, out)
     from regretless.policies.training.opponents.cloning import train_clone
 

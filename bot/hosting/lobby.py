@@ -13,12 +13,11 @@ from regretless.adapters.websocket.link import Link
 from regretless.adapters.websocket.messages import DEFAULT_TABLE, Message, Refusal
 from regretless.adapters.websocket.requests import Hello
 from regretless.adapters.websocket.server import Visit
-from regretless.bot.hosting.decks import Deals, shuffled_deals
-from regretless.bot.hosting.display.reviews import Reviews
-from regretless.bot.hosting.players.guest import Guest
-from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.hosting.players import Guest
+from regretless.bot.hosting.settings import Deals, TableSettings, shuffled_deals
+from regretless.bot.hosting.study import Reviews
 from regretless.bot.hosting.table import HostedTable
-from regretless.bot.hosting.visits import Sitting, Watching
+from regretless.bot.hosting.visits import SeatVisit, SpectatorVisit
 from regretless.bot.session.keeping import open_hand_log
 from regretless.games.record import HandRecord, HandSink
 from regretless.games.strength.tables import tables as evaluator_tables
@@ -80,8 +79,8 @@ class Lobby:
         if table not in self._open:
             await self._open_on_demand(table, hello)
         if hello.watch:
-            return Watching(self[table], link)
-        return Sitting(self[table], link, hello, self._reviews)
+            return SpectatorVisit(self[table], link)
+        return SeatVisit(self[table], link, hello, self._reviews)
 
     async def finished(self) -> None:
         """Wait until every table has ended and its guests have gone."""

@@ -5,17 +5,19 @@ import time
 
 from regretless.adapters.websocket.messages import Message, Refusal
 from regretless.adapters.websocket.requests import Hello
-from regretless.bot.hosting.decks import Deals
-from regretless.bot.hosting.display.insight import reads_message, shown_to
-from regretless.bot.hosting.display.pacing import Pacing
-from regretless.bot.hosting.display.scenes import Ending, Interval, LiveHand
-from regretless.bot.hosting.display.screen import Screen
-from regretless.bot.hosting.players.guest import Guest
-from regretless.bot.hosting.players.house_bot import HouseBot, bot_name, new_seat, remember_guests
-from regretless.bot.hosting.players.player import Player
-from regretless.bot.hosting.players.seating import Seating, unused_name
-from regretless.bot.hosting.settings import Stacks, TableSettings
-from regretless.bot.hosting.stakes import game_for_hand
+from regretless.bot.hosting.pacing import Pacing
+from regretless.bot.hosting.players import (
+    Guest,
+    HouseBot,
+    Player,
+    bot_name,
+    new_seat,
+    remember_guests,
+)
+from regretless.bot.hosting.screen import FinishedHand, LiveHand, Screen, Waiting
+from regretless.bot.hosting.seating import Seating, unused_name
+from regretless.bot.hosting.settings import Deals, Stacks, TableSettings, game_for_hand
+from regretless.bot.hosting.study import reads_message, shown_to
 from regretless.bot.session.keeping import new_sitting, stamped
 from regretless.games.hand import Hand
 from regretless.games.record import HandRecord, HandSink
@@ -36,7 +38,7 @@ class HostedTable:
         self.seeded = settings.seed is not None  # whether someone could work out the cards
         self.ended: str | None = None  # why
         self._deals, self._sink = deals, sink
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
 
     async def seat_bots(self) -> None:
         """Into the last chairs, so that the first guest has the first button."""
@@ -73,9 +75,9 @@ class HostedTable:
             raise Refusal("table_closed", self.ended or "the knockout has begun")
         return self.seating.seat_guest(hello)
 
-    def stir(self) -> None:
+    def seating_changed(self) -> None:
         """Someone has come, gone, sat out or sat in."""
-        self._stirred.set()
+        self._changed.set()
         self.pacing.reconsider()
         self.screen.refresh()
 
@@ -95,15 +97,15 @@ class HostedTable:
 
     @property
     def _closed_to_newcomers(self) -> bool:
-        begun = self.hands > 0 or not isinstance(self.screen.scene, Interval)
+        begun = self.hands > 0 or not isinstance(self.screen.scene, Waiting)
         return self.ended is not None or (self.settings.knockout and begun)
 
     async def _next_hand(self) -> str | None:
         """Play one hand, and say why if it was the last."""
         while not (players := self._ready_players()) and not self._last_standing():
-            self.screen.show(Interval(self.settings.game))
-            self._stirred.clear()
-            await self._stirred.wait()
+            self.screen.show(Waiting(self.settings.game))
+            self._changed.clear()
+            await self._changed.wait()
         if winner := self._last_standing():
             return winner
         players = self.seating.move_button(players)
@@ -164,7 +166,7 @@ class HostedTable:
     async def _settle(self, players: list[Player], hand: HandRecord) -> None:
         studied = [at for at, it in enumerate(players) if isinstance(it, HouseBot)]
         studied = studied if self.settings.study else []
-        ending = Ending(players, hand, studied)
+        ending = FinishedHand(players, hand, studied)
         try:
             if self.screen.viewers:
                 for beat in ending.run_out():
@@ -188,9 +190,9 @@ class HostedTable:
             elif isinstance(player, Guest):
                 player.hear(shown_to(position, hand, studied), position)
                 if player.hands == player.hands_wanted:
-                    self.seating.stand(player, f"you have played {player.hands:,} hands")
+                    self.seating.unseat(player, f"you have played {player.hands:,} hands")
             if player.stack == 0 and self.settings.knockout:
-                self.seating.stand(player, "you are out of chips")
+                self.seating.unseat(player, "you are out of chips")
             elif player.stack == 0:
                 player.stack = self.seating.buy_in
         self.screen.tell_spectators(hand, studied)

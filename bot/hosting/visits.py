@@ -3,8 +3,8 @@
 from regretless.adapters.websocket.link import Link
 from regretless.adapters.websocket.messages import VERSION, Refusal
 from regretless.adapters.websocket.requests import Act, Hello, Request, Signal
-from regretless.bot.hosting.display.reviews import Reviews
-from regretless.bot.hosting.players.guest import Guest
+from regretless.bot.hosting.players import Guest
+from regretless.bot.hosting.study import Reviews
 from regretless.bot.hosting.table import HostedTable
 
 MOST_SPECTATORS = 100
@@ -14,7 +14,7 @@ def _welcome(table: HostedTable) -> dict[str, object]:
     return {"type": "welcome", "protocol": VERSION, "table": table.describe()}
 
 
-class Watching:
+class SpectatorVisit:
     def __init__(self, table: HostedTable, link: Link) -> None:
         if len(table.screen.spectators) >= MOST_SPECTATORS:
             raise Refusal("table_full", f"the table has {MOST_SPECTATORS} spectators already")
@@ -23,7 +23,7 @@ class Watching:
 
     def begin(self) -> None:
         self._table.screen.viewers[self._link] = None
-        self._table.stir()
+        self._table.seating_changed()
 
     def receive(self, request: Request) -> None:
         if request is not Signal.LEAVE:
@@ -34,7 +34,7 @@ class Watching:
         self._table.screen.viewers.pop(self._link, None)
 
 
-class Sitting:
+class SeatVisit:
     def __init__(self, table: HostedTable, link: Link, hello: Hello, reviews: Reviews) -> None:
         self._table, self._link, self._after, self._reviews = table, link, hello.after, reviews
         if hello.token is None:
@@ -53,7 +53,7 @@ class Sitting:
             guest.send(guest.winnings.message())
             if guest.reads is not None:
                 guest.send(guest.reads)
-        self._table.stir()
+        self._table.seating_changed()
 
     def receive(self, request: Request) -> None:
         table, guest = self._table, self._guest
@@ -66,25 +66,25 @@ class Sitting:
                 guest.answer(request)
             case Signal.SIT_OUT:
                 guest.sit_out()
-                table.stir()
+                table.seating_changed()
             case Signal.SIT_IN:
                 guest.sit_in()
-                table.stir()
+                table.seating_changed()
             case Signal.NEXT:
                 table.pacing.ask_for_next_hand(guest)
             case Signal.REVIEW:
                 self._reviews.start(guest)
             case Signal.LEAVE:
-                table.seating.stand(guest, "you left")
+                table.seating.unseat(guest, "you left")
                 self._link.close({"type": "bye", "reason": "you left"})
-                table.stir()
+                table.seating_changed()
 
     def end(self) -> None:
         self._table.screen.viewers.pop(self._link, None)
         self._guest.disconnect(self._link)
         if not self._guest.arrived:
-            self._table.seating.stand(self._guest, "the welcome was lost", remember=False)
-        self._table.stir()
+            self._table.seating.unseat(self._guest, "the welcome was lost", remember=False)
+        self._table.seating_changed()
 
 
 def _seat_of(guest: Guest) -> dict[str, object]:

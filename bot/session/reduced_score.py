@@ -2,8 +2,8 @@
 
 from regretless.adapters.table import HandEnded
 from regretless.bot.arena.variance.one_seat import SeatEstimate
-from regretless.bot.session.listener import Listener
 from regretless.bot.session.report import Report
+from regretless.bot.session.session import Listener
 
 
 class ReducedScore(Listener):

@@ -9,15 +9,44 @@ from contextlib import AsyncExitStack
 from regretless.adapters.table import HandEnded, HandsMissed, Table
 from regretless.bot.seat import Seat
 from regretless.bot.session.controls import Controls, Limits, leaving_on_signals
-from regretless.bot.session.listener import Listener
-from regretless.bot.session.player import POLL, Player
+from regretless.bot.session.keeping import new_sitting, stamped
 from regretless.bot.session.report import Report
+from regretless.bot.session.seated import POLL, SeatedPolicy
 from regretless.bot.session.thinker import PATIENCE, Thinker
+from regretless.games.notation.states import format_state_line
 from regretless.games.policy import Policy
+from regretless.games.record import HandSink
 from regretless.games.support.errors import RegretlessError
 from regretless.games.support.seeds import derive
 
 log = logging.getLogger(__name__)
+
+
+class Listener:
+    """Runs on the event loop, so it must be quick. A `RegretlessError` ends the session."""
+
+    async def start(self, session: "Session") -> None:
+        """The session is about to sit down."""
+
+    def hand_ended(self, ended: HandEnded, report: Report) -> None:
+        """The hand carries the notes of our decisions, and the report already counts it."""
+
+    async def stop(self, report: Report) -> None:
+        """The report is final."""
+
+
+class Recorder(Listener):
+    """Passes each hand to a sink, such as a log file."""
+
+    def __init__(self, sink: HandSink) -> None:
+        self._sink, self._sitting = sink, new_sitting()
+
+    def hand_ended(self, ended: HandEnded, report: Report) -> None:
+        try:
+            self._sink(stamped(ended.hand, self._sitting, report.hands))
+        except RegretlessError:
+            log.error("this hand is not in the log", extra={"hand": format_state_line(ended.hand)})
+            raise
 
 
 class Session:
@@ -36,13 +65,13 @@ class Session:
         """With no `think`, each table gets the budget that suits its clock."""
         self.controls, self.report = Controls(), Report(name, seed)
         self._limits, self._listeners = limits, listeners
-        self.players: list[Player] = []
+        self.players: list[SeatedPolicy] = []
         for number, table in enumerate(tables):
             budget = table.default_think if think is None else think
             seat = Seat(name, new_policy(), derive(seed, "table", number), budget)
             thinker = Thinker(seat, patience)
             self.players.append(
-                Player(table, thinker, limits, self.controls, self.report, self._book)
+                SeatedPolicy(table, thinker, limits, self.controls, self.report, self._add_result)
             )
 
     def run_blocking(self) -> Report:
@@ -56,15 +85,15 @@ class Session:
             for listener in self._listeners:
                 await listener.start(self)
                 stack.push_async_callback(listener.stop, self.report)
-            chores = [self._watch_time(), *map(self._follow_opponents, self.players)]
-            for chore in chores:
-                stack.callback(asyncio.create_task(chore).cancel)
+            tasks = [self._watch_time(), *map(self._follow_opponents, self.players)]
+            for task in tasks:
+                stack.callback(asyncio.create_task(task).cancel)
             reasons = await asyncio.gather(*map(self._sit, self.players))
             self.report.tables = [player.table.summary() for player in self.players]
             self.report.finish("; ".join(dict.fromkeys(reasons)))
         return self.report
 
-    async def _sit(self, player: Player) -> str:
+    async def _sit(self, player: SeatedPolicy) -> str:
         try:
             return await player.run()
         except RegretlessError as error:
@@ -76,7 +105,7 @@ class Session:
             self.report.opponents.update(await player.thinker.opponents() or {})
             await player.thinker.close()
 
-    def _book(self, result: HandEnded | HandsMissed) -> None:
+    def _add_result(self, result: HandEnded | HandsMissed) -> None:
         report, stop_loss = self.report, self._limits.stop_loss
         if isinstance(result, HandEnded):
             report.add_hand(result.hand, result.position)
@@ -100,7 +129,7 @@ class Session:
             await asyncio.sleep(self.report.started + self._limits.seconds - time.monotonic())
             self.controls.leave("the time limit")
 
-    async def _follow_opponents(self, player: Player) -> None:
+    async def _follow_opponents(self, player: SeatedPolicy) -> None:
         """Keep the report's view of the opponents fresh, for the live line and telemetry."""
         seen = 0
         while self._listeners:

@@ -9,9 +9,8 @@ from regretless.adapters.mqtt.broker import Broker, topic_level
 from regretless.adapters.mqtt.commands import Command, parse_command
 from regretless.adapters.mqtt.link import STATUS, MqttLink
 from regretless.adapters.table import HandEnded
-from regretless.bot.session.listener import Listener
 from regretless.bot.session.report import Report
-from regretless.bot.session.session import Session
+from regretless.bot.session.session import Listener, Session
 from regretless.games.notation.json_hands import hand_to_json
 from regretless.games.support.errors import BadInput
 

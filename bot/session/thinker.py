@@ -98,9 +98,9 @@ class Thinker:
         return await self.call(_plain_opponents, limit)
 
     async def call(
-        self, errand: Callable[[Policy], Result], limit: float | None = _HOUSEKEEPING
+        self, method: Callable[[Policy], Result], limit: float | None = _HOUSEKEEPING
     ) -> Result | None:
-        """Run `errand` on the policy between decisions. A failure is logged and gives None.
+        """Run `method` on the policy between decisions. A failure is logged and gives None.
 
         With no time `limit` it just waits its turn, so it is safe to use during a decision.
         """
@@ -108,7 +108,7 @@ class Thinker:
             return None
         try:
             async with asyncio.timeout(limit):
-                return await self._run(lambda: errand(self.seat.policy))
+                return await self._run(lambda: method(self.seat.policy))
         except Exception as error:
             details = {"policy": self.seat.name, "reason": describe_fault(error)}
             log.warning("a call to the policy failed", extra=details)

@@ -7,7 +7,7 @@ from itertools import chain
 import pytest
 
 from regretless.bot.dealing import play_hands
-from regretless.bot.hosting.stakes import with_players
+from regretless.bot.hosting.settings import with_players
 from regretless.bot.seat import Seat
 from regretless.games.record import Origin
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC

@@ -12,8 +12,7 @@ import pytest
 from regretless.adapters.websocket.access import Access
 from regretless.adapters.websocket.messages import encode
 from regretless.adapters.websocket.turns import turn_message, view_from_json
-from regretless.bot.hosting.settings import TableSettings
-from regretless.bot.hosting.stakes import with_players
+from regretless.bot.hosting.settings import TableSettings, with_players
 from regretless.games.rules.presets import HUNL, KUHN
 from regretless.games.support.errors import BadInput
 from tests.hosting.support import eventually, in_loop, serve_command

@@ -11,8 +11,7 @@ import pytest
 from regretless.adapters.table import Turn
 from regretless.adapters.websocket import client
 from regretless.adapters.websocket.client import WebSocketTable
-from regretless.bot.hosting.settings import Stacks
-from regretless.bot.hosting.stakes import with_players
+from regretless.bot.hosting.settings import Stacks, with_players
 from regretless.games.policy import Context
 from regretless.games.rules.actions import CALL
 from regretless.games.rules.presets import HUNL

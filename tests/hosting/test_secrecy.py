@@ -6,7 +6,7 @@ import random
 import re
 
 from regretless.bot.hosting import decks
-from regretless.bot.hosting.display.insight import public_read, reads_message
+from regretless.bot.hosting.study import public_read, reads_message
 from regretless.games.cards import format_cards, parse_cards
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to

@@ -9,12 +9,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from regretless.bot.hosting import lobby
-from regretless.bot.hosting.players import house_bot
-from regretless.bot.hosting.players.seating import Seating
-from regretless.bot.hosting.players.winnings import Winnings
-from regretless.bot.hosting.settings import Stacks, TableSettings, parse_bots
-from regretless.bot.hosting.stakes import blind_multiple, game_for_hand, with_players
+from regretless.bot.hosting import lobby, players
+from regretless.bot.hosting.players import Winnings
+from regretless.bot.hosting.seating import Seating
+from regretless.bot.hosting.settings import (
+    Stacks,
+    TableSettings,
+    blind_multiple,
+    game_for_hand,
+    parse_bots,
+    with_players,
+)
 from regretless.games.notation.json_hands import hand_from_json
 from regretless.games.policy import Decision
 from regretless.games.rules.actions import CALL, FOLD
@@ -111,7 +116,7 @@ async def test_a_thinking_bot_holds_up_no_other_table(monkeypatch):
                 release.wait(60)
             return Decision.always(CALL)
 
-    monkeypatch.setattr(house_bot, "load_policy", lambda _: Slow())
+    monkeypatch.setattr(players, "load_policy", lambda _: Slow())
     async with serving(bots=("call",), think=30) as server:
         stuck = asyncio.create_task((await Wire.join(server.url(), name="ada", hands=1)).play())
         await eventually(thinking.is_set)

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from regretless.bot.hosting.terminal import play_terminal
-from regretless.bot.hosting.terminal.prompt import parse_move
+from regretless.bot.hosting.typed_moves import parse_move
 from regretless.games.cards import format_cards
 from regretless.games.notation.betting import parse_betting
 from regretless.games.rules.actions import CALL, FOLD, raise_to

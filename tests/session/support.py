@@ -6,8 +6,7 @@ import random
 import time
 
 from regretless.adapters.table import HandEnded, Table, Turn
-from regretless.bot.session.listener import Recorder
-from regretless.bot.session.session import Session
+from regretless.bot.session.session import Recorder, Session
 from regretless.games.hand import Hand
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL

@@ -4,8 +4,7 @@ import math
 
 from regretless.adapters.table import HandEnded, HandsMissed
 from regretless.bot.session.controls import Limits
-from regretless.bot.session.listener import Recorder
-from regretless.bot.session.session import Session
+from regretless.bot.session.session import Recorder, Session
 from regretless.games.policy import Decision, Policy
 from regretless.games.rules.actions import CALL
 from regretless.games.rules.presets import HUNL

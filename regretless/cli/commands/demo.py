@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from regretless.bot.session.controls import Limits
-from regretless.bot.session.listener import Listener, Recorder
 from regretless.bot.session.local_match import LOCAL_PATIENCE, local_match
-from regretless.bot.session.session import Session
+from regretless.bot.session.session import Listener, Recorder, Session
 from regretless.cli import options
 from regretless.cli.lazy import new_app
 from regretless.cli.live.closing import close_with

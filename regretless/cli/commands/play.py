@@ -12,8 +12,7 @@ from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.venues.settings import VenueSettings
 from regretless.bot.session.controls import Limits
 from regretless.bot.session.keeping import open_hand_log, remember_opponents
-from regretless.bot.session.listener import Listener, Recorder
-from regretless.bot.session.session import Session
+from regretless.bot.session.session import Listener, Recorder, Session
 from regretless.bot.session.thinker import PATIENCE
 from regretless.cli import acpc_options, mqtt_options, options, venue_options
 from regretless.cli.keeping import KeepOption, say_what_is_kept

@@ -82,8 +82,7 @@ def serve(
     from regretless.adapters.websocket.access import Access
     from regretless.adapters.websocket.requests import table_name
     from regretless.bot.hosting.lobby import Lobby
-    from regretless.bot.hosting.settings import TableSettings, parse_bots
-    from regretless.bot.hosting.stakes import with_players
+    from regretless.bot.hosting.settings import TableSettings, parse_bots, with_players
     from regretless.cli.serving import serve_until_stopped
     from regretless.coequal.contest.hosted import ContestLobby
     from regretless.games.notation.gamefile import load_game

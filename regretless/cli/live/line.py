@@ -8,9 +8,8 @@ from rich.live import Live
 from rich.text import Text
 
 from regretless.adapters.table import HandEnded
-from regretless.bot.session.listener import Listener
 from regretless.bot.session.report import Report
-from regretless.bot.session.session import Session
+from regretless.bot.session.session import Listener, Session
 from regretless.cli.live.closing import result_of
 from regretless.cli.output import status
 from regretless.games.support.text import printable

@@ -7,8 +7,7 @@ from itertools import count
 
 from regretless.adapters.websocket.messages import Refusal
 from regretless.adapters.websocket.requests import Hello
-from regretless.bot.hosting.players.guest import Guest
-from regretless.bot.hosting.players.player import Player
+from regretless.bot.hosting.players import Guest, Player
 from regretless.bot.hosting.settings import TableSettings
 from regretless.games.positions import big_blind_position
 
@@ -61,7 +60,7 @@ class Seating:
         if not chairs:
             raise Refusal("table_full", "every seat is taken")
         if (absentee := self.chairs[chairs[0]]) is not None:
-            self.stand(absentee, "your seat went to a newcomer while you were away")
+            self.unseat(absentee, "your seat went to a newcomer while you were away")
         name = unused_name(hello.name, [player.name for player in self])
         self.chairs[chairs[0]] = guest = Guest(name, chairs[0], self.buy_in, hello)
         return guest
@@ -72,7 +71,7 @@ class Seating:
             raise Refusal("unknown_token", "no seat at this table has that token")
         return guests[token]
 
-    def stand(self, player: Player, reason: str, *, remember: bool = True) -> None:
+    def unseat(self, player: Player, reason: str, *, remember: bool = True) -> None:
         if self.chairs[player.chair] is not player:
             return
         self.chairs[player.chair] = None

@@ -2,24 +2,28 @@
 
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
 from regretless.adapters.websocket.requests import player_name
-from regretless.bot.hosting.decks import shuffled_deals
-from regretless.bot.hosting.display.insight import explain_decisions, public_read, shown_to
-from regretless.bot.hosting.display.reviews import review_hands
-from regretless.bot.hosting.players.house_bot import bot_name, new_seat, remember_guests
-from regretless.bot.hosting.players.seating import unused_name
-from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings
-from regretless.bot.hosting.terminal import prose
-from regretless.bot.hosting.terminal.prompt import HELP, menu_of, parse_move
+from regretless.bot.hosting.players import bot_name, new_seat, remember_guests
+from regretless.bot.hosting.seating import unused_name
+from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings, shuffled_deals
+from regretless.bot.hosting.study import explain_decisions, public_read, review_hands, shown_to
+from regretless.bot.hosting.typed_moves import HELP, menu_of, parse_move
 from regretless.bot.seat import Seat
 from regretless.bot.session.keeping import new_sitting, open_hand_log, stamped
+from regretless.games.cards import format_cards
 from regretless.games.hand import Hand, by_position
-from regretless.games.notation.pictures import describe_action, picture_of_view, story_of_hand
+from regretless.games.notation.pictures import (
+    describe_action,
+    format_money,
+    picture_of_view,
+    story_of_hand,
+)
 from regretless.games.record import HandRecord, HandSink
 from regretless.games.rules.actions import Action
 from regretless.games.rules.game import Game
@@ -153,16 +157,78 @@ class TerminalTable:
         for at, seat in enumerate(seats):
             if seat is not None:
                 seat.observe(hand, at)
-        self._say(prose.ending(seen, story_of_hand(seen)[-1], explain_decisions(seen)))
-        self._say(prose.total(self._hands, self._net, hand.game.big_blind))
+        self._say(_result_text(seen, story_of_hand(seen)[-1], explain_decisions(seen)))
+        self._say(_total_text(self._hands, self._net, hand.game.big_blind))
 
     def _read(self) -> str:
-        return prose.read(public_read(self._bots[0].policy.opponents().get(self._name)))
+        return _read_text(public_read(self._bots[0].policy.opponents().get(self._name)))
 
     def _review(self) -> str:
         if not self._seen:
             return "Play a hand first."
-        return prose.review(review_hands(self._seen, self._name))
+        return _review_text(review_hands(self._seen, self._name))
 
     def _say(self, text: str) -> None:
         print(text, file=self._screen, flush=True)
+
+
+def _result_text(hand: HandRecord, result: str, decisions: Sequence[Mapping[str, Any]]) -> str:
+    """`decisions` are the bots', at a study table."""
+    board = [f"Board  [{format_cards(hand.board, ' ')}]"] if hand.board else []
+    lines = ["", *board, result]
+    for it in decisions:
+        reasons = [f"{key} {_short(value)}" for key, value in it["reasons"].items()]
+        lines.append(f"{it['name']} held {' '.join(it['cards'])}, {it['street']}:")
+        lines += [*map(_option, it["options"]), printable(f"    {', '.join(reasons)}".rstrip())]
+    return "\n".join(lines).rstrip()
+
+
+def _total_text(hands: int, net: float, big_blind: int) -> str:
+    chips = format_money(net, signed=True)
+    return f"You are {chips} ({net / big_blind:+,.1f} bb) after {_hands(hands)}."
+
+
+def _read_text(profile: Mapping[str, Any]) -> str:
+    if not profile:
+        return "The bot has no read on you."
+    labels = {"vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet"}
+    figures = [f"{label} {_percent(profile[key], 1)}" for key, label in labels.items()]
+    lines = [f"{printable(profile['type'])} after {_hands(profile['hands'] or 0)}"]
+    lines[0] += f": {', '.join(figures)}"
+    for street, pair in profile["thresholds"].items():
+        below, above = _percent(pair["alpha"]), _percent(pair["beta"])
+        lines.append(
+            f"  {printable(street):8} folds below a win rate of {below}, raises above {above}"
+        )
+    return "\n".join(lines)
+
+
+def _review_text(report: Mapping[str, Any]) -> str:
+    lines = [
+        f"The bot would have played {report['disagreements']:,} of your "
+        f"{report['decisions']:,} decisions differently."
+    ]
+    for spot in report["spots"]:
+        loss = f", about {spot['ev_loss_bb']:.1f} bb lost" if spot["ev_loss_bb"] else ""
+        cards = " on ".join(filter(None, [spot["hole"], spot["board"]]))
+        lines.append(f"Hand {spot['hand']}, {spot['street']}, {cards}{loss}:")
+        lines += map(_option, spot["options"])
+    return "\n".join(lines)
+
+
+def _option(option: Mapping[str, Any]) -> str:
+    value = "" if option["ev_bb"] is None else f"{option['ev_bb']:+8.1f} bb"
+    mark = ">" if option["played"] else " "
+    return f"  {mark} {option['action']:24}{option['probability']:5.0%}{value}"
+
+
+def _hands(count: float) -> str:
+    return "1 hand" if count == 1 else f"{count:,.0f} hands"
+
+
+def _percent(value: float | None, scale: float = 100) -> str:
+    return "-" if value is None else f"{value * scale:.0f}%"
+
+
+def _short(value: object) -> str:
+    return f"{value:.2f}" if isinstance(value, float) else str(value)

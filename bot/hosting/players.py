@@ -1,9 +1,13 @@
-"""A person or program at the other end of a connection. The seat outlives the connection."""
+"""Who sits at a hosted table: guests over a connection, and the house's own bots."""
 
 import asyncio
 import math
+import re
 import time
+from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from regretless.adapters.websocket.access import new_token
@@ -11,16 +15,76 @@ from regretless.adapters.websocket.link import Link
 from regretless.adapters.websocket.messages import Message, Refusal
 from regretless.adapters.websocket.requests import Act, Hello
 from regretless.adapters.websocket.turns import turn_message
-from regretless.bot.hosting.players.player import Player
-from regretless.bot.hosting.players.winnings import Winnings
+from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.seat import Seat
+from regretless.bot.session.keeping import remember_opponents
+from regretless.bot.session.thinker import Thinker
 from regretless.games.notation.json_hands import hand_to_json
-from regretless.games.record import HandRecord
+from regretless.games.record import DecisionNote, HandRecord
 from regretless.games.rules.actions import Action
+from regretless.games.rules.game import Game
+from regretless.games.support.intervals import RunningMean
+from regretless.games.support.seeds import derive, fresh_seed
 from regretless.games.support.text import quoted
+from regretless.games.support.user_data import profiles_path
 from regretless.games.view import View
+from regretless.policies.opponents.store import ProfileStore
+from regretless.policies.registry import load_policy, split_options
+from regretless.policies.sparring import baselines
 
+_MOST_POINTS = 400
 HANDS_KEPT = 500  # for a review, or to send again after a cut
 TIMEOUTS_TO_SIT_OUT = 2
+
+
+class Player(ABC):
+    person = False
+
+    def __init__(self, name: str, chair: int, stack: int) -> None:
+        self.name, self.chair, self.stack = name, chair, stack
+        self.hands = 0
+        self.net: float = 0
+
+    @property
+    def present(self) -> bool:
+        """Whether to deal this player in."""
+        return True
+
+    @abstractmethod
+    async def decide(
+        self, view: View, step: int, deadline: float
+    ) -> tuple[Action, DecisionNote | None]:
+        """A legal action by `deadline` (on `time.monotonic`), whatever goes wrong."""
+
+
+class Winnings:
+    """In big blinds. A long session keeps every second point, then every fourth, and so on."""
+
+    def __init__(self) -> None:
+        self._per_hand = RunningMean()
+        self._total = 0.0
+        self._points = [(0, 0.0)]
+        self._stride = 1
+
+    def add(self, big_blinds: float) -> None:
+        self._per_hand.add(big_blinds)
+        self._total += big_blinds
+        if self._per_hand.count % self._stride == 0:
+            self._points.append(self._latest())
+        if len(self._points) > _MOST_POINTS:
+            self._points, self._stride = self._points[::2], 2 * self._stride
+
+    def message(self) -> Message:
+        rate, latest = self._per_hand, self._latest()
+        return {
+            "type": "winnings",
+            "points": self._points if self._points[-1] == latest else [*self._points, latest],
+            "bb_per_100": round(100 * rate.mean, 1),
+            "ci95": round(100 * rate.ci95, 1) if rate.count > 1 else None,
+        }
+
+    def _latest(self) -> tuple[int, float]:
+        return self._per_hand.count, round(self._total, 2)
 
 
 class _OpenTurn(NamedTuple):
@@ -147,3 +211,52 @@ class Guest(Player):
                 self.unattended = True
             played = "fold" if turn.view.to_call else "check"
             self.send({"type": "timeout", "id": turn.id, "action": played})
+
+
+class HouseBot(Player):
+    def __init__(self, seat: Seat, chair: int, stack: int) -> None:
+        super().__init__(seat.name, chair, stack)
+        self.thinker = Thinker(seat)
+        # Our baselines answer sooner than a thread could be woken. Any other policy might hang.
+        self._instant = type(seat.policy).__module__ == baselines.__name__
+
+    async def decide(self, view: View, step: int, deadline: float) -> tuple[Action, DecisionNote]:
+        thinker = self.thinker
+        choice = (
+            thinker.seat.choose(view) if self._instant else await thinker.choose(view, deadline)
+        )
+        return choice.action, choice.note(step)
+
+    def observe(self, hand: HandRecord, position: int) -> None:
+        if not self._instant:
+            self.thinker.observe(hand, position)
+
+    async def meet(self, game: Game, name: str) -> None:
+        """Look a newcomer up in the profiles, before any clock runs."""
+        if recall := getattr(self.thinker.seat.policy, "recall", None):
+            await self.thinker.call(lambda _: recall(game, name))
+
+
+def bot_name(spec: str) -> str:
+    """What the table calls a policy. Guests need not see the host's paths or options.
+
+    >>> [bot_name(spec) for spec in ("agent,exploit=0", "my/bot.py:Shark", "my/deep.npz")]
+    ['agent', 'Shark', 'deep']
+    """
+    name = split_options(spec)[0]
+    return re.sub(r"[^\w-]", "", PurePath(name.rpartition(".py:")[2]).stem)[:20] or "bot"
+
+
+def new_seat(spec: str, name: str, settings: TableSettings, *labels: str | int) -> Seat:
+    """A fresh policy with a random stream of its own."""
+    seed = fresh_seed() if settings.seed is None else derive(settings.seed, "bot", *labels)
+    return Seat(name, load_policy(spec), seed, settings.think)
+
+
+def remember_guests(seats: Sequence[Seat], settings: TableSettings) -> None:
+    """The house keeps no profile of its own bots. With a seed it reads none, so play repeats."""
+    if settings.profiles:
+        own = {seat.name for seat in seats}
+        store = ProfileStore(profiles_path(), ignored=own, recalls=settings.seed is None)
+        for seat, spec in zip(seats, settings.bots, strict=True):
+            remember_opponents(seat.policy, spec, store)

@@ -1,4 +1,4 @@
-"""The moments of a table that a screen can show, each from any seat or from the rail.
+"""What people and spectators are shown: one `state` message each, whenever anything changes.
 
 Every card here passes through `Hand.view` or `shown_to` on its way into a message.
 """
@@ -8,15 +8,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from regretless.bot.hosting.display.insight import explain_decisions, shown_to
-from regretless.bot.hosting.players.player import Player
+from regretless.adapters.websocket.link import Link
+from regretless.adapters.websocket.messages import Message
+from regretless.bot.hosting.players import Guest, Player
+from regretless.bot.hosting.seating import Seating
+from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.hosting.study import explain_decisions, shown_to
 from regretless.games.cards import CARD_NAMES
 from regretless.games.hand import Hand
+from regretless.games.notation.json_hands import hand_to_json
 from regretless.games.notation.pictures import format_money, move_of
 from regretless.games.positions import street_name
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.game import Game
+from regretless.games.rules.game import UNLIMITED_STACK, Game
 from regretless.games.strength.evaluator import category_of, evaluate
 from regretless.replays.viewer.frames import final_frame, hand_frames, live_frame
 
@@ -24,7 +29,7 @@ _SAID = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "ra
 
 
 @dataclass(frozen=True, slots=True)
-class Interval:
+class Waiting:
     """The table is waiting for players."""
 
     game: Game
@@ -60,7 +65,7 @@ class LiveHand:
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class FinishedHand:
     """A hand whose betting is over."""
 
     players: Sequence[Player]
@@ -72,7 +77,7 @@ class Ending:
     def game(self) -> Game:
         return self.hand.game
 
-    def run_out(self) -> list["Ending"]:
+    def run_out(self) -> list["FinishedHand"]:
         """What leads up to a showdown's result: the cards turned over, then each street to come."""
         betting = self.hand.betting
         last_bet_round = 0 if betting.previous is None else betting.previous.round
@@ -88,7 +93,7 @@ class Ending:
         return seen | {"study": explain_decisions(hand)} if finished and self.studied else seen
 
 
-Scene = Interval | LiveHand | Ending
+Scene = Waiting | LiveHand | FinishedHand
 
 
 def stakes_of(game: Game) -> str:
@@ -115,3 +120,62 @@ def _history(betting: Betting, names: Sequence[str], board: list[str]) -> list[d
         words = "is all-in for" if move.all_in else _SAID[move.verb]
         streets[before.round]["actions"].append([names[before.actor], words, move.amount or None])
     return streets
+
+
+class Screen:
+    def __init__(self, settings: TableSettings, seating: Seating) -> None:
+        self._settings, self._seating = settings, seating
+        self.viewers: dict[Link, Guest | None] = {}  # None for a spectator
+        self.scene: Scene = Waiting(settings.game)
+        self.ended: str | None = None
+
+    @property
+    def spectators(self) -> list[Link]:
+        return [link for link, guest in self.viewers.items() if guest is None]
+
+    def show(self, scene: Scene) -> None:
+        self.scene = scene
+        self.refresh()
+
+    def refresh(self) -> None:
+        public: Message | None = None
+        for link, guest in self.viewers.items():
+            if guest is None:
+                link.send(public := public or self._state(None))
+            else:
+                link.send(self._state(guest))
+
+    def tell_spectators(self, hand: HandRecord, studied: list[int]) -> None:
+        if links := self.spectators:
+            public = hand_to_json(shown_to(None, hand, studied))
+            for link in links:
+                link.send({"type": "hand", "position": None, "hand": public})
+
+    def _state(self, guest: Guest | None) -> Message:
+        scene = self.scene
+        position = scene.players.index(guest) if guest in scene.players else None
+        state = scene.seen_from(position)
+        state["frame"] |= {
+            "seats": self._by_chair(state["frame"]["seats"]),
+            "bottom": 0 if guest is None else guest.chair,
+        }
+        standings = sorted(self._seating, key=lambda player: -player.net)
+        return state | {
+            "type": "state",
+            "stakes": stakes_of(scene.game),
+            "standings": [{"name": it.name, "hands": it.hands, "net": it.net} for it in standings],
+            "sitting_out": guest is not None and guest.sitting_out,
+            "ended": self.ended or (guest and guest.farewell),
+        }
+
+    def _by_chair(self, by_position: list[dict[str, Any]]) -> list[dict[str, Any] | None]:
+        """Players keep their chairs while their positions move round with the button."""
+        chairs = [None if player is None else _waiting(player) for player in self._seating.chairs]
+        for player, seat in zip(self.scene.players, by_position, strict=True):
+            chairs[player.chair] = seat | {"away": not player.present}
+        return chairs
+
+
+def _waiting(player: Player) -> dict[str, Any]:
+    stack = None if player.stack == UNLIMITED_STACK else player.stack
+    return {"name": player.name, "stack": stack, "away": not player.present}

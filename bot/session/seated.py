@@ -22,7 +22,7 @@ POLL = 0.1  # seconds between looks at the controls
 _GOODBYE = 5.0  # seconds for a table to take its leave
 
 
-class Player:
+class SeatedPolicy:
     def __init__(
         self,
         table: Table,

@@ -4,10 +4,9 @@ import asyncio
 import time
 from contextlib import suppress
 
-from regretless.bot.hosting.display.screen import Screen
-from regretless.bot.hosting.players.guest import Guest
-from regretless.bot.hosting.players.player import Player
-from regretless.bot.hosting.players.seating import Seating
+from regretless.bot.hosting.players import Guest, Player
+from regretless.bot.hosting.screen import Screen
+from regretless.bot.hosting.seating import Seating
 from regretless.bot.hosting.settings import TableSettings
 from regretless.games.record import HandRecord
 

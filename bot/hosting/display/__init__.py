@@ -1,1 +1,0 @@
-"""What people and spectators are shown, and when."""

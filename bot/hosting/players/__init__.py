@@ -1,1 +1,0 @@
-"""Who sits at a hosted table: guests over a connection, and the house's own bots."""

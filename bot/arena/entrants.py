@@ -46,7 +46,7 @@ def _anchored(value: Any) -> Any:
     return str(Path(value).absolute()) if is_file else value
 
 
-def specimen(entrant: Entrant) -> Policy:
+def make_quietly(entrant: Entrant) -> Policy:
     """An instance that never plays. What it prints must not get among the results."""
     with redirect_stdout(sys.stderr):
         return entrant.make()

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from regretless.bot.arena.as_played import AsPlayed, target_of
 from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.exploitability import AsPlayed, target_of
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.seats import ArenaSeat, Inspector
 from regretless.bot.seat import Seat

@@ -1,4 +1,4 @@
-"""Running a match: hand out its pieces, and gather them in order."""
+"""Running a match: hand out its tasks, and gather them in order."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -8,11 +8,11 @@ from itertools import islice
 
 import numpy as np
 
-from regretless.bot.arena.pieces import Played, play_piece
+from regretless.bot.arena.intervals import Verdict, surprise_in
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.results import MatchResult
 from regretless.bot.arena.seats import FailureLog
-from regretless.bot.arena.sequential import Verdict, surprise_in
+from regretless.bot.arena.tasks import TaskResult, play_task
 from regretless.bot.arena.variance.weights import LuckRemover
 from regretless.bot.arena.workers import Workers
 from regretless.bot.fallbacks import FallbackCount, by_policy
@@ -34,12 +34,12 @@ def run_match(
     """Play `match`. After Ctrl-C the result covers the blocks that were finished."""
     workers, tally = workers or Workers(), _Tally(match, progress)
     on_deal = tally.show_more if progress and workers.in_process else None
-    work = partial(play_piece, match, sink is not None, on_deal)
+    work = partial(play_task, match, sink is not None, on_deal)
     try:
-        with closing(workers.map(work, match.pieces())) as pieces:
-            for block in _blocks(match, pieces):
+        with closing(workers.map(work, match.tasks())) as tasks:
+            for block in _blocks(match, tasks):
                 if sink:
-                    for hand in (hand for piece in block for hand in piece.hands):
+                    for hand in (hand for task in block for hand in task.hands):
                         sink(hand)
                 tally.add(block)
                 if tally.verdict():
@@ -53,8 +53,8 @@ def run_match(
     return tally.result()
 
 
-def _blocks(match: Match, pieces: Iterator[Played]) -> Iterator[list[Played]]:
-    while block := list(islice(pieces, match.rotations if match.whole_matches else 1)):
+def _blocks(match: Match, tasks: Iterator[TaskResult]) -> Iterator[list[TaskResult]]:
+    while block := list(islice(tasks, match.rotations if match.whole_matches else 1)):
         yield block
 
 
@@ -87,20 +87,20 @@ class _Tally:
         self.blocks = self.shown = self.deals = 0
         self.surprise = 0.0
 
-    def add(self, block: Sequence[Played]) -> None:
+    def add(self, block: Sequence[TaskResult]) -> None:
         mbb = 1000 / self.match.game.big_blind
         per_hand = mbb / self.match.rotations
-        for piece in block:
-            self.failures.add(piece.failures)
-            self.fallback_counts = by_policy(self.fallback_counts + piece.fallback_counts)
-            self.seconds += piece.seconds
-            if piece.wrong_strategy and self.aivat:
-                log.warning("AIVAT is off for this match", extra={"reason": piece.wrong_strategy})
+        for task in block:
+            self.failures.add(task.failures)
+            self.fallback_counts = by_policy(self.fallback_counts + task.fallback_counts)
+            self.seconds += task.seconds
+            if task.wrong_strategy and self.aivat:
+                log.warning("AIVAT is off for this match", extra={"reason": task.wrong_strategy})
                 self.aivat = None
-        self.net.append(np.concatenate([piece.net for piece in block], axis=1) * mbb)
-        self.plain.add(np.sum([piece.by_equity for piece in block], axis=0) * per_hand)
+        self.net.append(np.concatenate([task.net for task in block], axis=1) * mbb)
+        self.plain.add(np.sum([task.by_equity for task in block], axis=0) * per_hand)
         if self.aivat:
-            terms = np.sum([piece.terms for piece in block], axis=0) * per_hand
+            terms = np.sum([task.terms for task in block], axis=0) * per_hand
             self.aivat.add(self.remover.estimates(terms))
         self.surprise = max(self.surprise, surprise_in(self.net[-1], self.match.blocks[0]))
         self.blocks += 1

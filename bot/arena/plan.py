@@ -1,4 +1,4 @@
-"""What a match is, and how it is cut into pieces. The cut never depends on the workers."""
+"""What a match is, and how it is cut into tasks. The cut never depends on the workers."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from regretless.bot.arena.entrants import Entrant, check_table_size, entrant_of, specimen
-from regretless.bot.arena.sequential import SequentialTest
+from regretless.bot.arena.entrants import Entrant, check_table_size, entrant_of, make_quietly
+from regretless.bot.arena.intervals import SequentialTest
 from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
@@ -21,7 +21,7 @@ _SMALLEST_BLOCK, _LARGEST_BLOCK, _SEQUENTIAL_BLOCK = 10, 2500, 100  # deals
 DealSource = Callable[[Game, int, int, int], Deal]  # from the game, seed, index and rotation
 
 
-class Piece(NamedTuple):
+class Task(NamedTuple):
     """A run of deals, played in some of its rotations by policies made for the purpose."""
 
     first: int
@@ -65,7 +65,7 @@ class Match:
     @cached_property
     def whole_matches(self) -> bool:
         """Whether each block of deals is a match of its own, since somebody learns."""
-        learners = [specimen(entrant).learns for entrant in self.entrants]
+        learners = [make_quietly(entrant).learns for entrant in self.entrants]
         return any(learners) or self.match_hands is not None
 
     @property
@@ -98,7 +98,7 @@ class Match:
     def planned_hands(self) -> int:
         return sum(self.blocks) * self.rotations
 
-    def pieces(self) -> Iterator[Piece]:
+    def tasks(self) -> Iterator[Task]:
         """Whole matches are long, so each rotation can go to a different worker.
 
         Otherwise a deal's rotations are played together, and share what is cached for its board.
@@ -106,5 +106,5 @@ class Match:
         first, together = 0, 1 if self.whole_matches else self.rotations
         for count in self.blocks:
             for rotation in range(0, self.rotations, together):
-                yield Piece(first, count, range(rotation, rotation + together))
+                yield Task(first, count, range(rotation, rotation + together))
             first += count

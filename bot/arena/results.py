@@ -7,9 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from regretless.bot.arena.entrants import distinct_names
-from regretless.bot.arena.intervals import block_means, ci95, running_mean
+from regretless.bot.arena.intervals import (
+    Verdict,
+    anytime_radius,
+    block_means,
+    ci95,
+    running_mean,
+    surprise_in,
+)
 from regretless.bot.arena.plan import Match
-from regretless.bot.arena.sequential import Verdict, anytime_radius, surprise_in
 from regretless.bot.fallbacks import FallbackCount
 from regretless.games.support.arrays import Floats
 

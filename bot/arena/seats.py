@@ -1,4 +1,4 @@
-"""Seats as the arena needs them: fresh for each piece of work, and silent about failures."""
+"""Seats as the arena needs them: fresh for each task, and silent about failures."""
 
 import logging
 import sys
@@ -28,7 +28,7 @@ class Inspector(Policy):
     """A policy that may question the others at its table, as Local Best Response does."""
 
     @abstractmethod
-    def meet(self, rivals: Sequence[Seat]) -> None: ...
+    def meet(self, opponents: Sequence[Seat]) -> None: ...
 
 
 class Failure(NamedTuple):

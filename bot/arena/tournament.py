@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from regretless.bot.arena.elimination import EliminationResult
-from regretless.bot.arena.entrants import Entrant, distinct_names, entrant_of, specimen
+from regretless.bot.arena.entrants import Entrant, distinct_names, entrant_of, make_quietly
 from regretless.bot.arena.results import MatchResult
 from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import derive
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     ci95: float
 
 
-class Standing(NamedTuple):
+class Placing(NamedTuple):
     policy: str
     name: str
     overall: Figure
@@ -33,7 +33,7 @@ class Standing(NamedTuple):
 @dataclass(frozen=True)
 class TournamentResult:
     seed: int
-    standings: list[Standing]  # in the order of entry
+    standings: list[Placing]  # in the order of entry
     tables: list[TableResult]
 
     @property
@@ -85,7 +85,7 @@ def run_tournament(
     count_tables(len(policies), seats)
     entrants = list(map(entrant_of, policies))
     for entrant in entrants:
-        specimen(entrant)  # refuse a bad one before any table is played
+        make_quietly(entrant)  # refuse a bad one before any table is played
     names, tables = distinct_names(entrants), []
     figures: list[dict[tuple[int, ...], Figure]] = [{} for _ in entrants]
     fallbacks = [0] * len(entrants)
@@ -106,7 +106,7 @@ def run_tournament(
             if other != at
         }
         overall = _average(list(own.values()))
-        standings.append(Standing(entrants[at].name, names[at], overall, against, fallbacks[at]))
+        standings.append(Placing(entrants[at].name, names[at], overall, against, fallbacks[at]))
     return TournamentResult(seed, standings, tables)
 
 

@@ -1,4 +1,4 @@
-"""Running pieces of work in this process, on several cores or on a Dask cluster."""
+"""Running tasks in this process, on several cores or on a Dask cluster."""
 
 import logging
 import threading
@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 MAX_JOBS = 256
 _ATTEMPTS = 4
-_AHEAD = 32  # pieces for each worker, which bounds the results that wait their turn
+_AHEAD = 32  # tasks for each worker, which bounds the results that wait their turn
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -96,7 +96,7 @@ def _on_cluster(
 
 
 def _alone(work: Callable[[Item], Result], item: Item) -> Result:
-    """One piece at a time in a process: a user's policy need not be safe for threads."""
+    """One task at a time in a process: a user's policy need not be safe for threads."""
     with _ONE_AT_A_TIME:
         return work(item)
 

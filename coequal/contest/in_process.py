@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from regretless.bot.arena.entrants import Entrant, distinct_names, entrant_of, specimen
+from regretless.bot.arena.entrants import Entrant, distinct_names, entrant_of, make_quietly
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.workers import Workers
@@ -68,7 +68,7 @@ class Contest:
     ) -> ContestResult:
         entrants = [entrant_of(policy) for policy in self.policies]
         for entrant in entrants:  # so that a misspelt one is found before the others have played
-            specimen(entrant).close()
+            make_quietly(entrant).close()
         names = list(self.schedule.contestants)[: len(entrants)]
         seated = map(Entrant, distinct_names(entrants), [entrant.make for entrant in entrants])
         matches = map(self._match, names, seated)

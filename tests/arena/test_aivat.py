@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from regretless.bot.arena.as_played import AsPlayed
+from regretless.bot.arena.exploitability import AsPlayed
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.variance.aivat import luck_in

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from regretless.bot.arena.entrants import Entrant
+from regretless.bot.arena.intervals import SequentialTest, anytime_radius
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.results import difference
-from regretless.bot.arena.sequential import SequentialTest, anytime_radius
 from regretless.bot.arena.tournament import run_tournament
 from regretless.games.cards import parse_cards
 from regretless.games.rules.deals import Deal

@@ -74,10 +74,10 @@ def match(
     """
     from regretless.bot.arena.elimination import Elimination, run_elimination
     from regretless.bot.arena.entrants import check_table_size
+    from regretless.bot.arena.intervals import SequentialTest
     from regretless.bot.arena.match import run_match
     from regretless.bot.arena.plan import Match
     from regretless.bot.arena.plots import check_plot, plot_winnings
-    from regretless.bot.arena.sequential import SequentialTest
     from regretless.bot.arena.workers import Workers
     from regretless.coequal.contest.in_process import Contest
     from regretless.replays.hand_log import open_log

@@ -1,4 +1,4 @@
-"""What a worker does: play one piece of a match, and score its hands."""
+"""What a worker does: play its task in a match, and score its hands."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from regretless.bot.arena.entrants import copy_numbers
-from regretless.bot.arena.plan import Match, Piece
+from regretless.bot.arena.plan import Match, Task
 from regretless.bot.arena.seats import ArenaSeat, Failure, seated
 from regretless.bot.arena.variance.aivat import luck_in
 from regretless.bot.arena.variance.terms import TERMS, WrongStrategy
@@ -26,8 +26,8 @@ _WORTH_COMPILING = 2000  # hands
 
 
 @dataclass
-class Played:
-    """The outcome of a piece. Amounts are in chips, and policies are in the match's order."""
+class TaskResult:
+    """The outcome of a task. Amounts are in chips, and policies are in the match's order."""
 
     net: Floats  # [deal, rotation, policy]
     by_equity: Floats  # [deal, policy], summed over rotations
@@ -39,20 +39,20 @@ class Played:
     wrong_strategy: str | None = None  # why the terms cannot be trusted
 
 
-def play_piece(
-    match: Match, keep_hands: bool, on_deal: Callable[[int], None] | None, piece: Piece
-) -> Played:
+def play_task(
+    match: Match, keep_hands: bool, on_deal: Callable[[int], None] | None, task: Task
+) -> TaskResult:
     if match.hands >= _WORTH_COMPILING and match.game.is_holdem:
         accelerate()
     with ExitStack() as stack:
         tables = {}
-        for rotation in piece.rotations:
-            seed = derive(match.seed, "table", piece.first, rotation)
+        for rotation in task.rotations:
+            seed = derive(match.seed, "table", task.first, rotation)
             tables[rotation] = stack.enter_context(
                 seated(match.entrants, match.game, seed, match.think)
             )
-        dealer = _Dealer(match, piece, keep_hands)
-        for index in range(piece.first, piece.first + piece.deals):
+        dealer = _TaskRunner(match, task, keep_hands)
+        for index in range(task.first, task.first + task.deals):
             dealer.play_deal(index, tables)
             if on_deal:
                 on_deal(len(tables))
@@ -66,18 +66,18 @@ def play_piece(
     return played
 
 
-class _Dealer:
-    def __init__(self, match: Match, piece: Piece, keep_hands: bool) -> None:
-        self.match, self.piece, self.keep_hands = match, piece, keep_hands
+class _TaskRunner:
+    def __init__(self, match: Match, task: Task, keep_hands: bool) -> None:
+        self.match, self.task, self.keep_hands = match, task, keep_hands
         self.copies = copy_numbers(match.entrants)
         self.sampler = np.random.default_rng(
-            derive(match.seed, "aivat", piece.first, piece.rotations.start)
+            derive(match.seed, "aivat", task.first, task.rotations.start)
         )
         players = match.game.players
-        self.played = Played(
-            net=np.zeros((piece.deals, len(piece.rotations), players)),
-            by_equity=np.zeros((piece.deals, players)),
-            terms=np.zeros((piece.deals, players, TERMS if match.uses_aivat else 0)),
+        self.played = TaskResult(
+            net=np.zeros((task.deals, len(task.rotations), players)),
+            by_equity=np.zeros((task.deals, players)),
+            terms=np.zeros((task.deals, players, TERMS if match.uses_aivat else 0)),
             seconds=np.zeros(players),
         )
 
@@ -93,13 +93,13 @@ class _Dealer:
 
     @property
     def _first_of_match(self) -> int:
-        return self.piece.first if self.match.whole_matches else 0
+        return self.task.first if self.match.whole_matches else 0
 
     def _seating(self, index: int) -> list[int]:
         """Neighbours matter at a fuller table, so they change with each deal or whole match."""
         order = list(range(self.match.game.players))
         if len(order) > 2:
-            occasion = self.piece.first if self.match.whole_matches else index
+            occasion = self.task.first if self.match.whole_matches else index
             random.Random(derive(self.match.seed, "seating", occasion)).shuffle(order)
         return order
 
@@ -107,16 +107,16 @@ class _Dealer:
         self, index: int, rotation: int, deal: Deal, policies: list[int], seats: list[ArenaSeat]
     ) -> None:
         """Play one hand. `policies` and `seats` are by position."""
-        match, piece = self.match, self.piece
-        row = index - piece.first
-        in_log = piece.first * match.rotations + rotation * piece.deals + row
+        match, task = self.match, self.task
+        row = index - task.first
+        in_log = task.first * match.rotations + rotation * task.deals + row
         for position, seat in enumerate(seats):
             # The dice go with the cards, so that like play cancels between rotations and runs.
             copy = self.copies[policies[position]]
             seat.restart_stream(derive(match.seed, "dice", index, position, copy))
         number = row if match.whole_matches else in_log
         hand = play_hand(match.game, seats, deal, number, self.keep_hands or match.uses_aivat)
-        self._score(hand, row, rotation - piece.rotations.start, policies, seats)
+        self._score(hand, row, rotation - task.rotations.start, policies, seats)
         for position, seat in enumerate(seats):
             seat.finish_hand(hand, position, in_log)
         if self.keep_hands:

@@ -36,7 +36,7 @@ def parse_address(url: str) -> tuple[str, int]:
     raise BadInput(f"{quoted(url, 200)} must be acpc://HOST:PORT, with a port from 1 to 65535")
 
 
-class _Reader(asyncio.StreamReader):
+class _ResetProofReader(asyncio.StreamReader):
     def set_exception(self, exc: Exception) -> None:
         """A dealer that closes with input unread resets the connection. Keep what it sent first."""
         self.feed_eof()
@@ -101,7 +101,7 @@ class AcpcTable(Table):
         return {"actions_changed_by_dealer": changed} if changed else {}
 
     async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.Transport]:
-        backoff, reader = Backoff(0.1, 0.8), _Reader()
+        backoff, reader = Backoff(0.1, 0.8), _ResetProofReader()
         while True:
             try:
                 async with asyncio.timeout(_CONNECT_TIMEOUT):

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Self
 
 from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
+from regretless.adapters.acpc.match_files import Transaction
 from regretless.adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
 from regretless.adapters.acpc.shuffle import reference_deals
-from regretless.adapters.acpc.transactions import Transaction
 from regretless.games.hand import Hand, by_position
 from regretless.games.notation.betting import format_action, format_betting, parse_action
 from regretless.games.notation.json_hands import check_names

@@ -1,13 +1,36 @@
-"""The dealer's `.log` and `.tlog` on disk."""
+"""The dealer's `.log`, and its `.tlog`: every action, from which a match can be resumed."""
 
 import os
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from regretless.adapters.acpc.clock import TimeLimits
-from regretless.games.support.errors import RegretlessError
-from regretless.games.support.files import move_aside
+from regretless.games.support.errors import BadInput, RegretlessError
+from regretless.games.support.files import move_aside, read_lines
+from regretless.games.support.text import quoted
+
+_LINE = re.compile(r"(\S+)\s+(\d{1,10})\s+(\d{1,12}\.\d+)\s+(\d{1,12}\.\d+)", re.ASCII)
+
+
+class Transaction(NamedTuple):
+    action: str
+    hand: int
+    sent: float  # Unix seconds
+    received: float
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.hand} {self.sent:.6f} {self.received:.6f}"
+
+
+def read_transactions(path: Path) -> Iterator[Transaction]:
+    for number, line in enumerate(read_lines(path), 1):
+        if fields := _LINE.fullmatch(line.strip()):
+            yield Transaction(fields[1], int(fields[2]), float(fields[3]), float(fields[4]))
+        elif line.strip():
+            raise BadInput(f"{path}, line {number}: {quoted(line.strip())} is not a transaction")
 
 
 def log_header(match: str, game: str, hands: int, seed: int, limits: TimeLimits) -> str:

@@ -22,12 +22,12 @@ _BAD_ACTION = "bad action format in response, changed to call"
 _INVALID_ACTION = "invalid action, changed to call"
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     action: Action | None  # None: the line is ignored, and the dealer keeps waiting
     warning: str | None = None
 
 
-def judge_reply(line: str, asked: str, view: View) -> Verdict:
+def judge_reply(line: str, asked: str, view: View) -> Ruling:
     """Judge `line`, which should be the state `asked` and an action. `view` is that state."""
     if line.startswith(asked + ":"):
         return _judge_action(line[len(asked) + 1 :], view.betting)
@@ -36,11 +36,11 @@ def judge_reply(line: str, asked: str, view: View) -> Verdict:
         if echo is None:
             raise BadInput("not a state")
         if not _is_current(echo, view):
-            return Verdict(None, _NOT_ASKED)
+            return Ruling(None, _NOT_ASKED)
     except BadInput:
-        return Verdict(None, _BAD_STATE)
+        return Ruling(None, _BAD_STATE)
     rest = line[echo.end() :]
-    return _judge_action(rest[1:], view.betting) if rest[:1] == ":" else Verdict(CALL, _BAD_ACTION)
+    return _judge_action(rest[1:], view.betting) if rest[:1] == ":" else Ruling(CALL, _BAD_ACTION)
 
 
 def _is_current(echo: re.Match[str], view: View) -> bool:
@@ -60,24 +60,24 @@ def _is_current(echo: re.Match[str], view: View) -> bool:
     return heard == (view.position, view.hand, view.betting, view.hole, view.board)
 
 
-def _judge_action(text: str, betting: Betting) -> Verdict:
+def _judge_action(text: str, betting: Betting) -> Ruling:
     kind = text[:1].lower().translate(_SYNONYMS)
     if kind == "c":
-        return Verdict(CALL)
+        return Ruling(CALL)
     if kind == "f" and betting.to_call:
-        return Verdict(FOLD)
+        return Ruling(FOLD)
     if kind != "r":
-        return Verdict(CALL, _INVALID_ACTION)
+        return Ruling(CALL, _INVALID_ACTION)
     if betting.game.limit:
         wanted = betting.min_raise
     elif size := _SIZE.match(text, 1):
         wanted = int(size[1][:19])
     else:
-        return Verdict(CALL, _BAD_ACTION)
+        return Ruling(CALL, _BAD_ACTION)
     if not betting.max_raise:
-        return Verdict(CALL, _INVALID_ACTION)
+        return Ruling(CALL, _INVALID_ACTION)
     action = betting.nearest_raise(wanted)
     if action.to == wanted:
-        return Verdict(action)
+        return Ruling(action)
     change = "increased" if action.to > wanted else "decreased"
-    return Verdict(action, f"raise of {wanted} {change} to {action.to}")
+    return Ruling(action, f"raise of {wanted} {change} to {action.to}")

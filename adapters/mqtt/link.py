@@ -12,7 +12,7 @@ from typing import Any, Self
 import aiomqtt
 
 from regretless.adapters.mqtt.broker import PASSWORD_VARIABLE, USERNAME_VARIABLE, Broker
-from regretless.adapters.mqtt.outbox import Message, Outbox
+from regretless.adapters.mqtt.outbox import Outbox, Publication
 from regretless.adapters.pacing import Backoff
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class MqttLink:
         """Without `on_command`, which runs on the caller's loop, nothing is subscribed to."""
         self._broker, self._on_command = broker, on_command
         self._outbox = Outbox()
-        self._unconfirmed: list[Message] = []
+        self._unconfirmed: list[Publication] = []
         self._closing = self._connected = False
         self._complaint = ""
         self._thread = threading.Thread(target=self._serve, name="mqtt", daemon=True)
@@ -58,7 +58,7 @@ class MqttLink:
             log.warning("some MQTT messages were not delivered", extra={"messages": lost})
 
     def publish(self, topic: str, payload: Mapping[str, Any], retain: bool = False) -> None:
-        self._outbox.put(Message(self._topic(topic), payload, retain))
+        self._outbox.put(Publication(self._topic(topic), payload, retain))
 
     def _topic(self, name: str) -> str:
         return f"{self._broker.prefix}/{name}"

@@ -9,7 +9,7 @@ MAX_WAITING = 10_000
 MAX_RETAINED = 1_000
 
 
-class Message(NamedTuple):
+class Publication(NamedTuple):
     topic: str
     payload: Mapping[str, Any]
     retain: bool = False
@@ -22,14 +22,14 @@ class Outbox:
         self.dropped = 0
         self._capacity = capacity
         self._lock = threading.Lock()
-        self._events: deque[Message] = deque()
-        self._retained: dict[str, Message] = {}
+        self._events: deque[Publication] = deque()
+        self._retained: dict[str, Publication] = {}
         self._stale: set[str] = set()  # retained topics that the broker has yet to hear
 
     def __len__(self) -> int:
         return len(self._events) + len(self._stale)
 
-    def put(self, message: Message) -> None:
+    def put(self, message: Publication) -> None:
         with self._lock:
             if not message.retain:
                 self._events.append(message)
@@ -39,14 +39,14 @@ class Outbox:
                 self._stale.add(message.topic)
             self._trim()
 
-    def take(self, most: int) -> list[Message]:
+    def take(self, most: int) -> list[Publication]:
         with self._lock:
             batch = [self._events.popleft() for _ in range(min(most, len(self._events)))]
             batch += [self._retained[topic] for topic in sorted(self._stale)]
             self._stale.clear()
         return batch
 
-    def start_over(self, unconfirmed: Sequence[Message]) -> None:
+    def start_over(self, unconfirmed: Sequence[Publication]) -> None:
         """After a lost connection. The broker may have restarted, so all retained state is due."""
         with self._lock:
             self._events.extendleft(it for it in reversed(unconfirmed) if not it.retain)

@@ -6,9 +6,9 @@ import pytest
 
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.match_files import Transaction
 from regretless.adapters.acpc.protocol import GREETING, AcpcProtocol
 from regretless.adapters.acpc.remote import RemoteSeat, SeatFailed
-from regretless.adapters.acpc.transactions import Transaction
 from regretless.adapters.table import HandEnded
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat

@@ -7,10 +7,9 @@ import sys
 import pytest
 
 from regretless.bot.entries.building import Order, build_entry
-from regretless.bot.entries.imports import imported_by
 from regretless.bot.entries.manifest import Manifest
-from regretless.bot.entries.trial.verdict import try_entry
-from regretless.bot.entries.user_files import UserFiles
+from regretless.bot.entries.trial.checks import try_entry
+from regretless.bot.entries.user_files import UserFiles, imported_by
 from regretless.games.rules.presets import HUNL, LIMIT
 from regretless.games.support.errors import BadInput
 from tests.support import run, run_json

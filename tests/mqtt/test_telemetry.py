@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from regretless.adapters.mqtt.broker import PASSWORD_VARIABLE, Broker
-from regretless.adapters.mqtt.outbox import Message, Outbox
+from regretless.adapters.mqtt.outbox import Outbox, Publication
 from regretless.bot.session.session import Session
 from regretless.bot.session.telemetry import Telemetry
 from regretless.games.notation.json_hands import hand_from_json
@@ -195,8 +195,8 @@ def test_a_bad_address_is_refused_without_repeating_it(url):
 def test_the_outbox_drops_the_oldest_events_and_keeps_the_latest_state():
     outbox = Outbox(capacity=3)
     for number in range(5):
-        outbox.put(Message("hands", {"n": number}))
-        outbox.put(Message("status", {"n": number}, retain=True))
+        outbox.put(Publication("hands", {"n": number}))
+        outbox.put(Publication("status", {"n": number}, retain=True))
     outbox.start_over(outbox.take(2))
     assert [message.payload["n"] for message in outbox.take(9)] == [2, 3, 4, 4]
     assert (outbox.dropped, len(outbox)) == (2, 0)

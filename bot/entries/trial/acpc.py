@@ -7,11 +7,10 @@ from pathlib import Path
 from regretless.adapters.acpc.client import AcpcTable
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.acpc.dealer import Dealer
+from regretless.adapters.acpc.match_files import Transaction
 from regretless.adapters.acpc.remote import LOOPBACK, SeatFailed
-from regretless.adapters.acpc.transactions import Transaction
 from regretless.bot.entries.manifest import Manifest
-from regretless.bot.entries.trial.outcome import LONGEST_REPLY, LONGEST_START, Trial
-from regretless.bot.entries.trial.process import EntryProcess
+from regretless.bot.entries.trial.process import LONGEST_REPLY, LONGEST_START, EntryProcess, Trial
 from regretless.bot.session.session import Session
 from regretless.games.record import HandRecord
 from regretless.games.rules.game import Game

@@ -21,8 +21,7 @@ from regretless.adapters.venues.common.hands import Blinds
 from regretless.bot.entries.libraries import copy_distribution
 from regretless.bot.entries.manifest import Manifest
 from regretless.bot.entries.trial.chipzen_hand import ChipzenHand
-from regretless.bot.entries.trial.outcome import LONGEST_REPLY, LONGEST_START, Trial
-from regretless.bot.entries.trial.process import EntryProcess
+from regretless.bot.entries.trial.process import LONGEST_REPLY, LONGEST_START, EntryProcess, Trial
 from regretless.games.policy import Decision
 from regretless.games.rules.deals import shuffled_deal
 from regretless.games.rules.game import Game

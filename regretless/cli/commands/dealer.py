@@ -56,9 +56,8 @@ def dealer(
     """
     from regretless.adapters.acpc.clock import TimeLimits
     from regretless.adapters.acpc.dealer import Dealer
-    from regretless.adapters.acpc.match_files import MatchFile, log_header
+    from regretless.adapters.acpc.match_files import MatchFile, log_header, read_transactions
     from regretless.adapters.acpc.remote import SeatFailed
-    from regretless.adapters.acpc.transactions import read_transactions
 
     limits = TimeLimits.from_milliseconds(t_response, t_hand, t_per_hand)
     with ExitStack() as stack:

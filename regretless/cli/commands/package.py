@@ -17,7 +17,7 @@ from regretless.games.support.seeds import fresh_seed
 from regretless.games.support.text import printable
 
 if TYPE_CHECKING:
-    from regretless.bot.entries.trial.outcome import Trial
+    from regretless.bot.entries.trial.process import Trial
 
 app = new_app()
 
@@ -58,7 +58,7 @@ def package(
     Example: regretless package chipzen --policy mine.py:Mine --include model.npz --out entry
     """
     from regretless.bot.entries.building import Order, build_entry
-    from regretless.bot.entries.trial.verdict import try_entry
+    from regretless.bot.entries.trial.checks import try_entry
 
     out, rules = out or Path(f"{kind}-entry"), load_game(game, stack)
     order = Order(

@@ -5,12 +5,12 @@ import tempfile
 from pathlib import Path
 
 from regretless.bot.entries.building import Order
-from regretless.bot.entries.imports import imported_by, unavailable
 from regretless.bot.entries.libraries import modules_of
 from regretless.bot.entries.manifest import FILES
 from regretless.bot.entries.trial.acpc import play_acpc
 from regretless.bot.entries.trial.chipzen import play_chipzen
-from regretless.bot.entries.trial.outcome import Trial
+from regretless.bot.entries.trial.process import Trial
+from regretless.bot.entries.user_files import imported_by, unavailable
 from regretless.games.support.errors import RegretlessError
 
 CHIPZEN_MEMORY_MB = 256

@@ -5,6 +5,7 @@ A cached kernel does not notice a changed callee in another file: `make clean` d
 
 import importlib.util
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -16,12 +17,13 @@ _accelerated = False
 def _compile(function: Function, **options: Any) -> Function:
     import numba
 
+    from regretless.games.support.kernel_cache import KernelCache
+
     # Without nogil, a kernel in a worker thread would stall the event loop.
-    options.update(nogil=True, error_model="numpy")
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder can hold the cache
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # no folder can hold the cache
+        compiled._cache = KernelCache(function)  # where `cache=True` puts numba's own
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

@@ -1,0 +1,68 @@
+"""numba's cache of compiled kernels, made to mend itself and to show its work. Needs numba."""
+
+import logging
+import pickle
+import time
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from numba.core import caching, event, serialize
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Damaged machine code would load, and then crash or compute something else."""
+
+    def reduce(self, compiled: Any) -> tuple[bytes, int]:
+        data = serialize.dumps(super().reduce(compiled))
+        return data, zlib.crc32(data)
+
+    def rebuild(self, context: Any, saved: tuple[bytes, int]) -> Any:
+        data, checksum = saved
+        if zlib.crc32(data) != checksum:
+            raise ValueError("the checksum is wrong")
+        return super().rebuild(context, pickle.loads(data))
+
+
+class KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so no fault of its files may fail the work."""
+
+    _impl_class = _Checksummed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception as error:  # unpickling damaged bytes can raise anything
+            details = {"kernel": self._py_func.__name__, "reason": repr(error)}
+            log.info("rebuilding a damaged kernel cache", extra=details)
+            try:
+                self.flush()
+            except OSError:
+                self.disable()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):  # such as a full disk
+            super().save_overload(signature, compiled)
+
+
+class _CompileProgress(event.Listener):  # type: ignore[misc]
+    """numba also tells of each library function that a kernel uses, so lines come steadily."""
+
+    def __init__(self) -> None:
+        self._compiled, self._next_line = 0, 0.0
+
+    def on_start(self, _: Any) -> None:
+        if (now := time.monotonic()) >= self._next_line:
+            self._next_line = now + _SECONDS_BETWEEN_LINES
+            log.info("compiling kernels for their first use", extra={"done": self._compiled})
+
+    def on_end(self, _: Any) -> None:
+        self._compiled += 1
+
+
+event.register("numba:compile", _CompileProgress())

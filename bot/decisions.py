@@ -12,7 +12,7 @@ from regretless.games.rules.betting import Betting
 _ROUNDING = 1e-5
 
 
-def checked(decision: Decision, betting: Betting) -> Decision:
+def valid_decision(decision: Decision, betting: Betting) -> Decision:
     """The decision with whole amounts, and probabilities that sum to 1; or else an error."""
     if not isinstance(decision, Decision):
         raise TypeError(f"decide must return a Decision, not {type(decision).__name__}")

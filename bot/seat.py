@@ -4,7 +4,7 @@ import logging
 import time
 from typing import NamedTuple
 
-from regretless.bot.decisions import checked
+from regretless.bot.decisions import valid_decision
 from regretless.bot.fallbacks import FallbackCount
 from regretless.games.policy import Context, Decision, Policy
 from regretless.games.record import DecisionNote, HandRecord
@@ -49,7 +49,7 @@ class Seat:
         """Ask the policy and draw its action. A live clock passes a context with a deadline."""
         context, started = context or self.context, time.perf_counter()
         try:
-            decision = checked(self.policy.decide(view, context), view.betting)
+            decision = valid_decision(self.policy.decide(view, context), view.betting)
         except USER_FAULTS as error:
             return self.fall_back(view, describe_fault(error), time.perf_counter() - started)
         self.answers += 1

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from regretless.bot.decisions import checked
+from regretless.bot.decisions import valid_decision
 from regretless.bot.seat import Choice, Seat
 from regretless.bot.session.worker import Worker
 from regretless.games.policy import Context, Decision, Policy
@@ -147,7 +147,7 @@ class Thinker:
             self._reserve = reserve
 
     def _decide(self, view: View, context: Context) -> Decision:
-        return checked(self.seat.policy.decide(view, context), view.betting)
+        return valid_decision(self.seat.policy.decide(view, context), view.betting)
 
     def _reserve_action(self, view: View) -> Action | None:
         if self._reserve is None:

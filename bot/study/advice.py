@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from regretless.bot.decisions import checked
+from regretless.bot.decisions import valid_decision
 from regretless.bot.study.grid import Grid, range_grid
 from regretless.games.cards import format_cards
 from regretless.games.notation.betting import format_action, format_betting
@@ -50,7 +50,7 @@ class Advice(NamedTuple):
 
 def advice_on(policy: Policy, view: View, context: Context, with_grid: bool = False) -> Advice:
     with blaming(type(policy).__name__, "decide"):
-        decision = checked(policy.decide(view, context), view.betting)
+        decision = valid_decision(policy.decide(view, context), view.betting)
     with blaming(type(policy).__name__, "strategy"):
         grid = range_grid(policy, view, context) if with_grid else None
     mentioned = {*decision.probabilities, *decision.evs, *(grid.actions if grid else ())}

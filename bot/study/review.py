@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from regretless.bot.decisions import checked
+from regretless.bot.decisions import valid_decision
 from regretless.bot.seat import Seat
 from regretless.bot.study.verdicts import Spot
 from regretless.games.policy import Decision, Policy
@@ -127,7 +127,7 @@ class Reviewer:
         decision = (
             with_played(view, played, context) if with_played else policy.decide(view, context)
         )
-        return checked(decision, view.betting)
+        return valid_decision(decision, view.betting)
 
     def _count(self, spot: Spot) -> None:
         key = spot.view.round, POSITION_ORDER.index(spot.position), spot.street

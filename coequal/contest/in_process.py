@@ -31,13 +31,17 @@ class _Sitting(NamedTuple):
 
 
 class ContestResult(NamedTuple):
-    policies: Sequence[str]
+    contest: "Contest"
     standings: list[Standing]  # in the order of the policies
     fallback_counts: list[FallbackCount]  # likewise, and then the house's in each sitting
 
     def to_json(self) -> dict[str, Any]:
-        by_policy = zip(self.policies, self.standings, self.fallback_counts, strict=False)
+        contest = self.contest
+        by_policy = zip(contest.policies, self.standings, self.fallback_counts, strict=False)
         return {
+            "game": contest.game.describe(),
+            "seed": contest.seed,
+            "against": contest.house,
             "hands": sum(standing.hands for standing in self.standings),
             "fallbacks": sum(count.fallbacks for count in self.fallback_counts),
             "results": [
@@ -83,7 +87,7 @@ class Contest:
                     progress(len(sittings))
         won = [dict(enumerate(sitting.big_blinds)) for sitting in sittings]
         return ContestResult(
-            self.policies,
+            self,
             standings(self.schedule, dict(zip(names, won, strict=True))),
             [it.fallbacks for it in sittings] + [it.house_fallbacks for it in sittings],
         )

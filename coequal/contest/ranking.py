@@ -1,8 +1,8 @@
 """Ranking those who played a hold'em schedule. Amounts are in mbb a hand."""
 
 import math
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from regretless.coequal.contest.schedule import Schedule, position_in
 from regretless.games.support.intervals import RunningMean
@@ -44,6 +44,10 @@ def standings(schedule: Schedule, results: Mapping[str, Results]) -> list[Standi
             Standing(name, rank, raw.count, *_figure(scores[name]), *_figure(raw), *_figure(gap))
         )
     return table
+
+
+def standings_to_json(table: Sequence[Standing]) -> dict[str, Any]:
+    return {"hands": sum(it.hands for it in table), "results": [it._asdict() for it in table]}
 
 
 def _above_par(schedule: Schedule, name: str, played: Results) -> dict[int, float]:

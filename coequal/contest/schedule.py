@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from regretless.coequal.documents import loaded_document, save_document
 from regretless.coequal.records.holdem import require_heads_up_holdem
 from regretless.coequal.records.source import Source
+from regretless.games.notation.gamefile import load_game
 from regretless.games.rules.game import Game
 from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput
@@ -65,17 +66,6 @@ class Schedule:
     def fingerprint(self) -> str:
         return hashlib.sha256(json.dumps(self.contestants, sort_keys=True).encode()).hexdigest()
 
-    def game_for(self, asked: Game | None) -> Game:
-        """The game to play these deals in. Classes hold only for the one that was simulated."""
-        own = self.source.game
-        if self.source.kind != "holdem":
-            raise BadInput("only a schedule of hold'em deals can be played here")
-        if own and asked and asked != own:
-            raise BadInput(f"the schedule is for {own.describe()}: leave out --game and --stack")
-        game = own or asked or HUNL
-        require_heads_up_holdem(game)
-        return game
-
     def save(self, path: Path) -> None:
         contestants = {
             name: [{"deal": it.deal, "class": it.label, "slot": it.slot} for it in hands]
@@ -111,6 +101,19 @@ class Schedule:
             out_of_seat = any((number - hand.slot) % 2 for number, hand in enumerate(hands))
             if self.source.kind == "holdem" and out_of_seat:
                 raise BadInput(f"{name} plays a slot from the wrong seat")
+
+
+def load_contest(path: Path, game: str | None, stack: float | None) -> tuple[Schedule, Game]:
+    """A schedule, and the game to play it in. Classes hold only for the one that was simulated."""
+    schedule = Schedule.load(path)
+    own = schedule.source.game
+    asked = None if game is None and stack is None else load_game(game or "hunl", stack)
+    if schedule.source.kind != "holdem":
+        raise BadInput("only a schedule of hold'em deals can be played here")
+    if own and asked and asked != own:
+        raise BadInput(f"the schedule is for {own.describe()}: leave out --game and --stack")
+    require_heads_up_holdem(chosen := own or asked or HUNL)
+    return schedule, chosen
 
 
 def _hand_from(saved: Mapping[str, Any], source: Source) -> Hand:

@@ -10,9 +10,9 @@ from regretless.coequal.classes import Classes
 from regretless.coequal.contest.drawing import draw_schedule
 from regretless.coequal.contest.ledger import Ledger
 from regretless.coequal.contest.ranking import standings
-from regretless.coequal.contest.schedule import Hand, Schedule
+from regretless.coequal.contest.schedule import Hand, Schedule, load_contest
 from regretless.coequal.records.source import Source
-from regretless.games.rules.presets import HUNL, SIX_MAX
+from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput, RegretlessError
 from tests.coequal.support import holdem_classes
 
@@ -70,13 +70,15 @@ def test_a_schedule_that_cannot_be_drawn(names, hands, words):
         draw_schedule(CLASSES, names, hands)
 
 
-def test_a_schedule_is_played_only_in_its_own_game():
+def test_a_schedule_is_played_only_in_its_own_game(tmp_path):
     schedule = draw_schedule(CLASSES, NAMES)
-    assert schedule.game_for(None) == HUNL
+    schedule.save(path := tmp_path / "schedule.json")
+    assert load_contest(path, None, None)[1] == HUNL
     with pytest.raises(BadInput, match="leave out --game"):
-        schedule.game_for(SIX_MAX)
+        load_contest(path, None, 50)
+    replace(schedule, source=Source("doudizhu")).save(path)
     with pytest.raises(BadInput, match="only a schedule of hold'em deals"):
-        replace(schedule, source=Source("doudizhu")).game_for(None)
+        load_contest(path, None, None)
 
 
 def edited(saved, path, change):

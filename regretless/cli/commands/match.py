@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from regretless.bot.fallbacks import check_fallbacks
-from regretless.cli import arena, contest, options
+from regretless.cli import arena, options
+from regretless.cli.commands.coequal import contest
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
@@ -80,6 +81,7 @@ def match(
     from regretless.bot.arena.plots import check_plot, plot_winnings
     from regretless.bot.arena.workers import Workers
     from regretless.coequal.contest.in_process import Contest
+    from regretless.coequal.contest.schedule import load_contest
     from regretless.replays.hand_log import open_log
 
     seed, workers = fresh_seed() if seed is None else seed, Workers(jobs or 1, cluster)
@@ -90,7 +92,7 @@ def match(
     only_for_hands = ("plot", "raw", "hands", "match_hands", "sequential")
     if schedule is not None:
         refuse_unused(ctx, "with --schedule", "elimination", *only_for_hands)
-        deals, chosen = contest.load_schedule(schedule, game, stack)
+        deals, chosen = load_contest(schedule, game, stack)
         entries = Contest(deals, chosen, policies, against or contest.DEFAULT_HOUSE, seed, think)
         contest.play_contest(entries, workers, log, as_json)
         return

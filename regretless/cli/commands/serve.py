@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from regretless.bot.hosting.settings import DEFAULT_THINK, Stacks
-from regretless.cli import contest
+from regretless.cli.commands.coequal import contest
 from regretless.cli.config import refuse_unused
 from regretless.cli.keeping import KeepOption
 from regretless.cli.lazy import new_app
@@ -85,6 +85,7 @@ def serve(
     from regretless.bot.hosting.settings import TableSettings, parse_bots, with_players
     from regretless.cli.serving import serve_until_stopped
     from regretless.coequal.contest.hosted import ContestLobby
+    from regretless.coequal.contest.schedule import load_contest
     from regretless.games.notation.gamefile import load_game
 
     if schedule is None:
@@ -92,7 +93,7 @@ def serve(
         chosen = with_players(chosen, seats or chosen.players)
     else:
         refuse_unused(ctx, "with --schedule", "seats", "hands", "tables")
-        deals, chosen = contest.load_schedule(schedule, None if game == "hunl" else game, stack)
+        deals, chosen = load_contest(schedule, None if game == "hunl" else game, stack)
     settings = TableSettings(
         chosen,
         parse_bots(bots or [], chosen.players),

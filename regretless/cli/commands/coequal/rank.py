@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from regretless.cli.contest import report_standings
+from regretless.cli.commands.coequal.contest import report_standings
 from regretless.cli.lazy import new_app
 from regretless.cli.options import JsonOption
 from regretless.games.support.errors import BadInput

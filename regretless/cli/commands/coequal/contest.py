@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from regretless.bot.arena.workers import Workers
     from regretless.coequal.contest.in_process import Contest
     from regretless.coequal.contest.ranking import Standing
-    from regretless.coequal.contest.schedule import Schedule
-    from regretless.games.rules.game import Game
 
 DEFAULT_HOUSE = "blueprint"
 _PANEL = "Coequal contest"
@@ -37,15 +35,6 @@ AgainstOption = Annotated[
 ]
 
 
-def load_schedule(path: Path, game: str | None, stack: float | None) -> tuple["Schedule", "Game"]:
-    from regretless.coequal.contest.schedule import Schedule
-    from regretless.games.notation.gamefile import load_game
-
-    schedule = Schedule.load(path)
-    asked = None if game is None and stack is None else load_game(game or "hunl", stack)
-    return schedule, schedule.game_for(asked)
-
-
 def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_json: bool) -> None:
     from regretless.replays.hand_log import open_log
 
@@ -53,8 +42,7 @@ def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_js
         result = contest.run(workers, sink, progress)
     report = result.to_json()
     if as_json:
-        about = {"game": contest.game.describe(), "seed": contest.seed, "against": contest.house}
-        print_json(about | report)
+        print_json(report)
     else:
         named = zip(result.standings, contest.policies, strict=True)
         _print_standings([it._replace(name=f"{policy} as {it.name}") for it, policy in named])
@@ -66,9 +54,10 @@ def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_js
 
 
 def report_standings(standings: Sequence["Standing"], as_json: bool) -> None:
+    from regretless.coequal.contest.ranking import standings_to_json
+
     if as_json:
-        hands = sum(standing.hands for standing in standings)
-        print_json({"hands": hands, "results": [standing._asdict() for standing in standings]})
+        print_json(standings_to_json(standings))
     else:
         _print_standings(standings)
 

@@ -10,8 +10,8 @@ import typer
 
 import regretless
 from regretless.cli.config import defaults_from
+from regretless.cli.diagnostics import configure_logging
 from regretless.cli.lazy import lazy_group, new_app
-from regretless.cli.logs import configure_logging
 from regretless.games.support.errors import BadInput, RegretlessError
 from regretless.games.support.text import printable
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from regretless.cli.acpc_options import HandLimitOption, PoolOption, ResponseLimitOption
 from regretless.cli.lazy import new_app
 from regretless.cli.options import GAME_HELP
+from regretless.cli.wire_options import HandLimitOption, PoolOption, ResponseLimitOption
 from regretless.games.notation.gamefile import load_game
 from regretless.games.notation.states import format_score_line, format_state_line
 from regretless.games.support.errors import BadInput

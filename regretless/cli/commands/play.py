@@ -14,7 +14,7 @@ from regretless.bot.session.controls import Limits
 from regretless.bot.session.keeping import open_hand_log, remember_opponents
 from regretless.bot.session.session import Listener, Recorder, Session
 from regretless.bot.session.thinker import PATIENCE
-from regretless.cli import acpc_options, mqtt_options, options, venue_options
+from regretless.cli import options, wire_options
 from regretless.cli.keeping import KeepOption, say_what_is_kept
 from regretless.cli.lazy import new_app
 from regretless.cli.live import checks, play_options
@@ -55,20 +55,20 @@ def play(
     stop_loss: play_options.StopLossOption = None,
     duration: play_options.DurationOption = None,
     idle: play_options.IdleOption = None,
-    t_response: acpc_options.ResponseLimitOption = 600_000,
-    t_hand: acpc_options.HandLimitOption = 600_000,
-    t_per_hand: acpc_options.PoolOption = 7000,
-    url: venue_options.UrlOption = None,
-    trace: venue_options.TraceOption = None,
-    trace_mb: venue_options.TraceSizeOption = 20,
-    buy_in: venue_options.BuyInOption = None,
-    rebuy: venue_options.RebuyOption = True,
-    queue: venue_options.QueueOption = "house",
-    matches: venue_options.MatchesOption = None,
-    mqtt: mqtt_options.MqttOption = None,
-    mqtt_ca: mqtt_options.MqttCaOption = None,
-    mqtt_cert: mqtt_options.MqttCertOption = None,
-    mqtt_commands: mqtt_options.MqttCommandsOption = False,
+    t_response: wire_options.ResponseLimitOption = 600_000,
+    t_hand: wire_options.HandLimitOption = 600_000,
+    t_per_hand: wire_options.PoolOption = 7000,
+    url: play_options.UrlOption = None,
+    trace: play_options.TraceOption = None,
+    trace_mb: play_options.TraceSizeOption = 20,
+    buy_in: play_options.BuyInOption = None,
+    rebuy: play_options.RebuyOption = True,
+    queue: play_options.QueueOption = "house",
+    matches: play_options.MatchesOption = None,
+    mqtt: wire_options.MqttOption = None,
+    mqtt_ca: wire_options.MqttCaOption = None,
+    mqtt_cert: wire_options.MqttCertOption = None,
+    mqtt_commands: wire_options.MqttCommandsOption = False,
 ) -> None:
     """Seat a policy at a live table, or play against it yourself at the terminal.
 

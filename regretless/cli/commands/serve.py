@@ -12,9 +12,9 @@ from regretless.cli.commands.coequal import contest
 from regretless.cli.config import refuse_unused
 from regretless.cli.keeping import KeepOption
 from regretless.cli.lazy import new_app
-from regretless.cli.mqtt_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption, ThinkOption
 from regretless.cli.output import print_json, print_table
+from regretless.cli.wire_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.games.support.errors import RegretlessError
 
 app = new_app()

@@ -1,7 +1,7 @@
-"""The options that connect a command to an MQTT broker."""
+"""Options for the ACPC clock, spelt as the reference dealer spells them, and for MQTT."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,3 +31,12 @@ MqttCommandsOption = Annotated[
         "--mqtt-commands", help="Obey pause, resume, leave and exploit.", rich_help_panel=_PANEL
     ),
 ]
+
+
+def _limit(flag: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar="MS", min=1, help=meaning, rich_help_panel="The ACPC clock")
+
+
+ResponseLimitOption = Annotated[int, _limit("--t_response", "The limit for one reply.")]
+HandLimitOption = Annotated[int, _limit("--t_hand", "The limit for one seat in one hand.")]
+PoolOption = Annotated[int, _limit("--t_per_hand", "Times the hands: a seat's pool for the match.")]

@@ -6,10 +6,6 @@ from typing import NamedTuple
 from regretless.games.support.errors import RegretlessError
 
 
-class MostlyFellBack(RegretlessError):
-    """More than half of one policy's decisions were fallbacks."""
-
-
 class FallbackCount(NamedTuple):
     policy: str
     decisions: int = 0
@@ -28,11 +24,17 @@ def by_policy(counts: Iterable[FallbackCount]) -> list[FallbackCount]:
     return list(totals.values())
 
 
-def check_fallbacks(counts: Iterable[FallbackCount]) -> None:
-    """Each policy is judged alone, so that a table of sound ones cannot hide it."""
+def fallback_failure(counts: Iterable[FallbackCount]) -> str | None:
+    """Why the run has failed. Each policy is judged alone, so that sound ones cannot hide it."""
     for policy, decisions, fallbacks, reason in by_policy(counts):
         if 2 * fallbacks > decisions:
-            raise MostlyFellBack(
+            return (
                 f"{policy} fell back in {fallbacks:,} of {decisions:,} decisions, "
                 f"so the result is not its own. The first cause: {reason}"
             )
+    return None
+
+
+def check_fallbacks(counts: Iterable[FallbackCount]) -> None:
+    if failure := fallback_failure(counts):
+        raise RegretlessError(failure)

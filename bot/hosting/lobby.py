@@ -13,6 +13,7 @@ from regretless.adapters.websocket.link import Link
 from regretless.adapters.websocket.messages import DEFAULT_TABLE, Message, Refusal
 from regretless.adapters.websocket.requests import Hello
 from regretless.adapters.websocket.server import Visit
+from regretless.bot.fallbacks import FallbackCount
 from regretless.bot.hosting.players import Guest
 from regretless.bot.hosting.settings import Deals, TableSettings, shuffled_deals
 from regretless.bot.hosting.study import Reviews
@@ -100,6 +101,10 @@ class Lobby:
     def results(self) -> dict[str, Any]:
         """By table: its hands, its bots' fallbacks, and the net of those who played lately."""
         return {name: _results(it.table) for name, it in self._open.items()}
+
+    def fallback_counts(self) -> list[FallbackCount]:
+        bots = [bot for it in self._open.values() for bot in it.table.bots]
+        return [bot.thinker.seat.fallback_count for bot in bots]
 
     async def _open_on_demand(self, name: str, hello: Hello) -> None:
         if hello.token is not None:

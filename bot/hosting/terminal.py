@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from regretless.adapters.websocket.requests import player_name
+from regretless.bot.fallbacks import fallback_failure
 from regretless.bot.hosting.players import bot_name, new_seat, remember_guests
 from regretless.bot.hosting.seating import unused_name
 from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings, shuffled_deals
@@ -108,6 +109,7 @@ class TerminalTable:
             "net": int(self._net) if self._net.is_integer() else self._net,
             "fallbacks": sum(bot.fallbacks for bot in self._bots),
             "opponents": self._bots[0].policy.opponents(),
+            "error": fallback_failure(bot.fallback_count for bot in self._bots),
         }
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from regretless.bot.fallbacks import FallbackCount, MostlyFellBack, check_fallbacks
+from regretless.bot.fallbacks import FallbackCount, fallback_failure
 from regretless.bot.seat import Choice
 from regretless.games.record import HandRecord
 from regretless.games.support.errors import RegretlessError
@@ -53,10 +53,8 @@ class Report:
 
     def finish(self, stopped: str) -> None:
         self.stopped = stopped
-        try:
-            check_fallbacks([self.fallback_count])
-        except MostlyFellBack as error:
-            self.error = self.error or error
+        if failure := fallback_failure([self.fallback_count]):
+            self.error = self.error or RegretlessError(failure)
 
     def to_json(self) -> dict[str, Any]:
         """A single table's summary is merged in, and those of several go under `tables`."""

@@ -76,6 +76,7 @@ class Thinker:
             context.cancel.set()
             if answer.cancel():
                 self._caught_up = self._worker.submit(lambda: None)
+        self.seat.answers += 1
         return Choice(decision.draw(usual.rng), decision, time.monotonic() - started)
 
     def fall_back(self, view: View, reason: str, started: float) -> Choice:

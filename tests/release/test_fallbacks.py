@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from regretless.bot.fallbacks import FallbackCount, MostlyFellBack, check_fallbacks
+from regretless.bot.fallbacks import FallbackCount, check_fallbacks
+from regretless.games.support.errors import RegretlessError
 from tests.support import FORMAT_1, run
 
 SOURCE = """
@@ -35,11 +36,13 @@ def fails(folder, command):
         "match call call my.py:Broken --hands 6 --raw",
         "match my.py:Broken raise --elimination --matches 2 --stack 3",
         f"match my.py:Broken --against call --schedule {FORMAT_1 / 'schedule.json'}",
+        "serve --game kuhn --bots my.py:Broken,call --hands 4 --pace 0 --port 0 --no-keep",
+        "play terminal --game kuhn --policy my.py:Broken --hands 4 --no-keep",
     ],
-    ids=["demo", "match", "elimination", "contest"],
+    ids=["demo", "match", "elimination", "contest", "serve", "terminal"],
 )
 def test_the_run_fails_after_its_report(folder, command):
-    assert json.loads(fails(folder, command))["hands"]
+    assert json.loads(fails(folder, command).splitlines()[-1])["hands"]
 
 
 @pytest.mark.parametrize(
@@ -56,5 +59,5 @@ def test_no_figure_is_given_against_a_policy_that_did_not_play(folder, command):
 def test_a_policy_is_judged_over_all_its_tables_and_half_is_not_most():
     counts = [FallbackCount("a", 2, 2, "late"), FallbackCount("b", 90), FallbackCount("a", 2)]
     check_fallbacks(counts)
-    with pytest.raises(MostlyFellBack, match=r"a fell back in 3 of 5 decisions.*late"):
+    with pytest.raises(RegretlessError, match=r"a fell back in 3 of 5 decisions.*late"):
         check_fallbacks([*counts, FallbackCount("a", 1, 1, "stuck")])

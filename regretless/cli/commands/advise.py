@@ -16,7 +16,7 @@ from regretless.cli.options import (
     StackOption,
     ThinkOption,
 )
-from regretless.cli.output import print_json
+from regretless.cli.output import print_json, progress_bar
 from regretless.games.notation.gamefile import load_game
 from regretless.games.policy import Context, Policy, has_own_strategy
 from regretless.games.rules.game import Game
@@ -84,11 +84,11 @@ def advise(
             _answer_lines(
                 lambda line: ask(spot_from_state(rules, line, opponent), gridded), as_json
             )
-        elif as_json:
-            print_json(ask(view, bool(grid)).to_json())
-        else:
-            quick = rules.is_holdem and has_own_strategy(adviser)
-            print_advice(ask(view, quick if grid is None else grid))
+            return
+        quick = not as_json and rules.is_holdem and has_own_strategy(adviser)
+        with progress_bar("thinking"):
+            advice = ask(view, quick if grid is None else grid)
+        print_json(advice.to_json()) if as_json else print_advice(advice)
 
 
 @contextmanager

@@ -24,7 +24,7 @@ from regretless.cli.live.tables import TERMINAL, TableOptions, kind_of, table_at
 from regretless.cli.output import print_json
 from regretless.games.notation.gamefile import load_game
 from regretless.games.policy import Policy
-from regretless.games.support.errors import BadInput
+from regretless.games.support.errors import BadInput, RegretlessError
 from regretless.games.support.seeds import fresh_seed
 from regretless.policies.registry import load_policy
 
@@ -101,6 +101,8 @@ def play(
         )
         if as_json:
             print_json(result)
+        if result["error"]:
+            raise RegretlessError(result["error"])
         return
 
     seconds = checks.parse_duration("--for", duration)

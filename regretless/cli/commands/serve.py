@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from regretless.bot.fallbacks import check_fallbacks
 from regretless.bot.hosting.settings import DEFAULT_THINK, Stacks
 from regretless.cli.commands.coequal import contest
 from regretless.cli.config import refuse_unused
@@ -126,6 +127,7 @@ def serve(
         _report(lobby.results(), as_json)
     if lobby.failure is not None:
         raise RegretlessError(lobby.failure)
+    check_fallbacks(lobby.fallback_counts())
 
 
 def _report(results: dict[str, Any], as_json: bool) -> None:

@@ -5,7 +5,7 @@ import json
 import random
 import re
 
-from regretless.bot.hosting import decks
+from regretless.bot.hosting.settings import shuffled_deals
 from regretless.bot.hosting.study import public_read, reads_message
 from regretless.games.cards import format_cards, parse_cards
 from regretless.games.record import HandRecord
@@ -136,7 +136,7 @@ def test_a_read_holds_only_known_fields_and_only_of_its_reader():
 
 def test_only_a_seed_makes_deals_repeat(monkeypatch):
     def first(seed, table="main"):
-        return decks.shuffled_deals(seed, table)(SIX_MAX, 0)
+        return shuffled_deals(seed, table)(SIX_MAX, 0)
 
     assert first(1) == first(1) != first(1, "side")
     assert first(None) != first(None)

@@ -122,9 +122,9 @@ class Trial:
         last_words = quoted(self.logs.rstrip().rpartition("\n")[2], 300)
         if status is None:
             self.problems.append(f"it was still running {LONGEST_EXIT:g} s after the match")
-        elif status:
-            self.problems.append(f"it exited with status {status}: {last_words}")
         elif self.fallbacks:
             self.problems.append(f"the policy failed in {self.fallbacks} turns: {last_words}")
+        elif status:
+            self.problems.append(f"it exited with status {status}: {last_words}")
         elif self.logs.strip():
             self.warnings.append(f"it logged {last_words}")

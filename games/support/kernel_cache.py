@@ -38,7 +38,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
             return super().load_overload(signature, context)
         except Exception as error:  # unpickling damaged bytes can raise anything
             details = {"kernel": self._py_func.__name__, "reason": repr(error)}
-            log.info("rebuilding a damaged kernel cache", extra=details)
+            log.debug("rebuilding a damaged kernel cache", extra=details)
             try:
                 self.flush()
             except OSError:

@@ -54,6 +54,11 @@ class Table(ABC):
         """Whether we hold cards, so that leaving now would cost the hand. A Turn implies it."""
         return False
 
+    @property
+    def unresolved_error(self) -> str | None:
+        """An error that no play has followed. To leave while it stands is a failure."""
+        return None
+
     @abstractmethod
     def events(self) -> AsyncGenerator[Event, None]:
         """Connect, and yield until the match is over. Closing the generator leaves the table.

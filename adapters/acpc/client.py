@@ -144,6 +144,9 @@ def _cause_of(error: Exception) -> str:
     if not isinstance(error, OSError):
         return "that is not a host name"
     # A name with several addresses fails with one error that lists them all and has no number.
-    if isinstance(error, ConnectionRefusedError) or "Connect call failed" in str(error):
+    # On Windows a refusal has the number for an invalid argument, and words in the user's language.
+    if isinstance(error, ConnectionRefusedError) or "WinError 1225" in str(error):
+        return "connection refused"
+    if "Connect call failed" in str(error):
         return os.strerror(error.errno).lower() if error.errno else "connection refused"
     return (error.strerror or str(error)).lower()

@@ -15,6 +15,7 @@ from regretless.bot.session.thinker import Thinker
 from regretless.games.cards import format_cards
 from regretless.games.notation.betting import format_betting
 from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.support.errors import RegretlessError
 
 log = logging.getLogger(__name__)
 
@@ -47,9 +48,9 @@ class SeatedPolicy:
         try:
             while True:
                 await asyncio.wait([playing], timeout=POLL)
-                if playing.done():
-                    return playing.result()
-                if reason := self._reason_to_break_off():
+                if reason := playing.result() if playing.done() else self._reason_to_break_off():
+                    if error := self.table.unresolved_error:
+                        raise RegretlessError(f"{error}, and no play followed before {reason}")
                     return reason
         finally:
             if self._loading is not None:

@@ -1,5 +1,6 @@
 """The client against dealers that misbehave, over real sockets."""
 
+import asyncio
 import socket
 import struct
 import time
@@ -101,6 +102,29 @@ def test_a_refused_connection_says_so():
         port = not_listening.getsockname()[1]
         report = report_of(port)
     assert str(report.error) == f"cannot reach a dealer at {LOOPBACK}:{port}: connection refused"
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        ConnectionRefusedError(22, "Der Remotecomputer hat die Netzwerkverbindung abgelehnt"),
+        OSError("Multiple exceptions: [WinError 1225] abgelehnt, [WinError 1225] abgelehnt"),
+    ],
+)
+def test_a_connection_refused_in_the_way_of_windows_is_tried_again(refusal, monkeypatch):
+    connect, refusals = asyncio.BaseEventLoop.create_connection, [refusal]
+
+    async def refuse_once(*arguments):
+        if refusals:
+            raise refusals.pop()
+        return await connect(*arguments)
+
+    dealer = Dealer(HUNL, ["us", "them"], 2, 1)
+    in_background(dealer.run, WAIT)
+    in_background(play_seat, dealer.ports[0], HUNL)
+    monkeypatch.setattr(asyncio.BaseEventLoop, "create_connection", refuse_once)
+    report = report_of(dealer.ports[1])
+    assert (report.hands, report.error, refusals) == (2, None, [])
 
 
 def test_an_action_that_the_dealer_changes_is_reported(caplog):

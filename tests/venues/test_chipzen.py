@@ -1,6 +1,5 @@
 import asyncio
 import json
-import time
 from contextlib import aclosing
 from urllib.parse import urlsplit
 
@@ -132,11 +131,80 @@ def test_it_queues_for_each_match_and_waits_out_a_429(queue, path):
     assert mock.seen["lobby pongs"]
 
 
-def test_it_keeps_to_twenty_matches_an_hour():
-    with ChipzenMock(stack=50, haste=1800) as mock:
-        mock.most_hands, started = 1, time.monotonic()
-        play(mock, hands=1000, matches=21)
-    assert time.monotonic() - started > 3600 / mock.haste
+@pytest.mark.parametrize(
+    ("ours", "theirs", "won"),
+    [
+        ({"rank": 1, "score": 600}, {"rank": 2, "score": 0}, 1),
+        ({"rank": 2, "score": 0}, {"rank": 1, "score": 600}, 0),
+        ({"final_stack": 600, "net_chips": 300}, {"final_stack": 0, "net_chips": -300}, 1),
+        ({"final_stack": 100, "net_chips": -200}, {"final_stack": 500, "net_chips": 200}, 0),
+    ],
+)
+def test_both_shapes_of_result_give_the_winner_and_our_last_stack(ours, theirs, won):
+    protocol = MatchProtocol(ledger := SeatLedger(), "m")
+    seats = [{"seat": 0}, {"seat": 1, "is_self": True}]
+    protocol.feed(
+        {"type": "match_start", "seats": seats, "game_config": {"starting_stack": 300}}, 0
+    )
+    results = [{"seat": 0, **theirs}, {"seat": 1, **ours}]
+    [missed] = protocol.feed({"type": "match_end", "results": results}, 0)
+    assert missed.net == ours.get("score", ours.get("final_stack")) - 300
+    assert (ledger.counts["matches_won"], ledger.counts["bad_frames"]) == (won, 0)
+
+
+def test_a_match_is_resumed_after_an_outage_that_outlasts_the_redialling():
+    async def play_through_it(mock):
+        table, net, cut = table_at(mock, matches=1), 0, False
+        async for event in table.events():
+            if isinstance(event, Turn):
+                if not cut:
+                    cut = not await asyncio.to_thread(mock.run, mock.black_out(lobby_dials=6))
+                await table.act(event, CALL)
+            else:
+                net += event.hand.net[event.position]
+        return net, table.summary()
+
+    with ChipzenMock(stack=300, haste=100) as mock:
+        mock.most_hands = 3
+        net, summary = asyncio.run(play_through_it(mock))
+    assert (mock.seen["matches"], net, mock.complaints) == (1, mock.net, [])
+    assert (summary["matches"], summary.get("matches_abandoned")) == (1, None)
+
+
+def test_it_leaves_when_the_days_challenges_are_spent():
+    with ChipzenMock(stack=50) as mock:
+        mock.most_hands, mock.challenges_a_day = 1, 20
+        visit = play(mock, hands=1000)
+    assert visit.counts["matches"] == 20
+    assert mock.seen["over the day's quota"] == 1
+
+
+@pytest.mark.parametrize(("seconds", "matches"), [(400, 1), (30_000, 0)])
+def test_a_free_tier_limit_is_waited_out_or_left_and_never_retried(seconds, matches):
+    with ChipzenMock(stack=50) as mock:
+        mock.most_hands, mock.limit_lasts = 1, seconds
+        visit = play(mock, hands=1000, matches=1)
+    assert (visit.counts["matches"], mock.complaints) == (matches, [])
+
+
+@pytest.mark.parametrize("code", [4003, 4005, 4006, 4010])
+def test_a_match_that_is_closed_for_good_is_not_redialled(code):
+    with ChipzenMock() as mock:
+        mock.close_with["match"] = code
+        visit = play(mock, hands=1)
+    assert (mock.seen["dials of m0"], visit.counts["matches_abandoned"]) == (1, 1)
+    assert visit.hands[0].hand.origin.table == "m1"
+
+
+def test_a_cancelled_match_is_over():
+    protocol = MatchProtocol(SeatLedger(), "m")
+    protocol.feed({"type": "error", "code": "match_cancelled"}, 0)
+    assert protocol.finished
+
+
+def test_waiting_for_fixtures_has_no_idle_limit():
+    with ChipzenMock() as mock:
+        assert table_at(mock, queue="none").default_idle is None
 
 
 def test_with_no_queue_it_plays_what_it_is_given():
@@ -167,12 +235,11 @@ def test_close_codes_that_end_the_session(socket, code, error):
         play(mock, hands=1)
 
 
-def test_a_rate_limited_lobby_is_redialled_and_a_match_joined_too_late_is_let_go():
+def test_a_rate_limited_lobby_is_redialled():
     with ChipzenMock() as mock:
-        mock.close_with = {"lobby": 1008, "match": 4010}
-        visit = play(mock, hands=1)
-    assert (mock.seen["lobby connections"], visit.counts["matches_abandoned"]) == (2, 1)
-    assert visit.hands[0].hand.origin.table == "m1"
+        mock.close_with["lobby"] = 1008
+        play(mock, hands=1)
+    assert mock.seen["lobby connections"] == 2
 
 
 def test_leaving_gives_up_the_place_in_the_rated_queue():

@@ -31,11 +31,14 @@ def test_it_buys_in_as_told_and_leaves_its_seat():
     assert visit.hands[0].hand.game.stacks[visit.hands[0].position] == 3500
 
 
-def test_a_buy_in_is_lowered_to_what_we_have_and_an_empty_bankroll_is_refilled():
+@pytest.mark.parametrize("code", ["insufficient_funds", "insufficient_season_chips"])
+def test_a_buy_in_is_lowered_to_what_we_have_and_an_empty_bankroll_is_refilled(code):
     with OpenPokerMock(balance=1200) as mock:
+        mock.short_of_chips = code
         play(mock, hands=1, policy="fold", buy_in=5000)
     assert 1000 <= mock.buy_ins[0] <= 1200
     with OpenPokerMock(balance=0) as mock:
+        mock.short_of_chips = code
         play(mock, hands=1, policy="fold")
     assert (len(mock.buy_ins), mock.seen["rebuys"]) == (1, 1)
 
@@ -53,7 +56,7 @@ def test_a_refused_key_is_not_tried_again():
     assert mock.seen["connections"] == 1
 
 
-@pytest.mark.parametrize("code", ["invalid_action", "stale_turn_token"])
+@pytest.mark.parametrize("code", ["invalid_action", "stale_turn_token", "a_new_code"])
 def test_a_rejection_is_followed_by_a_retry_or_a_resync(code):
     with OpenPokerMock() as mock:
         mock.reject_next, mock.rejection = 1, code
@@ -61,9 +64,32 @@ def test_a_rejection_is_followed_by_a_retry_or_a_resync(code):
     first, second, *_ = mock.sent("action")
     assert first["turn_token"] == second["turn_token"]
     assert first["client_action_id"] != second["client_action_id"]
-    assert (second["action"] in ("check", "fold")) == (code == "invalid_action")
-    assert len(mock.sent("resync_request")) == (code != "invalid_action")
+    assert (second["action"] in ("check", "fold")) == (code != "stale_turn_token")
+    assert len(mock.sent("resync_request")) == (code == "stale_turn_token")
     assert visit.counts["rejections"] == 1
+
+
+@pytest.mark.parametrize("code", ["not_at_table", "table_not_found"])
+def test_a_rejection_that_says_the_seat_is_gone_leads_back_to_the_lobby(code):
+    with OpenPokerMock() as mock:
+        mock.vanish_with = code
+        visit = play(mock, hands=3, policy="fold")
+    assert (len(mock.buy_ins), visit.counts["rejections"]) == (2, 1)
+
+
+def test_left_alone_it_leaves_and_joins_again():
+    with OpenPokerMock() as mock:
+        mock.desert_next = True
+        visit = play(mock, hands=2, policy="fold")
+    assert len({it.hand.origin.table for it in visit.hands}) == 2
+    assert visit.net == visit.true_net(mock)
+
+
+def test_it_stays_if_company_comes_in_time():
+    protocol = seated()
+    protocol.feed({"type": "player_joined", "seat": 4}, 0)
+    protocol.wake()
+    assert "leave_table" not in said(protocol)
 
 
 def test_a_throttled_action_is_sent_again_unchanged():

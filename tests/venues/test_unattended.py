@@ -47,6 +47,15 @@ def test_idle_exit(venue):
 
 
 @each_venue
+def test_an_unknown_error_is_never_the_cause_of_a_quiet_exit(venue):
+    with MOCKS[venue](haste=30 if venue == "chipzen" else 2) as mock:
+        mock.lobby_error = mock.refusal = "a_new_code"
+        mock.refuse_requests = 1000
+        report = session_at(mock, idle=1)
+    assert "a_new_code" in str(report.error)
+
+
+@each_venue
 def test_sigterm_leaves_after_the_hand(venue, tmp_path):
     trace, log = tmp_path / "wire.jsonl", tmp_path / "hands.jsonl"
     with MOCKS[venue]() as mock:

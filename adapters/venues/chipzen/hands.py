@@ -175,12 +175,16 @@ class MatchHands:
             self._ledger.fault("unrecorded_hands", "cannot rebuild a hand", why=error)
             self._ledger.reconcile(final[self.seat])
 
-    def match_end(self, frame: Frame) -> None:
-        """Scores are taken for stacks only if they add up to the chips in play."""
+    def match_end(self, frame: Frame) -> bool:
+        """Whether we won. The documents give a `rank` and a `score`, and the live venue stacks."""
         self.in_hand = False
-        scores = {int(it["seat"]): chips(it.get("score")) for it in frame["results"]}
-        if self._all_chips and sum(scores.values()) == self._all_chips:
-            self._ledger.reconcile(scores[self.seat])
+        results = {int(it["seat"]): it for it in frame.get("results") or ()}
+        stacks = {at: chips(it.get("final_stack", it.get("score"))) for at, it in results.items()}
+        if self._all_chips and sum(stacks.values()) == self._all_chips:  # or they are no stacks
+            self._ledger.reconcile(stacks[self.seat])
+        if (rank := results.get(self.seat, {}).get("rank")) is not None:
+            return bool(rank == 1)
+        return stacks.pop(self.seat, 0) > max(stacks.values(), default=0)
 
     @property
     def _hand_id(self) -> str:

@@ -31,6 +31,7 @@ class LobbyProtocol(SocketProtocol):
             "hello": self._hello,
             "ping": lambda _: self.outbox.append({"type": "pong"}),
             "matched": self._matched,
+            "error": lambda frame: self.ledger.error("Chipzen", frame.get("code")),
             "evict": lambda _: self.fail(RegretlessError(REPLACED)),
         }
 

@@ -19,6 +19,7 @@ from regretless.games.support.errors import RegretlessError
 log = logging.getLogger(__name__)
 
 VERSION = "1.0"
+CLOSED_FOR_GOOD = (4003, 4005, 4006, 4010)  # full, ended, not our match, and too late
 _AFTER_RATE_LIMIT = 1.0
 
 
@@ -116,12 +117,15 @@ class MatchProtocol(PlayingProtocol):
 
     def _match_end(self, frame: Frame) -> None:
         self.finished, self.request = True, None
-        self._hands.match_end(frame)
-        [rank] = [it["rank"] for it in frame["results"] if it["seat"] == self._hands.seat]
-        self.ledger.counts["matches_won"] += rank == 1
-        log.info("the match is over", extra={"rank": rank, "why": str(frame.get("reason"))[:60]})
+        won = self._hands.match_end(frame)
+        self.ledger.counts["matches_won"] += won
+        log.info("the match is over", extra={"won": won, "why": str(frame.get("reason"))[:60]})
 
     def _error(self, frame: Frame) -> None:
-        self.ledger.fault("errors", "Chipzen reports an error", code=frame.get("code"))
-        if frame.get("code") == "rate_limited" and self.request is not None:
+        if (code := frame.get("code")) == "match_cancelled":
+            self.finished, self.request = True, None
+            self.ledger.fault("matches_cancelled", "Chipzen has cancelled the match")
+            return
+        self.ledger.error("Chipzen", code)
+        if code == "rate_limited" and self.request is not None:
             self.request.sent, self.alarm = False, _AFTER_RATE_LIMIT  # it dropped our frame

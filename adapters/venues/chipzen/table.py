@@ -10,9 +10,9 @@ from urllib.parse import quote
 from regretless.adapters.pacing import Backoff
 from regretless.adapters.venues.chipzen.hands import FIRST_HAND
 from regretless.adapters.venues.chipzen.lobby import REPLACED, LobbyProtocol, Pairing
-from regretless.adapters.venues.chipzen.match import MatchProtocol
+from regretless.adapters.venues.chipzen.match import CLOSED_FOR_GOOD, MatchProtocol
 from regretless.adapters.venues.chipzen.queueing import Matchmaker
-from regretless.adapters.venues.common.http import HttpClient
+from regretless.adapters.venues.common.http import Credential, HttpClient
 from regretless.adapters.venues.common.keys import (
     CHIPZEN_KEY,
     KEY_REFUSED,
@@ -20,7 +20,7 @@ from regretless.adapters.venues.common.keys import (
     from_environment,
     refused,
 )
-from regretless.adapters.venues.common.sockets import RATE_LIMITED, SocketTable
+from regretless.adapters.venues.common.sockets import RATE_LIMITED, Closed, SocketTable
 from regretless.adapters.venues.settings import VenueSettings
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput, RegretlessError
@@ -28,16 +28,17 @@ from regretless.games.support.errors import BadInput, RegretlessError
 log = logging.getLogger(__name__)
 
 LIVE_URL = "wss://chipzen.ai"
-_KEY_REVOKED, _TOO_LATE, _WRONG_VERSION = 4002, 4010, 4013
+_PONG_MISSED, _KEY_REVOKED, _WRONG_VERSION = 4000, 4002, 4013
 _RECONNECTIONS = 3  # in one match
 _GRACE = 30.0  # seconds for each
+_RESUMPTION = 10.0  # seconds for the lobby to offer a lost match again
 
 
 class ChipzenTable(SocketTable):
     venue = "Chipzen"
     frames_per_second = 8
     default_think = 2.0
-    default_idle = 4000.0  # longer than the wait for the hourly quota
+    default_idle: float | None = 4000.0  # longer than the wait for the hourly quota
 
     def __init__(self, settings: VenueSettings) -> None:
         url = checked_url(settings.url or LIVE_URL, "ws", "wss")
@@ -47,19 +48,23 @@ class ChipzenTable(SocketTable):
         if url.path in ("", "/"):
             bot_id = from_environment("CHIPZEN_BOT_ID", "the id of your bot at Chipzen")
             url = url._replace(path=f"/ws/external/bot/{quote(bot_id, safe='')}")
-        super().__init__(settings, self._key)
+        super().__init__(settings, url, self._key)
         if settings.queue == "none":
-            self.default_idle = 24 * 3600.0
-        self._url = url._replace(fragment="")
-        http = HttpClient(url, self._trace, {"Authorization": f"Bearer {self._key}"})
+            self.default_idle = None  # the next fixture may be days away
+        http = HttpClient(url, self._trace, Credential(self._key))
         self._matchmaker = Matchmaker(settings.queue, http, settings.haste)
-        self._lobby = LobbyProtocol(self.ledger, self._url, self._key, self._matched)
-        self._matches: asyncio.Queue[Pairing] = asyncio.Queue()
-        self._known_matches: set[str] = set()
+        self._offered: asyncio.Queue[Pairing] = asyncio.Queue()
+        self._lobby = LobbyProtocol(self.ledger, self._url, self._key, self._offered.put_nowait)
+        self._over: set[str] = set()
+        self._left: dict[str, MatchProtocol] = {}  # matches that may go on without us
 
     @property
     def game(self) -> Game:
         return FIRST_HAND
+
+    @property
+    def unresolved_error(self) -> str | None:
+        return self.ledger.unresolved_error or self._matchmaker.refusal
 
     def summary(self) -> Mapping[str, Any]:
         return self.ledger.summary("matches", "matches_won", "reconnections", "timeouts")
@@ -82,7 +87,7 @@ class ChipzenTable(SocketTable):
     async def _hold_lobby(self) -> None:
         channel, backoff = self._channel("lobby", self._lobby), Backoff(1, 60)
         while True:
-            closed = await channel.converse(self._url.geturl())
+            closed = await channel.converse(self._url.geturl(), self._proxy)
             if closed.code in (*KEY_REFUSED, _KEY_REVOKED):
                 raise refused(self.venue, f"{CHIPZEN_KEY} (and CHIPZEN_BOT_ID)")
             if "replaced" in closed.reason.lower():
@@ -90,53 +95,68 @@ class ChipzenTable(SocketTable):
             if self._lobby.greeted:
                 self._reached, self._lobby.greeted = True, False
                 backoff.reset()
+            if closed.code != _PONG_MISSED:
+                self._note_close(closed)
             await self._back_off(backoff, closed.reason, closed.code in RATE_LIMITED)
 
-    def _matched(self, match: Pairing) -> None:
-        """The lobby repeats a match in progress whenever we reconnect to it."""
-        if match.id not in self._known_matches:
-            self._known_matches.add(match.id)
-            self._matchmaker.matched()
-            self._matches.put_nowait(match)
-
     async def _play_matches(self) -> None:
-        wait: float | None = 1 / self.settings.haste  # the lobby may have one to resume
-        while self.ledger.counts["matches"] != self.settings.matches:
-            match = None
+        """The lobby offers a match in progress again whenever we reconnect to it."""
+        second = 1 / self.settings.haste
+        wait: float | None = second
+        while not self._matchmaker.spent:
+            was_in_lobby, match = self._lobby.greeted, None
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
-                    match = await self._matches.get()
+                    match = await self._offered.get()
             if match is not None:
                 await self._play(match)
-                wait = 1 / self.settings.haste
-            elif self._matchmaker.exhausted:
-                log.info("the day's quota at Chipzen is spent")
+                wait = second if match.id in self._over else _RESUMPTION * second
+                if match.id in self._over and self._played_enough:
+                    return
+            elif not (was_in_lobby and self._lobby.greeted):
+                wait = min(wait or second, _RESUMPTION * second)
+            elif self._played_enough:
                 return
-            elif self._lobby.greeted:
-                wait = await self._matchmaker.ask()
             else:
-                wait = 1 / self.settings.haste
+                wait = await self._matchmaker.ask()
+
+    @property
+    def _played_enough(self) -> bool:
+        return self.ledger.counts["matches"] == self.settings.matches
 
     async def _play(self, match: Pairing) -> None:
-        protocol = MatchProtocol(self.ledger, match.id)
-        channel = self._channel("match", protocol)
+        if protocol := self._left.pop(match.id, None):
+            self.ledger.counts.subtract(["matches", "matches_abandoned"])
+        elif match.id in self._over or self._played_enough:
+            return
+        else:
+            protocol = MatchProtocol(self.ledger, match.id)
+            self._matchmaker.matched()
+        closed = await self._stay_in(match, protocol)
+        self._playing = None
+        self.ledger.counts["matches"] += 1
+        if not protocol.finished:
+            self.ledger.fault("matches_abandoned", "lost the match's socket", why=closed.reason)
+        if protocol.finished or closed.code in CLOSED_FOR_GOOD:
+            self._over.add(match.id)
+        else:
+            self._left[match.id] = protocol
+            self._note_close(closed)
+
+    async def _stay_in(self, match: Pairing, protocol: MatchProtocol) -> Closed:
+        """Play, and redial, until the match ends or there is no way back into it."""
+        channel, offers = self._channel("match", protocol), ["chipzen-bot-token", self._key]
         self._playing, backoff, connections = (protocol, channel), Backoff(0.5, 4), 0
         while True:
-            closed = await channel.converse(
-                match.url, subprotocols=["chipzen-bot-token", self._key]
-            )
+            closed = await channel.converse(match.url, self._proxy, subprotocols=offers)
             if closed.code in KEY_REFUSED:
                 raise refused(self.venue, CHIPZEN_KEY)
             if closed.code == _WRONG_VERSION:
                 raise RegretlessError("Chipzen no longer speaks our version of its protocol")
-            if protocol.finished:
-                break
             if protocol.greeted:
                 connections += 1
                 backoff.reset()
-            if closed.code == _TOO_LATE or connections > _RECONNECTIONS or backoff.waited > _GRACE:
-                self.ledger.fault("matches_abandoned", "lost the match's socket", why=closed.reason)
-                break
+            hopeless = connections > _RECONNECTIONS or backoff.waited > _GRACE
+            if protocol.finished or closed.code in CLOSED_FOR_GOOD or hopeless:
+                return closed
             await self._pause(backoff.next(2 if closed.code in RATE_LIMITED else 0))
-        self._playing = None
-        self.ledger.counts["matches"] += 1

@@ -14,6 +14,7 @@ from urllib.error import URLError
 from urllib.parse import SplitResult
 
 from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
+from regretless.adapters.venues.common.keys import Secrets, proxy_for
 from regretless.adapters.venues.common.trace import WireTrace
 from regretless.games.support import product
 
@@ -30,6 +31,12 @@ class FateUnknown(Exception):
     """The request may or may not have been carried out."""
 
 
+class Credential(NamedTuple):
+    value: str
+    header: str = "Authorization"
+    prefix: str = "Bearer "
+
+
 class Response(NamedTuple):
     status: int
     body: Frame  # empty unless it was a JSON object
@@ -42,11 +49,14 @@ class Response(NamedTuple):
 class HttpClient:
     """For one host. Its opener has no handler for redirects, since requests carry keys."""
 
-    def __init__(self, url: SplitResult, trace: WireTrace, headers: Frame | None = None) -> None:
+    def __init__(self, url: SplitResult, trace: WireTrace, key: Credential | None = None) -> None:
         self._origin, self._trace = f"{url.scheme.replace('ws', 'http')}://{url.netloc}", trace
         self._headers = {"Content-Type": "application/json", "User-Agent": USER_AGENT}
-        self._headers |= headers or {}
+        self._headers |= {key.header: key.prefix + key.value} if key else {}
+        self._secrets = Secrets(key.value if key else "")
         self._opener = urllib.request.OpenerDirector()
+        if proxy := proxy_for(url):
+            self._opener.add_handler(urllib.request.ProxyHandler({"https": proxy}))
         self._opener.add_handler(urllib.request.HTTPHandler())
         self._opener.add_handler(urllib.request.HTTPSHandler(context=ssl.create_default_context()))
 
@@ -72,7 +82,8 @@ class HttpClient:
     def _send(self, request: urllib.request.Request, outcome: Future[Response]) -> None:
         try:
             with self._opener.open(request, timeout=_TIMEOUT) as reply:
-                body = decode(reply.read(MAX_FRAME_BYTES))
+                text = reply.read(MAX_FRAME_BYTES).decode(errors="replace")
+            body = decode(self._secrets.strike(text))
             outcome.set_result(Response(reply.status, body or {}, reply.headers))
         except Exception as error:
             outcome.set_exception(error)

@@ -2,8 +2,10 @@
 
 import os
 import re
+from contextlib import suppress
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from regretless.adapters.websocket.access import is_loopback
 from regretless.games.support.errors import BadInput
@@ -51,6 +53,22 @@ def checked_url(url: str, plain: str, secure: str) -> SplitResult:
     if parts.scheme == plain and not is_loopback(host):
         raise BadInput(f"{plain}:// would send keys unencrypted to {quoted(host)}: use {secure}://")
     return parts
+
+
+def proxy_for(url: SplitResult) -> str | None:
+    """By the user's settings. A proxy only tunnels the encrypted bytes, so it sees no key."""
+    if is_loopback(url.hostname or "") or proxy_bypass(url.netloc):
+        return None
+    settings = getproxies()
+    if not (proxy := settings.get(url.scheme) or settings.get("https") or settings.get("all")):
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
+        whole_login = (parts.username is None) == (parts.password is None)
+        if parts.scheme == "http" and parts.hostname and parts.port != 0 and whole_login:
+            return f"http://{parts.netloc}"
+    form = "http://[USER:PASSWORD@]HOST:PORT"  # the setting is not quoted, for its password's sake
+    raise BadInput(f"a proxy must be like {form}: set HTTPS_PROXY, or NO_PROXY={url.hostname}")
 
 
 class Secrets:

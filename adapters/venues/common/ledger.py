@@ -5,6 +5,7 @@ from collections import Counter
 
 from regretless.adapters.table import Event, HandEnded, HandsMissed
 from regretless.games.record import HandRecord
+from regretless.games.support.text import quoted
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +17,7 @@ class SeatLedger:
         self.counts = Counter[str]()
         self.stack: int | None = None  # between hands, as last accounted for; None if unknown
         self.events: list[Event] = []
+        self.unresolved_error: str | None = None
         self._hand_id: str | None = None
         self._hand_number = -1
 
@@ -27,6 +29,8 @@ class SeatLedger:
 
     def take_events(self) -> list[Event]:
         events, self.events = self.events, []
+        if events:
+            self.unresolved_error = None
         return events
 
     def hand_ended(self, hand: HandRecord, position: int) -> None:
@@ -49,6 +53,11 @@ class SeatLedger:
     def fault(self, kind: str, event: str, **details: object) -> None:
         self.counts[kind] += 1
         log.warning(event, extra={name: str(it)[:200] for name, it in details.items()})
+
+    def error(self, venue: str, code: object) -> None:
+        """For an error that we have no cure for. It stands until play goes on."""
+        self.fault("errors", f"{venue} reports an error", code=code)
+        self.unresolved_error = f"{venue} reported {quoted(str(code), 200)}"
 
     def summary(self, *kinds: str) -> dict[str, int]:
         """These counts, and those of any other kind of fault that there has been."""

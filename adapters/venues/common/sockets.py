@@ -8,6 +8,7 @@ from abc import abstractmethod
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
+from urllib.parse import SplitResult
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
@@ -16,7 +17,7 @@ from regretless.adapters.pacing import Quota
 from regretless.adapters.table import Event, Turn
 from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, decode
 from regretless.adapters.venues.common.http import USER_AGENT
-from regretless.adapters.venues.common.keys import Secrets
+from regretless.adapters.venues.common.keys import Secrets, proxy_for
 from regretless.adapters.venues.common.protocol import PlayingProtocol, SocketProtocol
 from regretless.adapters.venues.common.table import VenueTable
 from regretless.adapters.venues.common.trace import WireTrace
@@ -28,6 +29,7 @@ _QUIET = logging.getLogger(f"{__name__}.websockets")
 _QUIET.setLevel(logging.WARNING)
 
 RATE_LIMITED = (429, 1008, 4009)
+_VENUES_OWN_CODES = 4000
 _GOODBYE = 3.0
 
 
@@ -58,7 +60,7 @@ class Channel:
         self._socket: ClientConnection | None = None
         self._sending = asyncio.Lock()
 
-    async def converse(self, url: str, **options: Any) -> Closed:
+    async def converse(self, url: str, proxy: str | None, **options: Any) -> Closed:
         """Connect once, and carry frames until the protocol finishes or the connection ends."""
         self._protocol.greeted = False
         try:
@@ -67,7 +69,7 @@ class Channel:
                 user_agent_header=USER_AGENT,
                 max_size=MAX_FRAME_BYTES,
                 close_timeout=2,
-                proxy=None,
+                proxy=proxy,
                 logger=_QUIET,
                 **options,
             ) as self._socket:
@@ -136,8 +138,9 @@ class SocketTable(VenueTable):
 
     frames_per_second: int  # a little under the venue's limit
 
-    def __init__(self, settings: VenueSettings, *keys: str) -> None:
+    def __init__(self, settings: VenueSettings, url: SplitResult, *keys: str) -> None:
         super().__init__(settings, *keys)
+        self._url, self._proxy = url._replace(fragment=""), proxy_for(url)
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
         self._playing: tuple[PlayingProtocol, Channel] | None = None
 
@@ -177,6 +180,11 @@ class SocketTable(VenueTable):
             protocol, channel = self._playing
             protocol.answer(turn, action)
             await channel.flush()
+
+    def _note_close(self, closed: Closed) -> None:
+        """A close code of the venue's own is an error, where a dropped connection is none."""
+        if closed.code >= _VENUES_OWN_CODES:
+            self.ledger.error(self.venue, closed.reason)
 
     def _is_open(self, turn: Turn) -> bool:
         request = self._playing[0].request if self._playing else None

@@ -28,6 +28,10 @@ class VenueTable(Table):
         self._trace = WireTrace(settings.trace, settings.trace_mb, self._secrets)
         self._reached = False
 
+    @property
+    def unresolved_error(self) -> str | None:
+        return self.ledger.unresolved_error
+
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds / self.settings.haste)
 

@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from regretless.adapters.pacing import Backoff
 from regretless.adapters.venues.common.frames import MALFORMED, Frame, chips
@@ -20,6 +20,7 @@ from regretless.games.view import View
 
 log = logging.getLogger(__name__)
 
+VENUE = "Open Poker"
 LEAST_BUY_IN, USUAL_BUY_IN, MOST_BUY_IN = 1000, 2000, 5000
 REBUY = 1500
 _THROTTLED = ("rate_limited", "flood_warning")
@@ -28,6 +29,9 @@ _LONGEST_COOLDOWN = 3600
 _REBUY_GRACE = 30  # seconds for a scheduled rebuy to land before we ask for one
 CLOCK = 45.0
 _RESYNCS_A_HAND = 3
+_LONGEST_ALONE = 60  # seconds at an empty table, before we look for another
+_SHORT_OF_CHIPS = ("insufficient_funds", "insufficient_season_chips")
+_SEAT_GONE = ("not_at_table", "table_not_found")
 _OUT_OF_STEP = ("stale_turn_token", "stale_hand_action", "not_your_turn", "no_hand_in_progress")
 
 
@@ -36,6 +40,7 @@ class OpenPokerProtocol(PlayingProtocol):
         super().__init__(ledger)
         self.table_id = ""  # empty while we have no seat
         self._seat = -1
+        self._opponents: set[int] | None = None  # their seats, once this connection shows them
         self._sequence = 0  # the highest `table_seq` that we have applied
         self._hand: HandState | None = None
         self._settled_id = ""
@@ -57,6 +62,7 @@ class OpenPokerProtocol(PlayingProtocol):
             "your_turn": self._your_turn,
             "action_rejected": self._action_rejected,
             "hand_result": self._hand_result,
+            "player_joined": self._player_joined,
             "player_left": self._player_left,
             "resync_response": self._resync_response,
             "connected": self._connected,
@@ -89,7 +95,7 @@ class OpenPokerProtocol(PlayingProtocol):
 
     def _sit_at(self, table_id: str, seat: int = -1, sequence: int = 0) -> None:
         self.table_id, self._seat, self._sequence = table_id, seat, sequence
-        self._hand = self.request = None
+        self._hand = self.request = self._opponents = None
         self._resyncing = False
 
     def _resync(self) -> None:
@@ -147,12 +153,25 @@ class OpenPokerProtocol(PlayingProtocol):
 
     def _table_state(self, frame: Frame) -> None:
         self._to_hand(HandState.table_state)(frame)
+        if seats := frame.get("seats"):
+            self._see_seats(int(it["seat"]) for it in seats if it.get("stack") or it.get("in_hand"))
+
+    def _see_seats(self, taken: Iterable[int]) -> None:
+        before, self._opponents = self._opponents, set(taken) - {self._seat}
+        if not self._opponents and self._opponents != before:
+            self.alarm = _LONGEST_ALONE
+
+    def _player_joined(self, frame: Frame) -> None:
+        self._see_seats([*(self._opponents or ()), int(frame["seat"])])
 
     def _player_left(self, frame: Frame) -> None:
         if frame["seat"] == self._seat:
             self._seat_lost()
-        elif self._hand is not None:
+            return
+        if self._hand is not None:
             self._hand.player_left(frame["seat"])
+        if self._opponents:
+            self._see_seats(self._opponents - {frame["seat"]})
 
     def _your_turn(self, frame: Frame, seconds: float = CLOCK) -> None:
         if (hand := self._current(frame)) is None:
@@ -183,9 +202,14 @@ class OpenPokerProtocol(PlayingProtocol):
     def _action_rejected(self, frame: Frame) -> None:
         code = frame.get("code") or (frame.get("details") or {}).get("code")
         self.ledger.fault("rejections", "Open Poker rejected our action", code=code)
-        if code == "invalid_action" and self.request is not None:
-            self._retry(self.request, self.request.offer.give_up())
-        elif code in _OUT_OF_STEP and self._resyncs < _RESYNCS_A_HAND:
+        if code in _SEAT_GONE:
+            self._seat_lost()
+        elif code not in _OUT_OF_STEP:
+            if code != "invalid_action":
+                self.ledger.error(VENUE, code)
+            if self.request is not None:
+                self._retry(self.request, self.request.offer.give_up())
+        elif self._resyncs < _RESYNCS_A_HAND:
             self._resyncs += 1
             self.request = None
             self._resync()
@@ -209,7 +233,11 @@ class OpenPokerProtocol(PlayingProtocol):
 
     def wake(self) -> None:
         self._rebuy_is_due = False
-        if self.table_id:
+        if self.table_id and self._opponents == set() and not self.in_hand:
+            log.info("alone at the table, so leaving it for another")
+            self.outbox.append({"type": "leave_table"})
+            self.alarm = _LONGEST_ALONE
+        elif self.table_id:
             self._resync()
         elif not self._in_lobby:
             self._join()
@@ -219,7 +247,7 @@ class OpenPokerProtocol(PlayingProtocol):
         self.finished = True
 
     def _connected(self, frame: Frame) -> None:
-        self.greeted, self._in_lobby = True, False
+        self.greeted, self._in_lobby, self._opponents = True, False, None
         self.wake()
 
     def _join(self) -> None:
@@ -238,7 +266,8 @@ class OpenPokerProtocol(PlayingProtocol):
             self._sit_at(table_id, seat, chips(frame.get("table_seq")))
             [self.ledger.stack] = [chips(p["stack"]) for p in frame["players"] if p["seat"] == seat]
             log.info("seated", extra={"seat": seat, "chips": self.ledger.stack})
-        self._buy_in = self._wanted
+            self._see_seats(int(it["seat"]) for it in frame["players"])
+        self._buy_in, self.ledger.unresolved_error = self._wanted, None
         self._backoff.reset()
 
     def _return_to(self, table_id: str) -> None:
@@ -266,7 +295,7 @@ class OpenPokerProtocol(PlayingProtocol):
 
     def _rebuy_confirmed(self, frame: Frame) -> None:
         self.ledger.counts["rebuys"] += 1
-        self._rebuy_is_due = False
+        self._rebuy_is_due, self.ledger.unresolved_error = False, None
         if not self.table_id and not self._in_lobby:
             self._buy_in = min(self._wanted, max(chips(frame.get("chip_balance")), REBUY))
             self._join()
@@ -274,26 +303,27 @@ class OpenPokerProtocol(PlayingProtocol):
     def _rebuy_scheduled(self, frame: Frame) -> None:
         cooldown = min(chips(frame["cooldown_seconds"]), _LONGEST_COOLDOWN)
         log.info("waiting for a rebuy", extra={"seconds": cooldown})
+        self.ledger.unresolved_error = None
         self._rebuy_is_due, self.alarm = True, cooldown + _REBUY_GRACE
 
     def _error(self, frame: Frame) -> None:
         code = frame.get("code")
         if code == "auth_failed":
-            self.fail(refused("Open Poker", OPENPOKER_KEY))
+            self.fail(refused(VENUE, OPENPOKER_KEY))
         elif code == "already_seated":
             self._already_seated(
                 frame.get("table_id") or (frame.get("details") or {}).get("table_id")
             )
-        elif code == "insufficient_funds":
+        elif code in _SHORT_OF_CHIPS:
             self._short_of_chips()
-        elif code == "not_at_table":
+        elif code in _SEAT_GONE:
             self._seat_lost()
         elif code != "already_in_lobby":
             self._start_over(code)
 
     def _start_over(self, code: object) -> None:
         """Our last frame may have been dropped, so pause and then find out where we stand."""
-        self.ledger.fault("errors", "Open Poker reports an error", code=code)
+        self.ledger.error(VENUE, code)
         if self._resyncing and code not in _THROTTLED:  # the table is gone, as after a restart
             self._sit_at("")
         self._in_lobby, self.alarm = False, self._backoff.next()
@@ -315,6 +345,7 @@ class OpenPokerProtocol(PlayingProtocol):
             self._join()
         elif self._rebuy:
             self.outbox.append({"type": "rebuy", "amount": REBUY})
+            self.ledger.unresolved_error = f"{VENUE} says that we have too few chips for a buy-in"
             self.alarm = self._backoff.next()
         else:
             log.info("too few chips for a buy-in, and not rebuying")

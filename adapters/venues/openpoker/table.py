@@ -19,6 +19,7 @@ from regretless.adapters.venues.openpoker.protocol import (
     LEAST_BUY_IN,
     MOST_BUY_IN,
     USUAL_BUY_IN,
+    VENUE,
     OpenPokerProtocol,
 )
 from regretless.adapters.venues.settings import VenueSettings
@@ -31,18 +32,18 @@ _CONNECTIONS_A_MINUTE = 8
 
 
 class OpenPokerTable(SocketTable):
-    venue = "Open Poker"
+    venue = VENUE
     frames_per_second = 15
     default_think = 2.0
     default_idle = 1200.0  # a rebuy's cooldown, then the wait for a seat
 
     def __init__(self, settings: VenueSettings) -> None:
-        self._url = checked_url(settings.url or LIVE_URL, "ws", "wss")._replace(fragment="")
+        url = checked_url(settings.url or LIVE_URL, "ws", "wss")
         self._buy_in = USUAL_BUY_IN if settings.buy_in is None else settings.buy_in
         if not LEAST_BUY_IN <= self._buy_in <= MOST_BUY_IN:
             raise BadInput(f"--buy-in must be from {LEAST_BUY_IN} to {MOST_BUY_IN} chips")
         self._key = from_environment(OPENPOKER_KEY, "the key that Open Poker gave you")
-        super().__init__(settings, self._key)
+        super().__init__(settings, url, self._key)
         self.longest_wait = 300.0  # five opponents, each with a long clock
         self._protocol = OpenPokerProtocol(self.ledger, self._buy_in, settings.rebuy)
         self._table = self._channel("table", self._protocol)
@@ -62,7 +63,9 @@ class OpenPokerTable(SocketTable):
         while True:
             await asyncio.sleep(attempts.wait(time.monotonic()))
             attempts.use(time.monotonic())
-            closed = await self._table.converse(self._url.geturl(), additional_headers=headers)
+            closed = await self._table.converse(
+                self._url.geturl(), self._proxy, additional_headers=headers
+            )
             if closed.code in KEY_REFUSED:
                 raise refused(self.venue, OPENPOKER_KEY)
             if protocol.finished:
@@ -71,6 +74,7 @@ class OpenPokerTable(SocketTable):
                 self._reached = True
                 self.ledger.counts["reconnections"] += 1
                 backoff.reset()
+            self._note_close(closed)
             await self._back_off(backoff, closed.reason, closed.code in RATE_LIMITED)
 
     async def _say_goodbye(self) -> None:

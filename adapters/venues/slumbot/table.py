@@ -87,6 +87,7 @@ class SlumbotTable(VenueTable):
             except (Refused, FateUnknown) as error:
                 if isinstance(error, Refused):  # the token has lapsed, most likely
                     self._protocol.forget_session()
+                self.ledger.error(self.venue, error)
                 await self._back_off(self._backoff, str(error))
 
     async def _log_in(self, login: Frame) -> None:
@@ -118,7 +119,7 @@ class SlumbotTable(VenueTable):
             events = self._protocol.feed(reply, time.monotonic())
         except MALFORMED as error:
             raise FateUnknown(f"its reply is not a hand: {error!r}") from error
-        self._reached = True
+        self._reached, self.ledger.unresolved_error = True, None
         if not isinstance(events[-1], Turn):
             self._backoff.reset()
         return events

@@ -17,6 +17,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from regretless.adapters.pacing import Backoff
 from regretless.adapters.table import HandEnded, HandsMissed
 from regretless.adapters.venues.chipzen.hands import SHORTEST_CLOCK_MS, MatchHands, offer_in
+from regretless.adapters.venues.chipzen.match import CLOSED_FOR_GOOD
 from regretless.adapters.venues.common.frames import MALFORMED, Frame
 from regretless.adapters.venues.common.keys import KEY_REFUSED
 from regretless.adapters.venues.common.ledger import SeatLedger
@@ -132,11 +133,10 @@ async def _play_match(url: str, bot: chipzen.Bot, keys: Frame) -> RegretlessErro
             if await chipzen.run_bot(url, bot, max_retries=0, **keys) is not None:
                 return None
         except (OSError, WebSocketException) as error:
-            if (
-                isinstance(error, ConnectionClosed)
-                and error.rcvd
-                and error.rcvd.code in KEY_REFUSED
-            ):
+            code = error.rcvd.code if isinstance(error, ConnectionClosed) and error.rcvd else 0
+            if code in CLOSED_FOR_GOOD:
+                return RegretlessError(f"the match is closed to us: code {code}")
+            if code in KEY_REFUSED:
                 return BadInput("Chipzen refused CHIPZEN_TOKEN or CHIPZEN_TICKET")
             why = type(error).__name__
         await asyncio.sleep(backoff.next())

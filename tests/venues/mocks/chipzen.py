@@ -2,13 +2,16 @@
 
 import asyncio
 import json
+import math
+import time
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
 from tests.venues.mocks.chipzen_match import Match
-from tests.venues.mocks.server import LOOPBACK, Mock, http_response, read_request, tell
+from tests.venues.mocks.server import LOOPBACK, Mock, http_response, pump, read_request, tell
 
 KEY = "cz_extbot_0123456789abcdefghijABCDEFGHIJxy"
 BOT_ID = "bot-1"
@@ -27,7 +30,10 @@ class ChipzenMock(Mock):
         super().__init__(**options)
         self.seats, self.antes, self.stack, self.level_hands = seats, antes, stack, level_hands
         self.most_hands, self.clock = 1000, None
-        self.close_with = {}  # a close code for the next "lobby" or "match" socket
+        self.close_with = {}  # a close code for the next "lobby" socket, or for a whole "match"
+        self.challenges_a_day, self.refusal = math.inf, "TOKEN_AT_CONCURRENT_MATCH_CAP"
+        self.limit_lasts, self._limit_ends = 0, 0.0  # a free-tier limit, met at the next request
+        self._outage = 0
         self.deals_matches, self.refuse_requests = True, 0
         self.lobby, self.matches, self.requests = None, {}, []
 
@@ -50,6 +56,12 @@ class ChipzenMock(Mock):
     async def deal_match(self):
         await self._announce(self._new_match())
 
+    async def black_out(self, lobby_dials):
+        """Cut every socket, and take no connection until the lobby has been dialled so often."""
+        self._outage = lobby_dials
+        for socket in (self.lobby, *(match.socket for match in self._unfinished())):
+            socket.transport.abort()
+
     def _new_match(self):
         match = Match(self, f"m{len(self.matches)}")
         self.matches[match.id] = match
@@ -67,13 +79,16 @@ class ChipzenMock(Mock):
         """websockets cannot take a POST, so this front passes it only the upgrades."""
         with suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError):
             head, method, path, headers = await read_request(reader)
+            if self._outage:
+                self._outage -= "/external/bot/" in path
+                raise ConnectionAbortedError
             while method == "POST":
                 await reader.readexactly(int(headers["content-length"]))
                 writer.write(http_response(*await self._api(path, headers)))
                 head, method, path, headers = await read_request(reader)
             inner = await asyncio.open_connection(*self._sockets.sockets[0].getsockname())
             inner[1].write(head)
-            await asyncio.gather(_pump(reader, inner[1]), _pump(inner[0], writer))
+            await asyncio.gather(pump(reader, inner[1]), pump(inner[0], writer))
         writer.close()
 
     async def _api(self, path, headers):
@@ -86,12 +101,30 @@ class ChipzenMock(Mock):
             return 200, {"status": "left"}
         if self.lobby is None:
             return 409, {"error_code": "EXT_BOT_OFFLINE"}
+        if refusal := self._over_quota():
+            return refusal
         if self._unfinished() or self.refuse_requests or self.strikes("HTTP 429", 3):
             self.refuse_requests = max(self.refuse_requests - 1, 0)
-            return 429, {"error_code": "FREE_TIER_LIMIT_EXCEEDED"}, "Retry-After: 7\r\n"
+            return 429, {"error_code": self.refusal}, "Retry-After: 7\r\n"
         if self.deals_matches:
             await self.deal_match()
         return 200, {"status": "queued"}
+
+    def _over_quota(self):
+        if time.monotonic() < self._limit_ends:
+            self.complaints.append("asked again before the reset")
+        elif self.limit_lasts:
+            self._limit_ends = time.monotonic() + self.limit_lasts / self.haste
+        elif len(self.matches) >= self.challenges_a_day:
+            self.seen["over the day's quota"] += 1
+            header = "X-Chipzen-Quota-Reset-After: 30000\r\n"
+            return 429, {"error_code": "CHALLENGE_QUOTA_EXCEEDED"}, header
+        else:
+            return None
+        reset = datetime.now(UTC) + timedelta(seconds=self.limit_lasts)
+        message = f"Free-tier limit exceeded: a_limit (20/20); resets at {reset.isoformat()}."
+        self.limit_lasts = 0
+        return 429, {"error_code": "FREE_TIER_LIMIT_EXCEEDED", "message": message}
 
     async def _route(self, socket):
         parts = socket.request.path.split("/")
@@ -126,9 +159,11 @@ class ChipzenMock(Mock):
         if remote and offered != f"chipzen-bot-token, {KEY}":
             return await socket.close(4001)
         match = self.matches[match_id]
-        if code := self.close_with.pop("match", None):
+        self.seen[f"dials of {match_id}"] += 1
+        match.closed_with = match.closed_with or self.close_with.pop("match", None)
+        if match.closed_with:
             match.ending = {"type": "match_end", "results": []}
-            return await socket.close(code)
+            return await socket.close(match.closed_with)
         self._check(await socket.recv(), match, "authenticate")
         versions = {"supported_versions": ["1.0"], "selected_version": "1.0"}
         await tell(
@@ -149,11 +184,3 @@ class ChipzenMock(Mock):
         if not fits or frame["type"] not in expected or frame["match_id"] != match.id:
             self.complaints.append(f"a bad frame: {text}")
         return frame
-
-
-async def _pump(reader, writer):
-    try:
-        while data := await reader.read(2**16):
-            writer.write(data)
-    finally:
-        writer.close()

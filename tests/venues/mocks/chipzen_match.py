@@ -17,6 +17,7 @@ QUIRKS = (
     "min_raise passes max_raise",
     "max_raise leaves out the bet",
     "a short big blind must be called",
+    "results have ranks",
 )
 MOST_RECONNECTIONS = 3
 
@@ -73,7 +74,7 @@ class Match:
         self.stacks, self.seat = [mock.stack] * chairs, rng.randrange(chairs)
         self.ante = rng.choice(mock.antes)
         self.quirks = frozenset(quirk for quirk in QUIRKS if mock.faults and rng.random() < 0.5)
-        self.socket = self.pending = self.ending = None
+        self.socket = self.pending = self.ending = self.closed_with = None
         self.connections = self.sequence = self.drops = 0
         self.inbox = asyncio.Queue()
 
@@ -124,8 +125,10 @@ class Match:
             button = clockwise(left, after=button)[0]
         ranks = [1 + sum(other > stack for other in self.stacks) for stack in self.stacks]
         results = [
-            {"seat": seat, "rank": rank, "score": self.stacks[seat]}
-            for seat, rank in enumerate(ranks)
+            {"seat": seat, "rank": ranks[seat], "score": stack}
+            if "results have ranks" in self.quirks
+            else {"seat": seat, "final_stack": stack, "net_chips": stack - mock.stack}
+            for seat, stack in enumerate(self.stacks)
         ]
         mock.seen.update(matches=1, wins=ranks[self.seat] == 1, busts=not self.stacks[self.seat])
         self.ending = {"type": "match_end", "reason": "complete", "results": results}

@@ -22,6 +22,9 @@ class OpenPokerMock(Mock):
         self.socket = self.table = self.dealing = self.clock = None
         self.in_lobby, self.in_step, self.seats_players = False, False, True
         self.replay_limit, self.rejection, self.throttle_next = None, "invalid_action", 0
+        self.short_of_chips = "insufficient_season_chips"
+        self.lobby_error = self.vanish_with = None  # codes, for each join and for the next action
+        self.desert_next = False
         self.action_ids, self.tables, self.buy_ins = {}, {}, []
 
     async def start(self):
@@ -104,12 +107,14 @@ class OpenPokerMock(Mock):
 
     async def on_join_lobby(self, frame):
         buy_in = frame["buy_in"]
-        if self.table is not None:
+        if self.lobby_error:
+            await self.error(self.lobby_error)
+        elif self.table is not None:
             await self.error("already_seated", details={"table_id": self.table.id})
         elif self.in_lobby:
             await self.error("already_in_lobby")
         elif buy_in > self.balance:
-            await self.error("insufficient_funds")
+            await self.error(self.short_of_chips)
         else:
             self.in_lobby = True
             self.buy_ins.append(buy_in)
@@ -146,6 +151,10 @@ class OpenPokerMock(Mock):
         if self.throttle_next:
             self.throttle_next -= 1
             await self.error("rate_limited")
+        elif self.vanish_with:
+            self.dealing.cancel()
+            code, self.vanish_with, self.table, self.tables = self.vanish_with, None, None, {}
+            await self.reject(frame, code)
         elif self.may_drop("drop with an action in flight"):
             pass
         elif frame["client_action_id"] in self.action_ids:

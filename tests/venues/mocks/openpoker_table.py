@@ -96,7 +96,16 @@ class Table:
                     return await self.mock.unseat(ending)
             if self.mock.strikes("outage", 0.3) and self.mock.socket and self.mock.in_step:
                 return await self.mock.restart()
+            if self.mock.strikes("left alone", 0.3) or self.mock.desert_next:
+                return await self.desert()
             await self.change_players()
+
+    async def desert(self):
+        """Everyone else leaves, and the table stays open with nobody sent to it."""
+        self.mock.desert_next = False
+        for seat in self.stacks.keys() - {self.seat}:
+            del self.stacks[seat]
+            await self.say("player_left", seat=seat)
 
     async def change_players(self):
         rng = self.mock.rng

@@ -133,3 +133,11 @@ async def read_request(reader):
 def http_response(status, body, extra=""):
     text = json.dumps(body)
     return f"HTTP/1.1 {status} X\r\nContent-Length: {len(text)}\r\n{extra}\r\n{text}".encode()
+
+
+async def pump(reader, writer):
+    try:
+        while data := await reader.read(2**16):
+            writer.write(data)
+    finally:
+        writer.close()

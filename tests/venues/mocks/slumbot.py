@@ -34,7 +34,7 @@ class SlumbotMock(Mock):
     def __init__(self, **options):
         super().__init__(**options)
         self.visits, self.tokens = {}, []
-        self.lose_next_answer = False
+        self.lose_next_answer, self.refusal = False, None
 
     async def start(self):
         self._server = await asyncio.start_server(self._accept, LOOPBACK, 0)
@@ -58,6 +58,8 @@ class SlumbotMock(Mock):
         self.received.append({"type": endpoint, **body})
         if endpoint not in ("login", "new_hand", "act"):
             return 404, {}
+        if self.refusal:
+            return 200, {"error_msg": self.refusal}
         if self.strikes("HTTP 429"):
             return 429, {}, "Retry-After: 2\r\n"
         known = body.get("token") in self.visits and self.visits[body["token"]].hands

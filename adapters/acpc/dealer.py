@@ -2,21 +2,24 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Self
 
+import numpy as np
+
 from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
 from regretless.adapters.acpc.match_files import Transaction
 from regretless.adapters.acpc.remote import LOOPBACK, RemoteSeat, SeatFailed
-from regretless.adapters.acpc.shuffle import reference_deals
+from regretless.games.cards import deck_of
 from regretless.games.hand import Hand, by_position
 from regretless.games.notation.betting import format_action, format_betting, parse_action
 from regretless.games.notation.json_hands import check_names
 from regretless.games.notation.states import format_card_field
 from regretless.games.record import HandRecord, HandSink
 from regretless.games.rules.actions import Action
+from regretless.games.rules.deals import Deal, cards_needed
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import printable
@@ -177,3 +180,18 @@ def _check_names(game: Game, names: Sequence[str]) -> None:
         if not name or not name.isprintable() or _UNFIT_FOR_A_LOG.search(name):
             advice = "leave out ':', '|', ' #' and ' //'"
             raise BadInput(f"a log cannot hold the name '{printable(name)}': {advice}")
+
+
+def reference_deals(game: Game, seed: int) -> Iterator[Deal]:
+    """The reference dealer's shuffle, so that a seed gives the same cards here as there."""
+    # RandomState is MT19937 with the classic seeding, and numpy promises never to change it.
+    twister = np.random.RandomState(seed % 2**32)
+    fresh_deck = deck_of(game.suits, game.ranks)
+    while True:
+        deck, cards = list(fresh_deck), []
+        for draw in twister.randint(2**32, size=cards_needed(game), dtype=np.uint32).tolist():
+            index = draw % len(deck)
+            cards.append(deck[index])
+            deck[index] = deck[-1]
+            deck.pop()
+        yield Deal.from_cards(game, cards)

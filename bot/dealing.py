@@ -17,7 +17,7 @@ def play_hand(
 ) -> HandRecord:
     """Play one hand between `seats`, given by position, and tell each of them how it ended."""
     hand = Hand.start(game, deal, number, [seat.name for seat in seats])
-    while (actor := hand.actor) >= 0:
+    while (actor := hand.betting.actor) >= 0:
         choice = seats[actor].choose(hand.view())
         hand = hand.after(choice.action, choice.note(len(hand.notes)) if keep_notes else None)
     record = hand.record()

@@ -13,6 +13,8 @@ from regretless.games.view import View
 
 Item = TypeVar("Item")
 
+_new = tuple.__new__  # twice as quick as a NamedTuple's constructor, on the path of every action
+
 
 class Hand(NamedTuple):
     """The betting and every card. It never changes: `after` returns the next state.
@@ -58,15 +60,16 @@ class Hand(NamedTuple):
         if position < 0:
             raise BadInput("the hand is over, so nobody is to act")
         board = board[: betting.game.board_size[betting.round]]
-        return View(betting, position, holes[position], board, number, names)
+        return _new(View, (betting, position, holes[position], board, number, names))
 
     def after(self, action: Action, note: DecisionNote | None = None) -> "Hand":
         betting, deal, number, names, notes = self
-        return Hand(betting.after(action), deal, number, names, (*notes, note) if note else notes)
+        notes = (*notes, note) if note else notes
+        return _new(Hand, (betting.after(action), deal, number, names, notes))
 
     def record(self) -> HandRecord:
         """The finished hand, paid out by the rules."""
-        if not self.finished:
+        if self.betting.actor >= 0:
             raise BadInput("the hand cannot be paid out before its betting is over")
         return HandRecord.settled(self.number, self.names, self.betting, self.deal, self.notes)
 

@@ -37,7 +37,9 @@ def checked(value: Any, kind: type[Kind], what: str) -> Kind:
 
 
 def required(data: Mapping[str, Any], key: str, kind: type[Kind]) -> Kind:
-    if (value := data.get(key)) is None:
+    if type(value := data.get(key)) is kind and kind is not float:
+        return value
+    if value is None:
         raise Malformed(f"'{key}' is missing")
     return checked(value, kind, f"'{key}'")
 

@@ -118,7 +118,8 @@ def serve(bot_class: type[chipzen.Bot], folder: Path) -> int:
         bot = bot_class()
         failure = asyncio.run(_play_match(url, bot, {k: key or None for k, key in keys.items()}))
         report: Report = bot.player.close()
-        report.error, report.stopped = failure, "an error" if failure else "the match is over"
+        report.error = failure
+        report.finish("an error" if failure else "the match is over")
         return report
 
     return run_and_report(play)

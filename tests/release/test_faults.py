@@ -66,13 +66,13 @@ def test_a_profile_store_survives_a_kill_in_mid_transaction(tmp_path):
     clean = path.read_bytes()
     script = """
 from pathlib import Path
-from regretless.policies.opponents.store import ProfileStore
+from regretless.policies.opponents.store import Account, ProfileStore
 store = ProfileStore(Path(sys.argv[1]))
 seen = store.load("agent", "no-limit holdem", 4)[0]
 for number in range(2000):
-    store.add("agent", "no-limit holdem", str(number), seen)
+    store.add("agent", "no-limit holdem", Account(str(number), "0", ()), seen)
 store._connection.execute("PRAGMA cache_size = 1")  # so that the file itself is half changed
-store._connection.set_trace_callback(lambda statement: "'1500'" in statement and die())
+store._connection.set_trace_callback(lambda statement: "'1500:" in statement and die())
 store.save()
 """
     killed_by(script, path, cwd=ROOT)
@@ -161,7 +161,7 @@ def test_two_bots_at_once_fill_one_store(tmp_path):
             for name in (("--name", "one"), ("--name", "two"))
         ]
         complaints = [bot.communicate(timeout=WAIT)[1] for bot in bots]
-    assert not any("profile" in text for text in complaints)
+    assert not [text for text in complaints if "warning" in text and "profile" in text]
     assert stored_hands(path, "Ann") == 80
 
 

@@ -93,7 +93,7 @@ class Reviewer:
         position = hand.names.index(self._seat.name)
         seen = replace(hand.seen_by(position), notes=())
         try:
-            spots = self._spots(hand, seen, position)
+            spots = self.spots(hand)
         except USER_FAULTS as error:
             self._leave_out(str(error) if isinstance(error, BadInput) else describe_fault(error))
         else:
@@ -108,7 +108,11 @@ class Reviewer:
         spots = [spot for *_, spot in sorted(self._worst, reverse=True)]
         return replace(self._review, groups=groups, spots=spots)
 
-    def _spots(self, hand: HandRecord, seen: HandRecord, position: int) -> list[Spot]:
+    def spots(self, hand: HandRecord) -> list[Spot]:
+        """Each of the player's own decisions: not those that a clock or a fallback made."""
+        position = hand.names.index(self._seat.name)
+        seen = replace(hand.seen_by(position), notes=())
+        forced = {note.step for note in hand.notes if note.fallback}
         if not seen.holes[position]:
             raise BadInput("the log does not show the player's cards")
         if hand.game != self._prepared:
@@ -117,7 +121,7 @@ class Reviewer:
         return [
             Spot(hand, step, view, played, self._ask(view, played))
             for step, (view, played) in enumerate(seen.turns())
-            if view.position == position
+            if view.position == position and step not in forced
         ]
 
     def _ask(self, view: View, played: Action) -> Decision:

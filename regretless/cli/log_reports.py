@@ -22,9 +22,9 @@ def print_totals(summary: Mapping[str, Any], player: str | None) -> None:
                 row["player"],
                 f"{row['hands']:,}",
                 _money(row["net"], row["currency"]),
-                plus_minus(row["mbb_per_hand"], row["ci95"]),
+                _rate(row, "mbb_per_hand", "ci95"),
                 _money(row["adjusted_net"], row["currency"]),
-                plus_minus(row["adjusted_mbb_per_hand"], row["adjusted_ci95"]),
+                _rate(row, "adjusted_mbb_per_hand", "adjusted_ci95"),
             ]
             for row in rows[:_PLAYERS_SHOWN]
         ],
@@ -32,9 +32,15 @@ def print_totals(summary: Mapping[str, Any], player: str | None) -> None:
     if len(rows) > _PLAYERS_SHOWN:
         results.print(f"... and {len(rows) - _PLAYERS_SHOWN:,} more: see --player or --json")
     results.print("\nIntervals are 95%. Adjusted figures pay each all-in its equity.")
+    if any(row["blinds_vary"] for row in rows):
+        results.print("Where the blinds changed, chips are the result, and no rate is given.")
     if summary["rake"]:
         amounts = [_money(amount, currency)[1:] for currency, amount in summary["rake"].items()]
         results.print(printable(f"Rake: {', '.join(amounts)}"))
+
+
+def _rate(row: Mapping[str, Any], mean: str, interval: str) -> str:
+    return "-" if row["blinds_vary"] else plus_minus(row[mean], row[interval])
 
 
 def _money(amount: float, currency: str) -> str:

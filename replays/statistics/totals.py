@@ -37,6 +37,7 @@ class PlayerTotal:
     adjusted_net: float = 0
     big_blinds: RunningMean = field(default_factory=RunningMean)
     adjusted_big_blinds: RunningMean = field(default_factory=RunningMean)
+    blind_levels: set[int] = field(default_factory=set)  # in play chips: stakes in money may mix
 
     def to_json(self) -> dict[str, Any]:
         raw, adjusted = self.big_blinds, self.adjusted_big_blinds
@@ -48,6 +49,7 @@ class PlayerTotal:
             "adjusted_net": tidy(self.adjusted_net),
             "adjusted_mbb_per_hand": tidy(1000 * adjusted.mean),
             "adjusted_ci95": 1000 * adjusted.ci95,
+            "blinds_vary": len(self.blind_levels) > 1,
         }
 
 
@@ -70,6 +72,8 @@ class Totals:
             total.adjusted_net += adjusted / unit
             total.big_blinds.add(net / big_blind)
             total.adjusted_big_blinds.add(adjusted / big_blind)
+            if currency == CHIPS:
+                total.blind_levels.add(big_blind)
 
     def rows(self) -> list[dict[str, Any]]:
         """The players with the most hands first, and of those the biggest winners."""
@@ -97,7 +101,7 @@ def tidy(amount: float) -> float:
 
 
 class Curve:
-    """One player's running total in big blinds, thinned as it grows."""
+    """One player's running total, thinned as it grows."""
 
     def __init__(self) -> None:
         self.hands = 0

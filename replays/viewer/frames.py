@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from regretless.games.cards import CARD_NAMES, Cards
+from regretless.games.notation.json_hands import board_is_whole
 from regretless.games.notation.pictures import (
     describe_action,
     format_money,
@@ -18,7 +19,8 @@ from regretless.games.record import DecisionNote, HandRecord, Origin
 from regretless.games.rules.actions import FOLD, Action
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import UNLIMITED_STACK
-from regretless.games.rules.pots import least_results
+from regretless.games.rules.pots import contested_pot, least_results, side_pots
+from regretless.games.strength.evaluator import evaluate
 from regretless.games.view import View
 
 STATIC = Path(__file__).with_name("static")
@@ -75,8 +77,26 @@ def final_frame(hand: HandRecord, bottom: int = 0) -> Frame:
         if won > 0:
             wins.append(f"{hand.names[at]} wins {format_money(won, hand.origin)}")
     others = [_names(board) for board in hand.other_boards]
-    ending = {"pot": 0, "total": -sum(least), "other_boards": others, "caption": ", ".join(wins)}
-    return frame | ending
+    caption = "; ".join(_pot_by_pot(hand)) or ", ".join(wins)
+    return frame | {"pot": 0, "total": -sum(least), "other_boards": others, "caption": caption}
+
+
+def _pot_by_pot(hand: HandRecord) -> list[str]:
+    """Who won each pot, where there are several and the cards alone decided them."""
+    shown = [at for at in hand.betting.unfolded if hand.holes[at] and at not in hand.mucked]
+    unusual = hand.other_boards or hand.cashed_out or hand.rake or not board_is_whole(hand)
+    if len(shown) < 2 or unusual:
+        return []
+    lines, left = list[str](), contested_pot(hand.betting)
+    for chips, contenders in side_pots(hand.betting):
+        chips = min(chips, left)  # an uncalled bet is no pot
+        ranks = {at: evaluate(hand.holes[at] + hand.board) for at in contenders if at in shown}
+        if chips and ranks:
+            best = [hand.names[at] for at in ranks if ranks[at] == max(ranks.values())]
+            pot = f"{'a side' if lines else 'the main'} pot of {format_money(chips, hand.origin)}"
+            lines.append(f"{' and '.join(best)} {'split' if best[1:] else 'wins'} {pot}")
+        left -= chips
+    return lines if lines[1:] else []
 
 
 class _Table:

@@ -29,6 +29,7 @@ class Page:
         self._title, self._top, self._player = title, top, player
         self._largest: list[tuple[float, int, HandRecord]] = []
         self._curves: dict[str, Curve] = defaultdict(Curve)
+        self._chip_curves: dict[str, Curve] = defaultdict(Curve)
         self._count = 0
 
     def add_result(self, result: HandResult) -> None:
@@ -37,6 +38,7 @@ class Page:
         for name, net, adjusted in zip(result.names, result.net, result.adjusted, strict=True):
             if self._player in (None, name):
                 self._curves[name].add(self._count, net / big_blind, adjusted / big_blind)
+                self._chip_curves[name].add(self._count, net, adjusted)
 
     def add_hand(self, hand: HandRecord) -> None:
         """Follows `add_result` for the same hand."""
@@ -54,6 +56,9 @@ class Page:
         )
         curves = sorted(self._curves.items(), key=lambda it: (-it[1].hands, -cards_seen[it[0]]))
         curves, hero = curves[:_PLAYERS_GRAPHED], curves[0][0]
+        varying = {row["player"] for row in summary["results"] if row["blinds_vary"]}
+        if in_chips := any(name in varying for name, _ in curves):
+            curves = [(name, self._chip_curves[name]) for name, _ in curves]
         in_order = [hand for *_, hand in sorted(self._largest, key=lambda item: -item[1])]
         hands = list({id(hand): hand for hand in [*in_order, *reviewed]}.values())
         index_of = {id(hand): index for index, hand in enumerate(hands)}
@@ -61,6 +66,7 @@ class Page:
             **{key: summary.get(key) for key in ("hands", "skipped", "duplicates", "review")},
             "results": summary["results"][:_PLAYERS_LISTED],
             "hero": hero,
+            "unit": "chips" if in_chips else "bb",
             "curves": [{"name": name, "points": curve.points()} for name, curve in curves],
             "listed": [_listed(hand, hero) for hand in hands],
             "largest": len(in_order),

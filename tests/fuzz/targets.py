@@ -34,6 +34,7 @@ from regretless.games.record import HandRecord
 from regretless.games.rules.game import Game
 from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX
 from regretless.games.support.errors import BadInput
+from regretless.games.support.text import printable
 from regretless.games.tendencies import tendencies_of
 from regretless.games.view import View
 from regretless.policies.artefact import Artefact
@@ -84,7 +85,7 @@ def _use_hand(hand):
     """Everything that the commands do with a hand once it has been read."""
     (totals := Totals()).add(HandResult.of(hand))
     json.dumps([totals.to_json(), hand_frames(hand), tendencies_of(hand.betting)])
-    assert "".join(story_of_hand(hand)).replace("\n", "").isprintable()
+    assert printable(story := "".join(story_of_hand(hand)).replace("\n", "")) == story
     for output in OUTPUTS.values():
         with contextlib.suppress(BadInput):  # PHH holds only hold'em
             output.render(hand)

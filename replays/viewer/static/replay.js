@@ -115,7 +115,7 @@
       return tinted(amount, formatAmount(Math.round(amount * (units.chips_per_unit || 1)), units, { signed: true }));
     };
     const rate = (title, key, interval) => figures(title, key, (mean, row) =>
-      `${signed(mean, 0)} ±\u00a0${row[interval] == null ? "?" : formatNumber(row[interval])}`);
+      row.blinds_vary ? "–" : `${signed(mean, 0)} ±\u00a0${row[interval] == null ? "?" : formatNumber(row[interval])}`);
     new SortableList(byId("totals"), [
       words("Player", "player"),
       figures("Hands", "hands", (count) => formatNumber(count)),
@@ -134,7 +134,8 @@
       const adjusted = points.map(([hand, , fair]) => [hand, fair]);
       return [actual, { name: "adjusted", points: adjusted, dashed: true }];
     });
-    graph.draw(series, { unit: "bb" });
+    graph.draw(series, { unit: data.unit });
+    byId("graph-unit").textContent = data.unit === "bb" ? "big blinds" : "chips";
   }
 
   function showReview({ player, decisions, disagreements, spots }) {

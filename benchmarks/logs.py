@@ -29,7 +29,7 @@ from regretless.replays.formats.phh_writer import phh_text
 from regretless.replays.reading import read_extracts, read_hands
 from regretless.replays.statistics.totals import HandResult, Totals
 from tests.logs.hands import NAMES
-from tests.logs.stars import stars_text
+from tests.logs.sites import stars_text
 
 HANDS = 3_000
 PEER_HANDS = 400

@@ -1,7 +1,7 @@
 """A finished hand: what dealers produce, logs hold and policies learn from."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from regretless.games.cards import Cards
@@ -32,6 +32,9 @@ class Origin(NamedTuple):
     table: str = ""
     currency: str = ""
     chips_per_unit: int = 1  # 100 where a chip is a cent
+    hero: str = ""  # the player whose log it is
+    stacks: tuple[int, ...] = ()  # at a capped table: the game's are only what can be lost
+    hides_board: bool = False  # the board stops short of the betting
 
 
 @dataclass(slots=True)
@@ -50,6 +53,8 @@ class HandRecord:
     rake: float = 0
     origin: Origin = Origin()  # noqa: RUF009
     cashed_out: tuple[int, ...] = ()  # sold their all-in hand to the house, whatever came of it
+    bonus: float = 0  # added to the pot by the house
+    irregularity: str = field(default="", compare=False)  # why its log needed looser rules
 
     @classmethod
     def settled(
@@ -69,6 +74,11 @@ class HandRecord:
     def game(self) -> Game:
         return self.betting.game
 
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """What each player had at the table, whatever the cap."""
+        return self.origin.stacks or self.game.stacks
+
     def seen_by(self, position: int | None) -> "HandRecord":
         """The hand as one seat saw it, or a spectator if `position` is None."""
         shown = self.betting.unfolded if self.betting.showdown else ()
@@ -81,8 +91,10 @@ class HandRecord:
         return replace(self, holes=holes, notes=notes)
 
     def turns(self) -> Iterator[tuple[View, Action]]:
-        """Each action with the View of the player who took it."""
+        """Each action with the View of the player who took it, as far as the board is known."""
         for before, action in self.betting.steps():
+            if len(self.board) < self.game.board_size[before.round]:
+                return
             actor, board = before.actor, self.board[: self.game.board_size[before.round]]
             yield View(before, actor, self.holes[actor], board, self.number, self.names), action
 

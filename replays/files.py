@@ -1,9 +1,11 @@
-"""Finding log files, and reading one in whichever format its content shows."""
+"""Finding log files, and reading each in whichever formats its content shows."""
 
+import lzma
 import os
 import re
+import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +13,12 @@ from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.files import LineTooLong, read_lines
 from regretless.replays.formats.parsing import Broken, Line, Parsed
-from regretless.replays.formats.registry import INPUTS
+from regretless.replays.formats.registry import READ_FORMATS, Input, input_of, may_show_format
 
 TITLE_LINES = 1_000
 TITLE_CHARACTERS = 2_000_000
+# A password is a RuntimeError, and so is an unknown compression.
+_ZIP_FAULTS = (zipfile.BadZipFile, lzma.LZMAError, RuntimeError, UnicodeError)
 
 
 class NotALog(BadInput):
@@ -24,19 +28,51 @@ class NotALog(BadInput):
 class LogFile(NamedTuple):
     path: Path
     given: Path  # the file itself, or the folder in which it was found
+    member: str = ""  # where `path` is a zip archive
+
+    def __str__(self) -> str:
+        return str(self.path / self.member.lstrip("/"))
+
+    @property
+    def named(self) -> bool:
+        """Whether the user asked for this very file."""
+        return self.path == self.given and not self.member
 
 
 def find_files(paths: Iterable[Path | str]) -> list[LogFile]:
-    """Folders are searched in order of name, without hidden files."""
-    sources = []
+    """Folders and zip archives are searched in order of name, without hidden files."""
+    files = []
     for given in map(Path, paths):
         if not os.path.exists(given):  # noqa: PTH110 (Path.exists can raise)
             raise BadInput(f"cannot read {given}: no such file or folder")
-        found = list(_files_under(given)) if given.is_dir() else [given]
+        inside = _files_under(given) if given.is_dir() else [given]
+        found = [LogFile(path, given, member) for path in inside for member in _members(path)]
         if not found:
-            raise BadInput(f"the folder {given} holds no files")
-        sources += [LogFile(path, given) for path in found]
-    return sources
+            raise BadInput(
+                f"the {'folder' if given.is_dir() else 'archive'} {given} holds no files"
+            )
+        files += found
+    return files
+
+
+def _members(path: Path) -> list[str]:
+    if path.suffix.lower() != ".zip":
+        return [""]
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except (OSError, ValueError, *_ZIP_FAULTS) as error:
+        raise BadInput(f"cannot read the zip archive {path}: {error}") from error
+    return _visible_in_order([it for it in {*names} if it and "/." not in it and it[-1] != "/"])
+
+
+@lru_cache(maxsize=1)
+def _archive(path: Path, version: int) -> zipfile.ZipFile:
+    """Kept open from member to member, since opening reads the list of them all."""
+    return zipfile.ZipFile(path)
+
+
+close_archives = _archive.cache_clear
 
 
 def _files_under(top: Path) -> Iterator[Path]:
@@ -57,53 +93,77 @@ def _visible_in_order(names: list[str]) -> list[str]:
     return sorted((name for name in names if not name.startswith(".")), key=padded)
 
 
-class _Lines:
-    """A file's numbered lines. Damage ends them quietly, so that a reader gives what it holds."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.damage: Broken | None = None
-
-    def __iter__(self) -> Iterator[Line]:
-        number = 0
-        try:
-            for number, line in enumerate(read_lines(self.path), 1):
-                yield number, line
-        except BadInput as error:
-            if not number and isinstance(error, LineTooLong):
-                raise NotALog(str(error)) from error
-            if not number:
-                raise
-            reason = str(error).removeprefix(f"{self.path}: ")
-            self.damage = Broken(number + 1, f"{reason}, so the rest of the file is not read")
-
-
-def read_file(path: Path, game: Game | None = None) -> Iterator[Parsed]:
+def read_file(file: LogFile, game: Game | None = None) -> Iterator[Parsed]:
     """Each hand of one file, played through the rules, or else why it could not be."""
-    source = _Lines(path)
-    lines = iter(source)
-    entries = _choose_reader(path, lines, game)
+    sections = _Sections(file)
+    while kind := sections.next_format:
+        try:
+            yield from kind.read(sections.lines(), game)
+        except BadInput as error:
+            raise BadInput(f"{file}: {error}") from error
+    if sections.damage:
+        yield sections.damage
+
+
+def is_a_log(path: Path) -> bool:
+    """Even a damaged one, or an archive with one inside."""
+
+    def has_hands(file: LogFile) -> bool:
+        try:
+            return _Sections(file).next_format is not None
+        except NotALog:
+            return False
+
     try:
-        yield from entries
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
-    if source.damage:
-        yield source.damage
+        return any(map(has_hands, find_files([path])))
+    except BadInput:
+        return True
+    finally:
+        close_archives()
 
 
-def _choose_reader(path: Path, rest: Iterator[Line], game: Game | None) -> Iterator[Parsed]:
-    head: list[Line] = []
-    lines, characters = chain(head, rest), 0
-    for number, line in rest:
-        if len(head) > TITLE_LINES or characters > TITLE_CHARACTERS:
-            break
-        characters += len(line)
-        if line.isspace():
-            continue
-        head.append((number, line))
-        for signature, read in INPUTS.values():
-            if signature.match(line):
-                return read(lines, game)
-    if not head:
-        raise NotALog(f"{path} is empty")
-    raise NotALog(f"{path} holds no hand in a format that is read: {', '.join(INPUTS)}")
+class _Sections:
+    """A file's numbered lines, a format at a time: people join one site's log to another's."""
+
+    def __init__(self, file: LogFile) -> None:
+        self.next_format: Input | None = None
+        self.damage: Broken | None = None
+        self._file = file
+        self._held: list[Line] = []
+        path, _, member = file
+        try:
+            inside = member and zipfile.Path(_archive(path, path.stat().st_mtime_ns), member)
+            self._lines = enumerate(read_lines(inside or path), 1)
+            self._find_first_hand()
+        except LineTooLong as error:
+            raise NotALog(str(error)) from error
+        except (OSError, *_ZIP_FAULTS) as error:
+            raise BadInput(f"cannot read {file}: {error}") from error
+
+    def _find_first_hand(self) -> None:
+        characters = 0
+        for number, line in self._lines:
+            characters += len(line)
+            if len(self._held) > TITLE_LINES or characters > TITLE_CHARACTERS:
+                break
+            if not line.isspace():
+                self._held.append((number, line))
+                if kind := input_of(line):
+                    self.next_format = kind
+                    return
+        problem = f"holds no hand in {READ_FORMATS} format" if self._held else "is empty"
+        raise NotALog(f"{self._file} {problem}")
+
+    def lines(self) -> Iterator[Line]:
+        """Up to the next format. Damage ends them quietly, so that a reader gives what it holds."""
+        kind, self.next_format, number = self.next_format, None, self._held[-1][0]
+        yield from self._held
+        try:
+            for number, line in self._lines:
+                if may_show_format(line) and (found := input_of(line)) is not kind:
+                    self.next_format, self._held = found, [(number, line)]
+                    return
+                yield number, line
+        except (BadInput, *_ZIP_FAULTS) as error:
+            reason = str(error).removeprefix(f"{self._file}: ")
+            self.damage = Broken(number + 1, f"{reason}, so the rest of the file is not read")

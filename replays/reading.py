@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,8 +12,8 @@ from regretless.games.record import HandRecord
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.replays.duplicates import Fingerprint, Seen, fingerprint
-from regretless.replays.files import LogFile, NotALog, find_files, read_file
-from regretless.replays.formats.parsing import Broken
+from regretless.replays.files import LogFile, NotALog, close_archives, find_files, read_file
+from regretless.replays.formats.parsing import Broken, Irregular
 from regretless.replays.spooling import streams_of
 
 log = logging.getLogger(__name__)
@@ -43,17 +43,23 @@ class ReadReport:
     repeats: int = 0  # counted, since a file that has a hand twice is taken at its word
     skipped: int = 0
     problems: list[Problem] = field(default_factory=list)  # the first of the skipped hands
+    other_variants: int = 0  # those of the skipped hands that are not hold'em
+    irregular: int = 0  # counted, though they needed looser rules than their format's
+    irregularities: list[Problem] = field(default_factory=list)  # the first of them
     other_files: list[str] = field(default_factory=list)  # found in folders, and not logs
 
-    def skip(self, problem: Problem) -> None:
-        self.skipped += 1
-        if self.skipped <= PROBLEMS_KEPT:
-            self.problems.append(problem)
+    @property
+    def may_be_biased(self) -> bool:
+        """Odd hands are often big ones, so those that are skipped are no fair sample."""
+        return self.skipped > self.other_variants
 
     def to_json(self) -> dict[str, Any]:
-        counts = {key: getattr(self, key) for key in ("files", "skipped", "duplicates", "repeats")}
-        problems = [problem._asdict() for problem in self.problems]
-        return counts | {"problems": problems, "other_files": self.other_files}
+        keys = ("files", "skipped", "may_be_biased", "irregular", "duplicates", "repeats")
+        return {key: getattr(self, key) for key in keys} | {
+            "problems": [problem._asdict() for problem in self.problems],
+            "irregularities": [problem._asdict() for problem in self.irregularities],
+            "other_files": self.other_files,
+        }
 
 
 def read_hands(
@@ -84,24 +90,36 @@ def read_extracts(
 
     Other processes do the extracting, since sending a whole hand back costs as much as reading it.
     """
-    sources, report = find_files(paths), report or ReadReport()
+    files, report = find_files(paths), report or ReadReport()
     work = partial(_extracts, extract=extract, game=game, marked=not keep_duplicates)
-    readable = dict.fromkeys([source.given for source in sources], False)
+    readable = dict.fromkeys([file.given for file in files], False)
     first_problem: dict[Path, Problem] = {}
-    with closing(Seen()) as seen, closing(streams_of(work, sources, jobs)) as streams:
-        for file, ((path, given), stream) in enumerate(zip(sources, streams, strict=True)):
-            for item in _unless_not_a_log(stream, LogFile(path, given), report):
+    with ExitStack() as stack:
+        stack.callback(close_archives)
+        seen = stack.enter_context(closing(Seen()))
+        streams = stack.enter_context(closing(streams_of(work, files, jobs)))
+        for index, (file, stream) in enumerate(zip(files, streams, strict=True)):
+            for item in _unless_not_a_log(stream, file, report):
                 if isinstance(item, Broken):
-                    first_problem.setdefault(given, problem := Problem(str(path), *item))
-                    _skip(problem, report, strict)
+                    problem = Problem(str(file), item.line, item.reason)
+                    first_problem.setdefault(file.given, problem)
+                    if strict:
+                        raise BadInput(str(problem))
+                    report.skipped += 1
+                    report.other_variants += item.other_variant
+                    _note("skipped a hand", problem, report.problems)
                     continue
-                readable[given] = True
-                if (earlier := seen.earlier_file(item[0], file)) in (None, file):
-                    report.repeats += earlier == file
-                    report.hands += 1
-                    yield item[1]
-                else:
+                mark, extracted, irregularity = item
+                readable[file.given] = True
+                if (earlier := seen.earlier_file(mark, index)) not in (None, index):
                     report.duplicates += 1
+                    continue
+                report.repeats += earlier == index
+                report.hands += 1
+                if irregularity:
+                    report.irregular += 1
+                    _note("read a hand by looser rules", irregularity, report.irregularities)
+                yield extracted
     for given, found in readable.items():
         if not found:
             raise BadInput(_nothing_readable(given, first_problem.get(given)))
@@ -119,31 +137,33 @@ def _itself(hand: HandRecord) -> HandRecord:
 
 
 def _extracts(
-    source: LogFile, extract: Callable[[HandRecord], Extract], game: Game | None, marked: bool
-) -> Iterator[tuple[Fingerprint | None, Extract] | Broken]:
-    for entry in read_file(source.path, game):
-        if isinstance(entry, Broken):
-            yield entry
-        else:
-            yield fingerprint(entry) if marked else None, extract(entry)
+    file: LogFile, extract: Callable[[HandRecord], Extract], game: Game | None, marked: bool
+) -> Iterator[tuple[Fingerprint | None, Extract, Problem | None] | Broken]:
+    for parsed in read_file(file, game):
+        if isinstance(parsed, Broken):
+            yield parsed
+            continue
+        line, hand = parsed if isinstance(parsed, Irregular) else (0, parsed)
+        irregularity = Problem(str(file), line, hand.irregularity) if line else None
+        yield fingerprint(hand) if marked else None, extract(hand), irregularity
 
 
 def _unless_not_a_log(
-    stream: Iterator[Extract], source: LogFile, report: ReadReport
+    stream: Iterator[Extract], file: LogFile, report: ReadReport
 ) -> Iterator[Extract]:
     """A folder may hold a README, but a file that was asked for by name must be a log."""
     try:
         yield from stream
         report.files += 1
     except NotALog:
-        if source.path == source.given:
+        if file.named:
             raise
-        report.other_files.append(str(source.path))
+        report.other_files.append(str(file))
 
 
-def _skip(problem: Problem, report: ReadReport, strict: bool) -> None:
-    if strict:
-        raise BadInput(str(problem))
-    report.skip(problem)
-    level = logging.WARNING if report.skipped <= _PROBLEMS_LOGGED else logging.DEBUG
-    log.log(level, "skipped a hand: %s", problem)
+def _note(what: str, problem: Problem, kept: list[Problem]) -> None:
+    log.log(
+        logging.WARNING if len(kept) < _PROBLEMS_LOGGED else logging.DEBUG, "%s: %s", what, problem
+    )
+    if len(kept) < PROBLEMS_KEPT:
+        kept.append(problem)

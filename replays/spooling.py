@@ -1,19 +1,53 @@
-"""Running generators in other processes, with their output in order and in flat memory."""
+"""Streams that wait in temporary files: from other processes, or to be read backwards."""
 
 import pickle
 import tempfile
 import warnings
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, Generic, TypeVar
 
 from regretless.games.support.errors import RegretlessError
 
-_BATCH = 2_000
+_BATCH, _SMALL_BATCH = 2_000, 200
 
 Task = TypeVar("Task")
 Item = TypeVar("Item")
+
+
+class Spool(Generic[Item]):
+    def __init__(self, file: IO[bytes], items: Iterator[Item]) -> None:
+        self._file, self._starts = file, list[int]()
+        while batch := list(islice(items, _SMALL_BATCH)):
+            self._starts.append(file.tell())
+            pickle.dump(batch, file)
+
+    def _batch(self, start: int) -> list[Item]:
+        self._file.seek(start)
+        return list(pickle.load(self._file))  # ours, from a file that only this user can open
+
+    def __iter__(self) -> Iterator[Item]:
+        return (item for start in self._starts for item in self._batch(start))
+
+    def __reversed__(self) -> Iterator[Item]:
+        return (item for start in self._starts[::-1] for item in self._batch(start)[::-1])
+
+
+@contextmanager
+def spooled(items: Iterable[Item]) -> Iterator[Spool[Item]]:
+    with _temporary_files(), tempfile.TemporaryFile() as file:
+        yield Spool(file, iter(items))
+
+
+@contextmanager
+def _temporary_files() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise RegretlessError(f"cannot write a temporary file: {reason}") from error
 
 
 def streams_of(
@@ -25,25 +59,21 @@ def streams_of(
         return
     from joblib import Parallel, delayed
 
-    try:
-        with tempfile.TemporaryDirectory(
-            prefix="regretless-", ignore_cleanup_errors=True
-        ) as folder:
-            calls = (
-                delayed(_spool)(work, task, Path(folder, str(index)))
-                for index, task in enumerate(tasks)
-            )
-            finished = Parallel(min(jobs, len(tasks)), return_as="generator")(calls)
-            try:
-                for spool, error in finished:
-                    yield _unspool(spool, error)
-            finally:
-                with warnings.catch_warnings(action="ignore"):  # that unread work was dropped
-                    finished.close()
-    except OSError as error:
-        raise RegretlessError(
-            f"cannot write a temporary file: {error.strerror or error}"
-        ) from error
+    with (
+        _temporary_files(),
+        tempfile.TemporaryDirectory(prefix="regretless-", ignore_cleanup_errors=True) as folder,
+    ):
+        calls = (
+            delayed(_spool)(work, task, Path(folder, str(index)))
+            for index, task in enumerate(tasks)
+        )
+        finished = Parallel(min(jobs, len(tasks)), return_as="generator")(calls)
+        try:
+            for spool, error in finished:
+                yield _unspool(spool, error)
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that unread work was dropped
+                finished.close()
 
 
 def _spool(

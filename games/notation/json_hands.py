@@ -95,8 +95,9 @@ def extras_to_json(hand: HandRecord) -> dict[str, Any]:
         "cashed_out": list(hand.cashed_out),
         "other_boards": [format_cards(board) for board in hand.other_boards],
         "rake": _tidy(hand.rake),
+        "bonus": _tidy(hand.bonus),
         "origin": {
-            key: value
+            key: list(value) if isinstance(value, tuple) else value
             for key, value, usual in zip(Origin._fields, hand.origin, Origin(), strict=True)
             if value != usual
         },
@@ -114,10 +115,15 @@ def add_extras(hand: HandRecord, data: Mapping[str, Any]) -> None:
         hand.other_boards = tuple(map(parse_cards, list_of(data, "other_boards", str)))
     if "rake" in data:
         hand.rake = _number("rake", data["rake"])
+    if "bonus" in data:
+        hand.bonus = _number("bonus", data["bonus"])
     if "origin" in data:
-        stated = Origin()._asdict() | required(data, "origin", dict)
-        id_, date, table, currency = (required(stated, key, str) for key in Origin._fields[:4])
-        hand.origin = Origin(id_, date, table, currency, required(stated, "chips_per_unit", int))
+        stated, usual = required(data, "origin", dict), Origin()._asdict()
+        values = {
+            key: required(stated, key, type(usual[key]))
+            for key in usual.keys() & stated.keys() - {"stacks"}
+        }
+        hand.origin = Origin(**values, stacks=list_of(stated, "stacks", int, ()))
 
 
 def check_hand(hand: HandRecord) -> None:
@@ -137,8 +143,13 @@ def check_hand(hand: HandRecord) -> None:
         _check_board(hand, board)
     if not {*hand.mucked, *hand.cashed_out} <= {*betting.unfolded}:
         raise BadInput("a player who is not in the hand mucks or cashes out")
-    if hand.rake < 0 or not 1 <= hand.origin.chips_per_unit <= MAX_CHIPS:
-        raise BadInput("the rake or the size of a chip is out of range")
+    if min(hand.rake, hand.bonus) < 0 or not 1 <= hand.origin.chips_per_unit <= MAX_CHIPS:
+        raise BadInput("the rake, the bonus or the size of a chip is out of range")
+    if (stacks := hand.origin.stacks) and (
+        len(stacks) != game.players
+        or not all(least <= it <= MAX_CHIPS for least, it in zip(game.stacks, stacks, strict=True))
+    ):
+        raise BadInput("the stacks before the cap do not fit the game's")
     if hand.notes and not {note.step for note in hand.notes} <= {*range(len(betting.steps()))}:
         raise BadInput("a note is about an action that the hand does not have")
 
@@ -157,7 +168,7 @@ def board_is_whole(hand: HandRecord) -> bool:
 
 def _check_board(hand: HandRecord, board: Cards) -> None:
     betting, sizes = hand.betting, hand.game.board_size
-    last_action = betting.previous.round if betting.previous else 0
+    last_action = betting.previous.round if betting.previous and not hand.origin.hides_board else 0
     if len(board) not in sizes[last_action : betting.round + 1]:
         raise BadInput(
             f"the betting calls for {sizes[betting.round]} board cards, not {len(board)}"

@@ -53,7 +53,13 @@ def describe_action(
     """Such as "raises to 300". With no `ending` it is a choice: "raise to 300"."""
     verb, amount, all_in = move_of(before, action)
     size = f"{' to' if verb == 'raise' else ''} {format_money(amount, origin)}" if amount else ""
-    return f"{verb}{ending}{size}{', all-in' if all_in else ''}"
+    return f"{verb}{ending}{size}{all_in_words(before, origin) if all_in else ''}"
+
+
+def all_in_words(before: Betting, origin: Origin) -> str:
+    """At a capped table, the player to act may have more than can be bet."""
+    capped = origin.stacks and origin.stacks[before.actor] > before.game.stacks[before.actor]
+    return ", reaching the cap" if capped else ", all-in"
 
 
 def street_bet(betting: Betting, position: int) -> int:
@@ -102,7 +108,7 @@ def _seats(hand: HandRecord) -> str:
     for at, name in enumerate(hand.names):
         posts = [(game.antes[at], "ante"), (game.blinds[at], "blind")]
         posted = ", ".join(f"{kind} {format_money(it, origin)}" for it, kind in posts if it)
-        stack = "" if game.stacks[at] > 10**9 else format_money(game.stacks[at], origin)
+        stack = "" if game.stacks[at] > 10**9 else format_money(hand.stacks[at], origin)
         place, cards = position_names(game.players)[at], format_cards(hand.holes[at], " ")
         rows.append([f"  {place}", printable(name), cards, stack, posted])
     return "\n".join([printable("  |  ".join(filter(None, facts))), *_aligned(rows, figures=3)])
@@ -145,7 +151,8 @@ def _street_line(betting: Betting, board: Cards, origin: Origin) -> str:
 def _result(hand: HandRecord) -> str:
     betting, origin, least = hand.betting, hand.origin, least_results(hand.betting)
     rake = f", rake {format_money(hand.rake, origin)}" if hand.rake else ""
-    pot = f"pot {format_money(contested_pot(betting), origin)}{rake}"
+    bonus = f" and {format_money(hand.bonus, origin)} from the house" if hand.bonus else ""
+    pot = f"pot {format_money(contested_pot(betting), origin)}{bonus}{rake}"
     rows = []
     for at, name in enumerate(hand.names):
         shown = ""
@@ -156,6 +163,7 @@ def _result(hand: HandRecord) -> str:
                 if cards and at not in hand.mucked
                 else "does not show"
             )
+        shown += ", cashed out" * (at in hand.cashed_out)
         if hand.net[at] or least[at]:
             rows.append([f"  {printable(name)}", format_money(hand.net[at], origin, True), shown])
     heading = f"{'Showdown' if betting.showdown else 'Result'}  {pot}"

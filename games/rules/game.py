@@ -96,6 +96,10 @@ class Game:
         return bool(self.raise_sizes)
 
     @property
+    def small_blind(self) -> int:
+        return max([it for it in self.blinds if 0 < it < self.big_blind], default=self.big_blind)
+
+    @property
     def holdings(self) -> Holdings:
         return holdings_of(self.suits, self.ranks, self.hole_cards)
 

@@ -97,10 +97,12 @@ def adjusted_net(hand: HandRecord, count_folded: bool = False) -> tuple[float, .
     live = betting.unfolded
     if not betting.showdown or seen == hand.board or not all(hand.holes[at] for at in live):
         return hand.net
+    if hand.origin.hides_board or any(it[: len(seen)] != seen for it in hand.other_boards):
+        return hand.net
     holes = [hole if count_folded or at in live else () for at, hole in enumerate(hand.holes)]
     expected = expected_net(betting, holes, seen, _ALL_IN_RUN_OUTS)
-    if not hand.rake:
+    if hand.rake == hand.bonus:
         return expected
-    kept = 1 - hand.rake / max(contested_pot(betting), hand.rake)
+    kept = 1 - (hand.rake - hand.bonus) / max(contested_pot(betting), hand.rake, 1)
     least = least_results(betting)
     return tuple(low + (mean - low) * kept for low, mean in zip(least, expected, strict=True))

@@ -14,9 +14,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from regretless.games.support.errors import BadInput, RegretlessError
+
+if TYPE_CHECKING:
+    import zipfile
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +47,7 @@ def with_home(text: str) -> str:
     return os.path.expanduser(text) if text.startswith("~/") else text  # noqa: PTH111 (never raises)
 
 
-def read_lines(path: Path | None) -> Iterator[str]:
+def read_lines(path: "Path | zipfile.Path | None") -> Iterator[str]:
     """Stream a text file's lines, each ending in a newline unless the file was cut off there.
 
     Takes gzip, UTF-8, UTF-16, Latin-1, byte-order marks (also in mid-file) and any line ending.
@@ -53,7 +56,7 @@ def read_lines(path: Path | None) -> Iterator[str]:
     name = path or "standard input"
     try:
         with ExitStack() as stack:
-            raw: io.BufferedReader | gzip.GzipFile = stack.enter_context(
+            raw: Any = stack.enter_context(
                 path.open("rb") if path else open(0, "rb", closefd=False)  # noqa: SIM115
             )
             if raw.peek(2).startswith(_GZIP_MAGIC):

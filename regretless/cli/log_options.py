@@ -26,7 +26,8 @@ LogsArgument = Annotated[
     typer.Argument(
         metavar="[FILE...]",
         show_default=False,
-        help="Logs, or folders of them: ACPC, PHH, PokerStars or JSON Lines, plain or gzipped. "
+        help="Logs, plain or gzipped, or folders or zip archives of them: ACPC, PHH, PokerStars, "
+        "GGPoker, PokerNow, Open Hand History or JSON Lines. "
         "Default: the hands that `serve` and `play` have kept.",
     ),
 ]
@@ -83,7 +84,8 @@ def logged_hands(
     """For the trainers, which take whole hands and have none of the other options."""
     from regretless.replays.reading import ReadReport
 
-    return read_with_progress(logs, lambda hand: hand, ReadReport(), game=game, stack=stack)
+    hands = read_with_progress(logs, lambda hand: hand, ReadReport(), game=game, stack=stack)
+    return (hand for hand in hands if not hand.origin.hides_board)
 
 
 def counted(count: int, noun: str) -> str:
@@ -95,8 +97,11 @@ def reading_summary(report: "ReadReport", selected: int | None = None) -> str:
     if selected not in (None, report.hands):
         parts.append(f"{selected:,} selected")
     parts.append(f"{report.skipped:,} skipped")
+    if report.irregular:
+        parts.append(f"{report.irregular:,} read by looser rules")
     if report.duplicates:
         parts.append(f"{counted(report.duplicates, 'duplicate')} left out")
     if report.other_files:
         parts.append(f"{counted(len(report.other_files), 'other file')} passed over")
-    return ", ".join(parts)
+    bias = "\nSkipped hands are seldom a fair sample, so these figures may be biased."
+    return ", ".join(parts) + bias * report.may_be_biased

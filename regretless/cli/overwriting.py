@@ -52,12 +52,6 @@ def _require_writable(path: Path) -> None:
 
 
 def _is_a_log(path: Path) -> bool:
-    from regretless.replays.files import NotALog, read_file
+    from regretless.replays.files import is_a_log
 
-    try:
-        next(read_file(path), None)
-    except NotALog:
-        return False
-    except BadInput:
-        pass  # a log of an unknown game, or a damaged one
-    return True
+    return is_a_log(path)

@@ -36,8 +36,8 @@ from regretless.replays.formats.jsonl import parse_json_line
 from regretless.replays.formats.parsing import Broken, Lines, Parsed, attempt
 from regretless.replays.payouts import check_payout
 
-SIGNATURE = re.compile(r"\s*STATE:[0-9]+:")
 _OUR_COMMENT = "# regretless-1 "
+SIGNATURE = f"STATE:[0-9]+:|{_OUR_COMMENT}"
 _MATCH_HEADER = "# name/game/hands/seed"
 _STATE = re.compile(r"STATE:([0-9]{1,18}):([^:]*):([^:]*):([-+.|0-9]{1,250}):(.+)")
 _NOT_A_HAND = re.compile(r"#|//|```|SCORE:|STARTED |FINISHED |FROM |TO |WARNING|ERROR|$")

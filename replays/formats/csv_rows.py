@@ -39,8 +39,7 @@ def hand_rows(hand: HandRecord) -> str:
     def money(chips: float) -> str:
         return format_chips(chips / origin.chips_per_unit)
 
-    big = game.big_blind
-    small = max([blind for blind in game.blinds if blind < big], default=big)
+    small, big = game.small_blind, game.big_blind
     stakes = f"{'FL' if game.limit else 'NL'} {money(small)}/{money(big)}"  # a bare 1/2 is a date
     kind = ("limit " if game.limit else "no-limit ") + ("hold'em" if game.is_holdem else "poker")
     about_hand = [hand.number, as_text(origin.date), as_text(origin.table), kind, stakes]
@@ -50,7 +49,7 @@ def hand_rows(hand: HandRecord) -> str:
     return csv_text(
         [
             *about_hand,
-            *(as_text(name), position_names(game.players)[at], money(game.stacks[at])),
+            *(as_text(name), position_names(game.players)[at], money(hand.stacks[at])),
             *(format_cards(hand.holes[at]), board, actions),
             int(betting.showdown and at in betting.unfolded),
             *(money(pot), money(rake[at]), money(hand.net[at])),

@@ -1,7 +1,6 @@
 """Reading our own log, which `replays.hand_log` writes."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +13,7 @@ from regretless.replays.formats.parsing import Lines, Parsed, attempt
 from regretless.replays.payouts import check_payout
 
 # A tool may have sorted the keys. A report has that key too, for a player of the default name.
-SIGNATURE = re.compile(rf'\s*\{{(?:\s*|(?=.*"holes"\s*:).*)"{VERSION_KEY}"\s*:')
+SIGNATURE = rf'\{{(?:\s*|(?=.*"holes"\s*:).*)"{VERSION_KEY}"\s*:'
 # A tool that has passed the log through floats writes whole numbers with a point.
 _DECODER = json.JSONDecoder(parse_float=lambda it: int(it[:-2]) if it[-2:] == ".0" else float(it))
 

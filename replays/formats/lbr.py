@@ -14,7 +14,7 @@ from regretless.games.support.text import quoted
 from regretless.replays.formats.acpc import parse_state
 from regretless.replays.formats.parsing import Lines, Parsed, attempt
 
-SIGNATURE = re.compile(r"\s*[0-9]+:[^:,]+,[^:,]+:0[fcr]")
+SIGNATURE = r"[0-9]++:[^:,]++,[^:,]++:0[fcr]"
 _NUMBERED = re.compile(r"\s*[0-9]+:")
 _HAND = re.compile(r"\s*([0-9]+):([^:]+):0([^:]*):([^:|]+)\|([^:]*):([^:(]+)\(")
 _RAISE = re.compile(r"r([0-9]{1,15})")

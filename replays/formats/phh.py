@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -16,18 +17,25 @@ from regretless.games.notation.json_hands import (
 )
 from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_STACK, Game
-from regretless.games.rules.pots import contested_pot
+from regretless.games.rules.pots import contested_pot, least_results, paid_in
 from regretless.games.support.errors import BadInput
 from regretless.games.support.fields import list_of, required
 from regretless.games.support.parsing import TooDeep, parse_json, parse_toml
 from regretless.games.support.text import quoted
-from regretless.replays.formats.casino import LIMIT_CAPS, LoggedAction, play_moves
+from regretless.replays.formats.assembler import CURRENCIES, LIMIT_CAPS, LoggedAction, play_actions
 from regretless.replays.formats.jsonl import parse_json_line
-from regretless.replays.formats.parsing import Broken, HandLines, Lines, Parsed, attempt
+from regretless.replays.formats.parsing import (
+    OUR_FIELD,
+    Broken,
+    HandLines,
+    Lines,
+    OtherVariant,
+    Parsed,
+    attempt,
+)
 from regretless.replays.payouts import cards_decide, check_payout, ruled_net
 
-SIGNATURE = re.compile(r"""\s*variant\s*=\s*["']""")
-OUR_FIELD = "_regretless_1"  # JSON, with what PHH has no field for
+SIGNATURE = r"""variant\s*=\s*["']"""
 _AMOUNT = re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
 _POSITIONS = {f"p{position + 1}": position for position in range(MAX_SEATS)}
 _BETTING = ("f", "c", "r")
@@ -89,11 +97,11 @@ def _tables(lines: Lines) -> Iterator[HandLines | Broken]:
             block, has_variant = None, False
             if is_heading and line[-1] != "\n":
                 yield Broken(number, "the hand is cut off")
-        if block is None and _SETTING.match(text):  # anything above is a title
-            block = HandLines(number)
         if block is not None:
             block.add(line)
-            has_variant |= is_variant
+        elif _SETTING.match(text):  # anything above is a title
+            block = HandLines(number, line)
+        has_variant |= is_variant
     if block is not None:
         block.ends_file = True
         yield block
@@ -133,11 +141,19 @@ def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     if not isinstance(ours, dict):
         raise BadInput(f"'{OUR_FIELD}' must hold a JSON object")
     game, unit = game_and_unit(table, ours.get("game", {}))
-    names = list_of(table, "players", str, ()) or tuple(f"p{at + 1}" for at in range(game.players))
-    if len(names) != game.players:
-        raise BadInput(f"the hand has {len(names)} names for {game.players} players")
+    stated = list_of(table, "players", str, ()) or ("",) * game.players
+    if len(stated) != game.players:
+        raise BadInput(f"the hand has {len(stated)} names for {game.players} players")
+    names = tuple([name or f"p{at + 1}" for at, name in enumerate(stated)])  # "" is anonymous
     play = _play_of(list_of(table, "actions", str, ()), game.players, unit)
-    betting = play_moves(game, play.moves, names)
+    if (
+        game.players == 2
+        and game.blinds[0] == game.blinds[1]
+        and play.actions
+        and not play.actions[0][0]
+    ):
+        game = replace(game, first_player=(play.actions[0][1], *game.first_player[1:]))
+    betting, irregularity = play_actions(game, play.actions, names)
     shown = betting.unfolded if betting.showdown else ()
     hand = HandRecord(
         table["hand"] if type(table.get("hand")) is int else number,
@@ -146,8 +162,9 @@ def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
         play.holes,
         play.board,
         (0,) * game.players,
-        mucked=tuple([at for at in shown if at in play.mucked]),
-        origin=_origin(table, unit),
+        mucked=tuple([at for at in shown if at in play.mucked or not play.holes[at]]),
+        origin=_origin(table, unit, play.hides_board),
+        irregularity=irregularity,
     )
     add_extras(hand, ours)
     check_hand(hand)
@@ -180,7 +197,9 @@ def game_and_unit(table: Mapping[str, Any], overrides: object) -> tuple[Game, in
         "." in action and "." in action.partition("#")[0] for action in map(str, actions)
     )
     # Hand after hand has the same stakes. By their text, since 1 and 1.00 mean different chips.
-    key = repr([table.get("variant"), *map(table.get, _STAKES), overrides, in_cents])
+    key = repr(
+        [*map(table.get, ("variant", "ante_trimming_status", *_STAKES)), overrides, in_cents]
+    )
     if (found := _recent.get(key)) is None:
         if len(_recent) >= _GAMES_KEPT:
             _recent.clear()
@@ -210,7 +229,7 @@ def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
     variant = required(table, "variant", str)
     if variant not in ("NT", "FT"):
         name = _OTHER_VARIANTS.get(variant, "an unknown variant")
-        raise BadInput(f"the hand is of {name} ({quoted(variant)}), and only hold'em is read")
+        raise OtherVariant(f"{name} ({quoted(variant)})")
 
     def chips(key: str, count: int | None) -> list[int]:
         values = [to_chips(value, unit) for value in numbers_of(table, key)]
@@ -221,6 +240,10 @@ def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
     stacks = chips("starting_stacks", None)
     order = -1 if len(stacks) == 2 else 1  # heads-up, PHH lists the button's first
     antes = chips("antes", len(stacks))[::order]
+    if table.get("ante_trimming_status"):  # then nobody's ante counts beyond the next largest
+        antes = [min(ante, max(sorted(antes)[:-1], default=0)) for ante in antes]
+    else:  # unequal antes are dead money, all of which even the shortest stack can win
+        antes = list(map(min, antes, stacks))
     posts = chips("blinds_or_straddles", len(stacks))[::order]
     [min_bet] = chips("min_bet" if variant == "NT" else "small_bet", 1)
     # A short blind counts for what was posted. A negative one is a newcomer's, who acts in turn.
@@ -248,37 +271,49 @@ def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
 class _Act(NamedTuple):
     """One parsed of the `actions` field."""
 
-    kind: str  # a LoggedAction's, or "hole", "board" or "muck"; empty for a bare comment
+    kind: str  # an Action's, or "hole", "show", "board" or "muck"; empty for a bare comment
     position: int = 0
     amount: Number = 0
     cards: Cards = ()
+    dealt: int = 0  # cards, with those that are not known
 
 
 class _Play(NamedTuple):
     holes: tuple[Cards, ...]
     board: Cards
-    moves: list[LoggedAction]
+    actions: list[LoggedAction]
     mucked: set[int]
+    hides_board: bool
 
 
-def _play_of(actions: Iterable[str], players: int, unit: int) -> _Play:
+def _play_of(entries: Iterable[str], players: int, unit: int) -> _Play:
     holes: list[Cards] = [()] * players
     board: Cards = ()
-    street, moves, mucked = 0, [], set()
-    for action in actions:
-        kind, position, amount, cards = _act_of(action.partition("#")[0][:_LONGEST_ACTION])
+    dealt, actions, mucked = 0, list[LoggedAction](), set()
+    for entry in entries:
+        kind, position, amount, cards, count = _act_of(entry.partition("#")[0][:_LONGEST_ACTION])
         if position >= players:
-            raise BadInput(f"{quoted(action)} names a player who is not there")
+            raise BadInput(f"{quoted(entry)} names a player who is not there")
         if kind in _BETTING:
-            moves.append(LoggedAction(street, position, kind, to_chips(amount, unit)))
+            actions.append((max(dealt - 2, 0), position, kind, to_chips(amount, unit)))
         elif kind == "hole":
-            holes[position] = cards or holes[position]
+            holes[position] += cards  # they may be dealt one at a time
+        elif kind == "show" and len(cards) > 1:
+            holes[position] = cards
         elif kind == "board":
-            board += cards
-            street = max(len(board) - 2, 0)
-        elif kind == "muck":
+            board += cards if len(board) == dealt else ()
+            dealt += count
+        if kind in ("muck", "f"):
             mucked.add(position)
-    return _Play(tuple(holes), board, moves, mucked)
+    known = tuple([hole if len(hole) > 1 else () for hole in holes])
+    hidden = len(board) < dealt
+    return _Play(known, () if hidden and len(board) < 3 else board, actions, mucked, hidden)
+
+
+def _cards_act(kind: str, position: int, text: str) -> _Act:
+    if "?" in text or text == "-":
+        return _Act(kind, position, dealt=len(text) // 2)
+    return _Act(kind, position, cards=(cards := parse_cards(text)), dealt=len(cards))
 
 
 @lru_cache(maxsize=2**15)
@@ -287,10 +322,9 @@ def _act_of(action: str) -> _Act:
         case []:
             return _Act("")
         case ["d", "db", cards]:
-            return _Act("board", cards=parse_cards(cards))
+            return _cards_act("board", 0, cards)
         case ["d", "dh", player, cards] | [player, "sm", cards] if player in _POSITIONS:
-            known = () if "?" in cards or cards == "-" else parse_cards(cards)
-            return _Act("hole", _POSITIONS[player], cards=known)
+            return _cards_act("show" if " sm " in action else "hole", _POSITIONS[player], cards)
         case [player, "f" | "cc" | "sm" as word] if player in _POSITIONS:
             return _Act("muck" if word == "sm" else word[0], _POSITIONS[player])
         case [player, "cbr", amount] if player in _POSITIONS and _AMOUNT.fullmatch(amount):
@@ -298,27 +332,53 @@ def _act_of(action: str) -> _Act:
     raise BadInput(f"{quoted(action)} is not an action of hold'em")
 
 
-def _origin(table: Mapping[str, Any], unit: int) -> Origin:
+def _origin(table: Mapping[str, Any], unit: int, hides_board: bool) -> Origin:
     date = ""
     if all(type(table.get(part)) is int for part in ("year", "month", "day")):
         date = "{year:04}-{month:02}-{day:02}".format_map(table)
         date += f"T{table['time']}" if "time" in table else ""
-    return Origin("", date, str(table.get("table", "")), str(table.get("currency", "")), unit)
+    symbol = str(table.get("currency_symbol", ""))
+    currency = str(table.get("currency") or CURRENCIES.get(symbol, symbol))
+    return Origin("", date, str(table.get("table", "")), currency, unit, hides_board=hides_board)
 
 
 def _paid_out(hand: HandRecord, table: Mapping[str, Any], unit: int) -> HandRecord:
-    """By `finishing_stacks`, checked, where there are any; otherwise by the rules."""
+    """By `finishing_stacks` or else `winnings`, checked. With neither, by the rules."""
     starts, ends = numbers_of(table, "starting_stacks"), numbers_of(table, "finishing_stacks")
-    if not ends or math.inf in (max(starts), max(ends)):
-        if not cards_decide(hand):
-            raise BadInput("the hand has neither the cards of its showdown nor finishing_stacks")
-        hand.net = ruled_net(hand)
-        return hand
-    if len(ends) != len(starts):
-        raise BadInput(f"the hand has {len(ends)} finishing stacks for {len(starts)} players")
-    changes = [(end - start) * unit for start, end in zip(starts, ends, strict=True)]
-    hand.net = tuple([int(it) if it == int(it) else float(it) for it in changes])
-    missing = round(-sum(hand.net), 4)
-    if missing > 0 and not hand.cashed_out and missing <= _MOST_RAKE * contested_pot(hand.betting):
-        hand.rake = hand.rake or missing
-    return check_payout(hand)
+    if ends and math.inf not in (max(starts), max(ends)):
+        if len(ends) != len(starts):
+            raise BadInput(f"the hand has {len(ends)} finishing stacks for {len(starts)} players")
+        return _with_net(hand, [(end - it) * unit for it, end in zip(starts, ends, strict=True)])
+    misfit = None
+    if any(winnings := numbers_of(table, "winnings")):  # some sites' are all zero
+        try:
+            return _with_net(hand, _net_of(hand, [it * unit for it in winnings], table))
+        except BadInput as error:
+            misfit = error
+    if not cards_decide(hand):
+        raise misfit or BadInput("the hand has neither the cards of its showdown nor its payout")
+    if misfit:
+        hand.irregularity = f"it is paid by the rules, since its 'winnings' do not fit: {misfit}"
+    hand.net = ruled_net(hand)
+    return hand
+
+
+def _net_of(hand: HandRecord, winnings: list[Number], table: Mapping[str, Any]) -> list[Number]:
+    """Some sites count an uncalled bet among the winnings: PartyPoker always, others in a walk."""
+    betting = hand.betting
+    if len(winnings) != hand.game.players or max(winnings) == math.inf:
+        raise BadInput("'winnings' must have an amount for each player")
+    with_uncalled = sum(winnings) > contested_pot(betting) or table.get("venue") == "PartyPoker"
+    least = [-it for it in paid_in(betting)] if with_uncalled else least_results(betting)
+    return [won + floor for won, floor in zip(winnings, least, strict=True)]
+
+
+def _with_net(hand: HandRecord, changes: list[Number]) -> HandRecord:
+    net = tuple([int(it) if it == int(it) else float(it) for it in changes])
+    missing, rake = round(hand.bonus - sum(net), 4), hand.rake
+    if not hand.cashed_out and 0 < missing <= _MOST_RAKE * contested_pot(hand.betting):
+        rake = rake or missing
+    # A hand that is paid was shown, whether or not the file has its cards.
+    least = least_results(hand.betting) if hand.mucked else []
+    mucked = tuple([at for at in hand.mucked if hand.holes[at] or net[at] <= least[at]])
+    return check_payout(replace(hand, net=net, rake=rake, mucked=mucked))

@@ -11,8 +11,9 @@ from regretless.games.notation.states import format_chips
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
 from regretless.games.support.errors import BadInput
-from regretless.replays.formats.casino import nothing_to_decide
-from regretless.replays.formats.phh import OUR_FIELD, game_and_unit
+from regretless.replays.formats.assembler import nothing_to_decide
+from regretless.replays.formats.parsing import OUR_FIELD
+from regretless.replays.formats.phh import game_and_unit
 
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d))?", re.ASCII)
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')
@@ -78,7 +79,9 @@ def _actions(hand: HandRecord) -> list[str]:
         nonlocal dealt
         for earlier in range(dealt, street):
             cards = hand.board[game.board_size[earlier] : game.board_size[earlier + 1]]
-            actions.extend([f"d db {format_cards(cards)}"] if cards else [])
+            if cards or hand.origin.hides_board:
+                unknown = "??" * game.board_cards[earlier + 1]
+                actions.append(f"d db {format_cards(cards) or unknown}")
         dealt = street
 
     for before, action in betting.steps():
@@ -106,7 +109,10 @@ def _never_asked(betting: Betting) -> bool:
 def _what_phh_lacks(hand: HandRecord, table: dict[str, Any]) -> dict[str, Any]:
     implied, _ = game_and_unit(table, {})
     ours = extras_to_json(hand)
-    ours.pop("mucked", None)
+    if all(hand.holes[at] for at in hand.betting.unfolded) or not hand.betting.showdown:
+        ours.pop("mucked", None)
+    else:  # unknown cards would be taken for a muck
+        ours["mucked"] = list(hand.mucked)
     if implied != hand.game:
         known = implied.to_json()
         ours["game"] = {key: it for key, it in hand.game.to_json().items() if it != known[key]}

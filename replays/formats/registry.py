@@ -6,13 +6,26 @@ from typing import Any, NamedTuple
 
 from regretless.games.record import HandRecord
 from regretless.games.rules.game import Game
-from regretless.replays.formats import acpc, csv_rows, jsonl, lbr, phh, phh_writer, pokerstars
-from regretless.replays.formats.parsing import Lines, Parsed
+from regretless.replays.formats import (
+    acpc,
+    csv_rows,
+    jsonl,
+    lbr,
+    ohh,
+    ohh_writer,
+    phh,
+    phh_writer,
+    pokernow,
+    pokerstars,
+)
+from regretless.replays.formats.parsing import Broken, Lines, Parsed
 from regretless.replays.hand_log import json_line
+
+READ_FORMATS = "ACPC, PHH, PokerStars, GGPoker, PokerNow, Open Hand History or JSON Lines"
 
 
 class Input(NamedTuple):
-    signature: re.Pattern[str]  # matches a line near the top of a file
+    signature: str  # a pattern for a line that no other format has, less its indent
     read: Callable[[Lines, Game | None], Iterator[Parsed]]  # the game is for logs that state none
 
 
@@ -23,16 +36,52 @@ class Output(NamedTuple):
     join: Callable[[Any, Any, int], str] = lambda text, *_: text
 
 
-INPUTS = {
-    "ACPC": Input(acpc.SIGNATURE, acpc.read),
-    "LBR": Input(lbr.SIGNATURE, lbr.read),
-    "JSON Lines": Input(jsonl.SIGNATURE, jsonl.read),
-    "PHH": Input(phh.SIGNATURE, phh.read),
-    "PokerStars": Input(pokerstars.SIGNATURE, pokerstars.read),
-}
+def _refused(site: str, heading: str) -> Input:
+    """A site whose hands are counted and named, but not read."""
+    reason = (
+        f"the hand is from {site}, whose format is not read: "
+        "convert it to PokerStars text or Open Hand History"
+    )
+
+    def read(lines: Lines, _: Game | None) -> Iterator[Parsed]:
+        for number, line in lines:
+            yield from (Broken(number, reason) for _ in re.finditer(heading, line))
+
+    return Input(heading, read)
+
+
+# The first that fits a line has it. Some sites' headings would pass for PokerStars'.
+INPUTS = (
+    Input(acpc.SIGNATURE, acpc.read),
+    Input(lbr.SIGNATURE, lbr.read),
+    Input(ohh.SIGNATURE, ohh.read),
+    Input(jsonl.SIGNATURE, jsonl.read),
+    Input(phh.SIGNATURE, phh.read),
+    Input(pokernow.SIGNATURE, pokernow.read),
+    _refused("888poker", r"\*{5} (?:888|Pacific|Cassava)\S* Hand History"),
+    _refused("PartyPoker", r"\*{5} Hand [Hh]istory [Ff]or [Gg]ame"),
+    _refused("ACR (the Winning Poker Network)", r"(?:Hand #\d+ - [\w/]+\(|Game started at: )"),
+    _refused("CoinPoker", r"CoinPoker Hand #"),
+    _refused("Ignition (or Bovada, or Bodog)", r"(?:Ignition|Bovada|Bodog\S*) Hand #\w+ "),
+    _refused("iPoker", r"<(?:[^>]*+>\s*+<)*?game gamecode="),
+    _refused("Winamax", r"Winamax Poker - .{0,300}?HandId"),
+    _refused("BetOnline", r"BetOnline Poker Game #"),
+    _refused("Unibet", r"(?:Unibet Hand #|Game #\d+: Table )"),
+    _refused("Full Tilt", r"Full Tilt Poker Game #"),
+    Input(pokerstars.SIGNATURE, pokerstars.read),
+)
 OUTPUTS = {
     "acpc": Output((".log", ".acpc"), acpc.acpc_text, lambda it, before, _: it.after(before)),
     "phh": Output((".phhs", ".phh"), phh_writer.phh_text, phh_writer.under_heading),
+    "ohh": Output((".ohh",), ohh_writer.ohh_text),
     "jsonl": Output((".jsonl",), json_line),
     "csv": Output((".csv",), csv_rows.hand_rows, csv_rows.under_columns),
 }
+
+may_show_format = re.compile(rf"\s*+(?:{'|'.join(it.signature for it in INPUTS)})").match
+_SIGNATURES = [(re.compile(rf"\s*+(?:{it.signature})").match, it) for it in INPUTS]
+
+
+def input_of(line: str) -> Input | None:
+    """The format that a line gives away, if any."""
+    return next((kind for matches, kind in _SIGNATURES if matches(line)), None)

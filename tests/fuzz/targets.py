@@ -40,15 +40,24 @@ from regretless.games.view import View
 from regretless.policies.artefact import Artefact
 from regretless.policies.registry import load_policy
 from regretless.policies.sparring.baselines import AlwaysCall
-from regretless.replays.files import read_file
+from regretless.replays.files import LogFile, read_file
 from regretless.replays.formats.acpc import acpc_text
+from regretless.replays.formats.ohh_writer import ohh_text
 from regretless.replays.formats.phh_writer import phh_text
 from regretless.replays.formats.registry import OUTPUTS
 from regretless.replays.hand_log import json_line
+from regretless.replays.reading import read_hands
 from regretless.replays.statistics.totals import HandResult, Totals
 from regretless.replays.viewer.frames import hand_frames
 from tests.logs.hands import random_hands
-from tests.logs.stars import stars_text
+from tests.logs.sites import (
+    gg_text,
+    plain_ohh_text,
+    pokernow_download,
+    pokernow_entries,
+    stars_text,
+)
+from tests.logs.written import GG_CASH_OUT
 from tests.support import FORMAT_1, view_from
 
 ASKED = "1:7:r300c/c:|AsKd/2c7h9d"
@@ -122,10 +131,26 @@ def _played(game, policies, hands):
     return list(play_hands(game, seats, hands, 0))
 
 
+def _zipped(*texts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, text in enumerate(texts):
+            archive.writestr(zipfile.ZipInfo(f"hands/{number}.txt"), text, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def zipped_log(data):
+    for hand in read_hands([_saved(data, "input.zip")], strict=True):
+        _use_hand(hand)
+
+
 def log(data):
-    entries = list(read_file(_saved(data)))
+    entries = read_file(LogFile(path := _saved(data), path))
+    entries = [getattr(entry, "hand", entry) for entry in entries]
     for hand in filter(lambda entry: isinstance(entry, HandRecord), entries):
-        assert hand.cashed_out or abs(sum(hand.net) + hand.rake) <= 1e-4 * hand.betting.pot
+        assert (
+            hand.cashed_out
+            or abs(sum(hand.net) + hand.rake - hand.bonus) <= 1e-4 * hand.betting.pot
+        )
         _use_hand(hand)
     if reasons := [entry.reason for entry in entries if not isinstance(entry, HandRecord)]:
         raise BadInput(reasons[0])
@@ -210,6 +235,12 @@ TARGETS = {
     "jsonl-log": Target(log, [*_fixtures("hands.jsonl"), *_texts(*map(json_line, HANDS))]),
     "phh-log": Target(log, [*_fixtures("hands.phhs"), *_texts(*map(phh_text, HANDS))]),
     "pokerstars-log": Target(log, _texts(*map(stars_text, CASINO_HANDS))),
+    "ggpoker-log": Target(log, _texts(*map(gg_text, CASINO_HANDS), GG_CASH_OUT)),
+    "pokernow-log": Target(
+        log, _texts(*(pokernow_download(pokernow_entries(it)) for it in CASINO_HANDS))
+    ),
+    "ohh-log": Target(log, _texts(*map(plain_ohh_text, CASINO_HANDS), *map(ohh_text, HANDS))),
+    "zipped-log": Target(zipped_log, [_zipped(*map(stars_text, CASINO_HANDS))]),
     "table-request": Target(
         table_request,
         _texts(

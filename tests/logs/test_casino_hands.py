@@ -52,7 +52,7 @@ def test_a_board_run_twice_pays_half_on_each(read):
     text = TABLE + ALL_IN + runs + SHOWN + "Ann collected ${} from pot\nCy collected ${} from pot\n"
     [hand] = read(text.format(99.5, 99.5) + summary(202, 3))
     assert (hand.names, hand.net) == (("Ann", "B: b [1]", "Cy", "Di"), (-50, -200, -50, 0))
-    assert hand.origin == ("7", "2024-05-01T09:30:00", "Vesta", "USD", 100)
+    assert hand.origin[:5] == ("7", "2024-05-01T09:30:00", "Vesta", "USD", 100)
     with pytest.raises(BadInput, match="the rules give"):
         read(text.format(199, 0) + summary(202, 3))
 

@@ -16,11 +16,11 @@ from regretless.replays.payouts import ruled_net
 from regretless.replays.reading import read_hands
 from regretless.replays.writing import format_of, open_writer
 from tests.logs.hands import hand_of, random_hands
-from tests.logs.stars import stars_text
+from tests.logs.sites import gg_text, plain_ohh_text, pokernow_text, stars_text
 from tests.support import shared_data
 
 AWKWARD = ("=cmd|' /C calc'!A0", 'a:b "c" # \\ é\x1b[2J\n\u2028')
-READABLE = ["out.log", "out.phhs", "out.jsonl.gz"]
+READABLE = ["out.log", "out.phhs", "out.ohh", "out.jsonl.gz"]
 
 
 def write(hands, path):
@@ -33,7 +33,9 @@ def write(hands, path):
 @pytest.fixture(scope="module")
 def casino_hands():
     folder = shared_data("hands")
-    return list(read_hands([folder / "pokerstars", folder / "phh/wsop-2023-holdem"]))
+    cases = [it for it in sorted(shared_data("cases").glob("*-a.*")) if "site-" not in it.name]
+    hands = read_hands([folder / "pokerstars", folder / "phh/wsop-2023-holdem"])
+    return [*hands, *(hand for case in cases for hand in read_hands([case]))]
 
 
 @pytest.mark.parametrize("name", READABLE)
@@ -63,9 +65,10 @@ def test_a_phh_file_holds_one_hand(tmp_path):
         write(hands, tmp_path / "two.phh")
 
 
-def test_random_pokerstars_text_is_read(tmp_path):
+@pytest.mark.parametrize("text_of", [stars_text, gg_text, pokernow_text, plain_ohh_text])
+def test_random_hands_from_a_site_are_read(tmp_path, text_of):
     hands = [hand for hand in random_hands(300, seed=2) if hand.game.rules == "casino"]
-    (tmp_path / "stars.txt").write_text("".join(map(stars_text, hands)))
+    (tmp_path / "stars.txt").write_text("".join(map(text_of, hands)), encoding="utf-8")
     read = list(read_hands([tmp_path / "stars.txt"], strict=True))
     assert [(it.names, it.betting, it.net) for it in read] == [
         (it.names, it.betting, it.net) for it in hands
@@ -79,9 +82,14 @@ def pokerkit_results(hand):
     return [float((end - start) * hand.origin.chips_per_unit) for end, start in ends]
 
 
+def phh_can_say(hand):
+    whole = len(hand.board) == hand.game.board_size[hand.betting.round]
+    return whole and not (hand.other_boards or hand.irregularity)
+
+
 def test_pokerkit_pays_our_phh_the_same(casino_hands):
     # PHH has no way to take rake or run a board twice, so the results are compared before those.
-    hands = random_hands(100, seed=3) + [hand for hand in casino_hands if not hand.other_boards]
+    hands = random_hands(100, seed=3) + [hand for hand in casino_hands if phh_can_say(hand)]
     for hand in hands:
         if any(map(operator.gt, hand.game.blinds, hand.game.all_in)):
             continue  # a call is the full big blind in a casino, and what was posted in PHH

@@ -44,7 +44,7 @@ def test_odd_reasons_do_not_cost_the_hand():
         ({"actions": "r300"}, "before its betting is over"),
         ({"holes": ["AsKs", "AsQd"]}, "As appears twice"),
         ({"names": ["Ann"]}, "1 names for 2 players"),
-        ({"net": [1, "x"]}, "'net' must hold numbers"),
+        ({"net": [1, "x"]}, "'net' must be a number"),
         ({"game": {"stacks": [[1]]}}, "'game' must hold"),
         ({"notes": [{"step": 9}]}, "a note is about"),
     ],

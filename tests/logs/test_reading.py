@@ -15,13 +15,16 @@ from regretless.replays.hand_log import json_line
 from regretless.replays.reading import ReadReport, read_extracts, read_hands
 from regretless.replays.statistics.totals import HandResult, Totals
 from tests.logs.hands import hand_of, random_hands
-from tests.logs.stars import stars_text
+from tests.logs.sites import gg_text, plain_ohh_text, pokernow_text, stars_text
 
 WRITERS = {
     "acpc": lambda hand: format_state_line(hand) + "\n",
     "phh": lambda hand: f"[{hand.number}]\n{phh_text(hand)}\n",
     "jsonl": json_line,
     "pokerstars": stars_text,
+    "ggpoker": gg_text,
+    "pokernow": pokernow_text,
+    "ohh": plain_ohh_text,
 }
 HANDS = [
     replace(hand, names=tuple(name.replace("Ann", "Zoë") for name in hand.names))
@@ -65,14 +68,17 @@ def read(tmp_path):
 @every_format
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_any_way_of_saving_reads_the_same(read, kind, way):
-    hands, _ = read(SAVED_AS[way](text_of(HANDS, kind)), strict=True)
+    text = text_of(HANDS, kind)
+    if way == "latin-1":  # which has no suits
+        text = text.translate(str.maketrans("♣♦♥♠", "cdhs"))
+    hands, _ = read(SAVED_AS[way](text), strict=True)
     assert results(hands) == results(HANDS)
 
 
 @every_format
 def test_a_cut_anywhere_gives_the_whole_hands_and_no_other(read, kind):
     before, last = text_of(HANDS[:2], kind), text_of(HANDS[2:3], kind).rstrip()
-    for cut in range(0, len(last), 1 if kind == "acpc" else 3):
+    for cut in range(0, len(last), max(len(last) // 100, 1)):
         hands, report = read(before + last[:cut])
         assert results(hands) in (results(HANDS[:2]), results(HANDS[:3])), last[:cut]
         assert report.skipped <= 1

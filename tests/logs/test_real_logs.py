@@ -7,6 +7,7 @@ import pytest
 
 from regretless.games.support.errors import BadInput
 from regretless.replays.reading import ReadReport, read_hands
+from regretless.replays.statistics.totals import HandResult, Totals
 from tests.support import shared_data
 
 REFUSED = {
@@ -30,6 +31,21 @@ def test_totals_match():
         assert report.hands == wanted["hands"], name
         assert dict(net) == pytest.approx(wanted["net"]), name
         assert rake == pytest.approx(wanted.get("rake", 0)), name
+
+
+def test_each_kind_of_fault_met_in_real_files():
+    folder = shared_data("cases")
+    for name, wanted in json.loads((folder / "expected.json").read_text()).items():
+        report, totals = ReadReport(), Totals()
+        if site := wanted.get("refusal_names"):
+            with pytest.raises(BadInput, match=f"is from {site}.* convert it to"):
+                list(read_hands([folder / name]))
+            continue
+        for hand in read_hands([folder / name], report=report):
+            totals.add(HandResult.of(hand))
+            assert hand.origin.currency == wanted.get("currency", hand.origin.currency), name
+        assert (report.hands, report.skipped) == (wanted["hands"], wanted.get("skipped", 0)), name
+        assert (totals.to_json()["net"], report.irregular) == (wanted["net"], 0), name
 
 
 @pytest.mark.parametrize(("name", "reason"), REFUSED.items())

@@ -35,6 +35,7 @@ class Origin(NamedTuple):
     hero: str = ""  # the player whose log it is
     stacks: tuple[int, ...] = ()  # at a capped table: the game's are only what can be lost
     hides_board: bool = False  # the board stops short of the betting
+    aivat: float | None = None  # the hero's result with its luck removed by the venue, in chips
 
 
 @dataclass(slots=True)

@@ -121,8 +121,10 @@ def add_extras(hand: HandRecord, data: Mapping[str, Any]) -> None:
         stated, usual = required(data, "origin", dict), Origin()._asdict()
         values = {
             key: required(stated, key, type(usual[key]))
-            for key in usual.keys() & stated.keys() - {"stacks"}
+            for key in usual.keys() & stated.keys() - {"stacks", "aivat"}
         }
+        if "aivat" in stated:
+            values["aivat"] = _number("aivat", stated["aivat"])
         hand.origin = Origin(**values, stacks=list_of(stated, "stacks", int, ()))
 
 

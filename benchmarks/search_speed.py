@@ -1,7 +1,5 @@
 """How soon the solver reaches a given exploitability, from the spot to the finished solution."""
 
-import numpy as np
-
 from benchmarks.support import best_seconds, print_markdown
 from regretless.games.cards import parse_cards
 from regretless.games.notation.betting import parse_betting
@@ -28,12 +26,11 @@ def solve(betting: str, level: budget.Level, target: float) -> Solution:
 
 def main() -> None:
     rehearse()
-    stated = budget.Sizing(MENU, largest=np.inf)
     played = budget.level_for(parse_betting(HUNL, TURN), seconds=2)
     rows = []
     for name, spot, baseline in (
-        ("River", (RIVER, budget.Level(stated, stated), 0.005), "postflop-solver: 96 ms (stated)"),
-        ("Turn, the river's sizes", (TURN, budget.Level(stated, played.ahead), 0.02), "2,000 ms"),
+        ("River", (RIVER, budget.Level(MENU, MENU), 0.005), "postflop-solver: 96 ms (stated)"),
+        ("Turn, the river's sizes", (TURN, budget.Level(MENU, played.ahead), 0.02), "2,000 ms"),
         ("Turn, as played at `--think 2`", (TURN, played, 0.02), "2,000 ms"),
     ):
         solution, seconds = solve(*spot), best_seconds(lambda spot=spot: solve(*spot))

@@ -28,9 +28,9 @@ from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.search.policy import SearchPolicy
 from regretless.policies.search.solver.solving import Solver
 from regretless.policies.search.solver.spot import Spot
-from regretless.policies.search.solver.tree import RoundTree
 from regretless.policies.solving.menu import BetMenu
 from regretless.policies.solving.ranges import track_range
+from regretless.policies.solving.tree import RoundTree
 
 # All-in is on offer too. Neither the blueprint nor the search has any of these sizes.
 RESPONSE_MENU = BetMenu((((0.2, 0.5, 1, 2.5), (0.6,), ()),) * 4)
@@ -60,7 +60,7 @@ def taken(view: View, ranges: list[Floats], players: dict[str, list[Player]]) ->
     it is dealt any two cards, and comes here with those that get more than an equilibrium allows.
     """
     possible = HUNL.holdings.unblocked(view.board)
-    tree = RoundTree([view.betting], RESPONSE_MENU.actions)
+    tree = RoundTree([view.betting], RESPONSE_MENU)
     nearly = tuple(weights + 1e-3 * possible / possible.sum() for weights in ranges)
     equilibrium = Solver(Spot(tree, view.board, nearly)).solve(400, target=0.002)
     results = defaultdict(float)
@@ -68,7 +68,7 @@ def taken(view: View, ranges: list[Floats], players: dict[str, list[Player]]) ->
         start, ours = view._replace(position=seat), ranges[seat]
         fair = best_response([player_of(equilibrium)], start, ours, menu_of(equilibrium))
         for name, draws in players.items():
-            chips = best_response(draws, start, ours, RESPONSE_MENU.actions)
+            chips = best_response(draws, start, ours, RESPONSE_MENU)
             usual = np.average(chips, weights=ranges[1 - seat] * met(ours))
             chosen = np.average(np.maximum(chips - fair, 0), weights=possible * met(ours))
             results[f"{name}, with the blueprint's range"] += usual / 2 / view.pot

@@ -12,7 +12,7 @@ from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.search.solver.spot import Solution
-from regretless.policies.search.solver.tree import Menu
+from regretless.policies.solving.tree import Menu
 
 Value = Callable[[Floats], Floats]  # from the values of all leaves
 

@@ -67,7 +67,7 @@ def walk_tree(blueprint: Blueprint, deals: Sequence[Deal], plays: int, seed: int
         live = live[tree.actor[nodes[live]] >= 0]
     ends = nodes.reshape(len(deals), plays)
     showdowns = np.array([_showdown(deal) for deal in deals])[:, None]
-    chips = tree.stake[ends] * np.where(tree.kind[ends] == FOLDED, 1, showdowns)
+    chips = tree.stakes(blueprint.game)[ends] * np.where(tree.kind[ends] == FOLDED, 1, showdowns)
     return np.asarray(chips / blueprint.game.big_blind + 0.0)  # adding 0 makes -0 into 0
 
 

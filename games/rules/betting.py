@@ -157,6 +157,12 @@ class Betting:
     def actions(self) -> list[Action]:
         return [action for _, action in self.steps()]
 
+    def situation(self) -> tuple[object, ...]:
+        """All that decides how the hand can go on. Different lines may lead to the same."""
+        chips = (self.put, self.top, self.round_base, self._floor, self._increment)
+        turns = (self.round, self.actor, self.raises, self._turns, self._waiting, self._acted)
+        return chips, turns, self.unfolded
+
     def _pay(self, position: int, total: int) -> None:
         if total >= (all_in := self.game.all_in[position]):
             total = all_in

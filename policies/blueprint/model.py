@@ -18,7 +18,8 @@ from regretless.policies.blueprint.cards import (
     HoldemBuckets,
     shipped_buckets,
 )
-from regretless.policies.solving.tree import Tree, check_tree, table_offsets
+from regretless.policies.blueprint.rows import Rows
+from regretless.policies.solving.tree import Tree
 
 KIND = "blueprint"
 
@@ -28,33 +29,46 @@ class Blueprint:
     game: Game
     tree: Tree
     cards: CardAbstraction
-    weights: (
-        Array  # each node's [bucket, action] table in turn; a row is in proportion, never all 0
-    )
+    weights: Array  # each node's [row, action] table in turn; a row is in proportion, never all 0
     rarity: Ints  # by node: about -log2 of its chance of arising in self-play
     training: Mapping[str, Any]  # the method, its settings, the seed and the cost
+    pools: Ints | None = None  # of buckets, which `Rows` explains
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.cards.counts, self.pools)
+
+    @cached_property
+    def stages(self) -> Ints:
+        return self.rows.stages(self.tree)
 
     @cached_property
     def offsets(self) -> Ints:
-        return table_offsets(self.tree, self.cards.counts)
+        """Where each node's table starts in `weights`, and where the last one ends."""
+        sizes = self.tree.children * np.array(self.rows.counts, dtype=np.int64)[self.stages]
+        return np.concatenate([[0], np.cumsum(sizes)])
 
     def table(self, node: int) -> Floats:
         """[bucket, action] -> probability."""
         rows = self.weights[self.offsets[node] : self.offsets[node + 1]]
         weights = rows.reshape(-1, self.tree.children[node]).astype(np.float64)
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+        chances: Floats = weights / weights.sum(axis=1, keepdims=True)
+        return chances if self.pools is None else chances[self.rows.of(self.stages[node])]
 
     def row(self, node: int, bucket: int) -> list[float]:
         """One bucket's weights, which need not sum to 1."""
         width = self.tree.children.item(node)
-        start = self.offsets.item(node) + bucket * width
+        place = bucket if self.pools is None else self.pools.item(self.stages[node], bucket)
+        start = self.offsets.item(node) + place * width
         row: list[float] = self.weights[start : start + width].tolist()
         return row
 
     def to_artefact(self, with_cards: bool = True) -> Artefact:
         """Only shipped blueprints leave out their cards: a user's file must outlive ours."""
-        arrays = {f"tree.{name}": array for name, array in self.tree._asdict().items()}
+        arrays = self.tree.to_arrays()
         arrays.update(weights=self.weights, rarity=self.rarity)
+        if self.pools is not None:
+            arrays["pools"] = self.pools
         abstraction: dict[str, Any] = {"cards": "exact"}
         if isinstance(self.cards, HoldemBuckets):
             source = self.cards.artefact
@@ -70,10 +84,10 @@ class Blueprint:
         manifest, arrays = artefact.manifest, artefact.arrays
         try:
             game = Game.from_json(manifest["game"])
-            tree = Tree(*(arrays[f"tree.{name}"] for name in Tree._fields))
-            check_tree(tree, game.rounds)
+            tree = Tree.from_arrays(arrays, game)
             cards = _cards_of(artefact, game)
-            made = cls(game, tree, cards, arrays["weights"], arrays["rarity"], manifest["training"])
+            strategy = arrays["weights"], arrays["rarity"]
+            made = cls(game, tree, cards, *strategy, manifest["training"], arrays.get("pools"))
             if made.weights.shape != (made.offsets[-1],) or made.rarity.shape != tree.actor.shape:
                 raise ValueError("its strategy does not fit its tree")
         except (KeyError, TypeError, ValueError, IndexError) as error:

@@ -4,14 +4,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from regretless.games.rules.actions import CALL, FOLD, raise_to
-from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.support.arrays import Floats
+from regretless.games.support.errors import BadInput
 from regretless.policies.network.encoding import BettingEncoding, CardEncoding
 from regretless.policies.solving.tree import RAISED, Tree
 
 _CACHED_NODES = 2**17
+
+
+def require_two_players(game: Game) -> Game:
+    if game.players != 2:
+        raise BadInput(f"this needs a two-player game, not {game.describe()}")
+    return game
 
 
 class Layout:
@@ -23,13 +28,13 @@ class Layout:
         self.features = self.encode_cards.size + self._encode_betting.size
         self.betting_features = lru_cache(_CACHED_NODES)(self._betting_features)
 
-        parents = np.repeat(np.arange(len(tree.actor)), tree.children)
+        self._parents = tree.parents()
+        parents = self._parents[1:]
         nodes, kinds = np.arange(1, len(tree.actor)), tree.kind[1:]
         raises = np.bincount(parents[kinds == RAISED], minlength=len(tree.actor))
         self.slots = RAISED + int(raises.max())
         larger = (tree.first_child + tree.children - 1)[parents] - nodes
         raise_slots = np.where(larger, RAISED + raises[parents] - 1 - larger, self.slots - 1)
-        self._parents = np.r_[0, parents]
         self._slots = np.r_[0, np.where(kinds == RAISED, raise_slots, kinds)]
 
         self.children = np.full((len(tree.actor), self.slots), -1)  # [node, slot]
@@ -44,12 +49,5 @@ class Layout:
             node = steps[-1][0]
         return steps[::-1]
 
-    def betting(self, node: int) -> Betting:
-        betting = Betting(self.game)
-        for parent, slot in self.path(node):
-            total = self.tree.put.item(self.children[parent, slot], betting.actor)
-            betting = betting.after((FOLD, CALL)[slot] if slot < RAISED else raise_to(total))
-        return betting
-
     def _betting_features(self, node: int) -> Floats:
-        return self._encode_betting(self.betting(node))
+        return self._encode_betting(self.tree.betting(self.game, node))

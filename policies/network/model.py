@@ -12,14 +12,14 @@ from regretless.games.support.arrays import Ints
 from regretless.games.support.errors import BadInput
 from regretless.policies.artefact import Artefact
 from regretless.policies.network import encoding
-from regretless.policies.network.layout import Layout
+from regretless.policies.network.layout import Layout, require_two_players
 from regretless.policies.network.perceptron import (
     Layers,
     forward,
     layers_from_arrays,
     layers_to_arrays,
 )
-from regretless.policies.solving.tree import Tree, check_tree
+from regretless.policies.solving.tree import Tree
 
 KIND = "network"
 MAX_MEMBERS = 100
@@ -33,7 +33,7 @@ class Network:
     training: Sequence[Mapping[str, Any]]  # by member: the settings, the seed and the cost
 
     def to_artefact(self) -> Artefact:
-        arrays = {f"tree.{name}": array for name, array in self.layout.tree._asdict().items()}
+        arrays = self.layout.tree.to_arrays()
         for index, layers in enumerate(self.members):
             arrays |= layers_to_arrays(layers, f"member{index}")
         manifest = {
@@ -50,8 +50,7 @@ class Network:
             if (version := manifest["abstraction"]["encoding"]) != encoding.VERSION:
                 raise ValueError(f"it has encoding {version}; this version has {encoding.VERSION}")
             game, training = Game.from_json(manifest["game"]), list(manifest["training"])
-            tree = Tree(*(arrays[f"tree.{name}"] for name in Tree._fields))
-            check_tree(tree, game.rounds)
+            tree = Tree.from_arrays(arrays, require_two_players(game))
             members = [layers_from_arrays(arrays, f"member{at}") for at in range(len(training))]
             network = cls(Layout(game, tree), members, arrays["rarity"], training)
             network._check()

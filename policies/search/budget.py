@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
-from regretless.policies.search.solver.tree import Menu, RoundTree
 from regretless.policies.solving.menu import BetMenu, Sizes
+from regretless.policies.solving.tree import Menu, RoundTree
 
 # Seconds on one core of an AMD EPYC server, rounded up.
 _SECONDS_TO_START = {"river": 0.008, "turn": 0.05}
@@ -21,26 +20,14 @@ WANTED_ITERATIONS_WITH_A_READ = 25  # the reply to a fixed strategy is found muc
 CONFIDENCE_TO_EXPLOIT = 0.25  # from here on, the tree is built for a read
 
 
-@dataclass(frozen=True)
-class Sizing:
-    """The bets of a search tree."""
-
-    menu: BetMenu
-    largest: float  # in pots: a greater all-in is rarely right, and slows the solve
-
-    def __call__(self, betting: Betting) -> Sequence[Action]:
-        most = betting.top + self.largest * (betting.pot + betting.to_call)
-        return [action for action in self.menu.actions(betting) if action.to <= most]
-
-
 class Level(NamedTuple):
     played: Menu  # for the round in play
     ahead: Menu  # for the river, while the turn is in play
     answering: Menu | None = None  # instead of `played`, for the one bet that we really face
 
 
-def _sizing(turn: Sizes, river: Sizes, largest: float, all_in_from: float = 0.6) -> Sizing:
-    return Sizing(BetMenu((turn, turn, turn, river), all_in_from=all_in_from), largest)
+def _sizing(turn: Sizes, river: Sizes, largest: float, all_in_from: float = 0.6) -> BetMenu:
+    return BetMenu((turn, turn, turn, river), all_in_from, largest=largest)
 
 
 _ONE_SIZE: Sizes = ((0.8,), (1,), ())

@@ -17,10 +17,11 @@ from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.search import budget
-from regretless.policies.search.read import Read, habits_of, nearest
+from regretless.policies.search.read import Read, habits_of
 from regretless.policies.search.solver.spot import Modelled, Solution, Spot
 from regretless.policies.search.warm_up import kernels_ready
-from regretless.policies.solving.ranges import likelihood_of, narrow, track_range
+from regretless.policies.solving.ranges import any_cards, likelihood_of, range_of, track_range
+from regretless.policies.solving.translation import nearest
 
 TARGET = 0.002  # of the pot: a solve that gets here stops early
 # A solve is too short to trust with fewer iterations than this and more exploitability than that.
@@ -166,24 +167,25 @@ class HandSearch:
         return Strategy(tuple(columns), chances / chances.sum(axis=1, keepdims=True))
 
     def _our_range(self, start: View) -> Floats:
-        weights = _any_two_cards(start)
-        for before, action in self._our_turns(start.betting.steps()):
-            weights = narrow(weights, self._held(before, action).chance_of(action))
-        return weights
+        def likelihood(spot: View, action: Action) -> Floats:
+            return self._held(spot.betting, action).chance_of(action)
+
+        return range_of(start, self.view.position, likelihood)
 
     def _their_range(self, start: View) -> Floats:
         """By the blueprint and by our solve of the turn, trusting neither altogether."""
-        weights, steps = _any_two_cards(start), start.betting.steps()
-        past = [turn for turn, _ in self._our_turns(steps) if turn.round < start.round]
+        ours = self._our_turns(start.betting.steps())
+        past = [turn for turn, _ in ours if turn.round < start.round]
         last = self.solved_at(past[-1]) if past else None
-        for before, action in steps:
-            if before.actor != self.view.position:
-                spot = self.view.public_at(before)
-                likelihood = likelihood_of(self.blueprint, spot, action, self.context)
-                if last and (node := last.solution.tree.find(before.after(action))):
-                    likelihood = (likelihood + last.solution.probabilities[node]) / 2
-                weights = narrow(weights, likelihood + OPPONENT_TREMBLE)
-        return (1 - OPPONENT_FLOOR) * weights + OPPONENT_FLOOR * _any_two_cards(start)
+
+        def likelihood(spot: View, action: Action) -> Floats:
+            chances = likelihood_of(self.blueprint, spot, action, self.context)
+            if last and (node := last.solution.tree.find(spot.betting.after(action))):
+                chances = (chances + last.solution.probabilities[node]) / 2
+            return chances + OPPONENT_TREMBLE
+
+        weights = range_of(start, 1 - self.view.position, likelihood)
+        return (1 - OPPONENT_FLOOR) * weights + OPPONENT_FLOOR * any_cards(start)
 
 
 def _located(solution: Solution | None, betting: Betting) -> Solved | None:
@@ -193,11 +195,6 @@ def _located(solution: Solution | None, betting: Betting) -> Solved | None:
 
 def _round_so_far(betting: Betting) -> list[Step]:
     return [step for step in betting.steps() if step[0].round == betting.round]
-
-
-def _any_two_cards(view: View) -> Floats:
-    possible = view.game.holdings.unblocked(view.board)
-    return np.asarray(possible / possible.sum())
 
 
 def _with(actions: Sequence[Action], action: Action) -> list[Action]:

@@ -1,6 +1,5 @@
 """A read on the opponent, and how it is put to the solver."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.search.solver.spot import Habits
+from regretless.policies.solving.translation import nearest
 
 
 class Read(NamedTuple):
@@ -21,15 +21,6 @@ class Read(NamedTuple):
     model: Policy
     confidence: float
     doubt: Callable[[Betting], float] | None = None  # that the model is wrong about a bet faced
-
-
-def nearest(betting: Betting, action: Action, among: Sequence[Action]) -> Action | None:
-    """`action` itself, or for a raise the one of the closest size by ratio."""
-    if action in among or action.kind != "r":
-        return action if action in among else None
-    added = action.to - betting.top
-    raises = [other for other in among if other.kind == "r"]
-    return min(raises, key=lambda it: abs(math.log((it.to - betting.top) / added)), default=None)
 
 
 def habits_of(read: Read, view: View, context: Context) -> Habits:

@@ -1,12 +1,23 @@
 """A range: the weight of each holding that a player may have, given what they have done."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from regretless.games.holdings import Holdings
 from regretless.games.policy import Context, Policy
 from regretless.games.rules.actions import Action
-from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
+from regretless.policies.solving.translation import nearest
+
+Likelihood = Callable[[View, Action], Floats]  # by holding, the chance of an action in a spot
+
+
+def any_cards(view: View) -> Floats:
+    """The range of a player of whom nothing is known."""
+    possible = view.game.holdings.unblocked(view.board)
+    return np.asarray(possible / possible.sum())
 
 
 def narrow(weights: Floats, likelihood: Floats) -> Floats:
@@ -16,25 +27,28 @@ def narrow(weights: Floats, likelihood: Floats) -> Floats:
     return np.asarray(narrowed / total if total > 0 else weights / weights.sum())
 
 
-def likelihood_of(policy: Policy, spot: View, action: Action, context: Context) -> Floats:
-    """By holding, the chance that `policy` takes `action`. A raise counts as its nearest size."""
-    strategy = policy.strategy(spot, context)
-    sizes = [other for other in strategy.actions if other.kind == "r"]
-    if action.kind == "r" and sizes:
-        action = min(sizes, key=lambda other: abs(_log_size(spot.betting, other, action)))
-    return strategy.chance_of(action)
-
-
-def track_range(policy: Policy, view: View, position: int, context: Context) -> Floats:
-    """The range of `position` if it follows `policy`, from public information alone."""
-    free = view.game.holdings.unblocked(view.board)
-    weights: Floats = free / free.sum()
+def range_of(view: View, position: int, likelihood: Likelihood) -> Floats:
+    """The range of `position` after its actions so far, from public information alone."""
+    weights = any_cards(view)
     for before, action in view.betting.steps():
         if before.actor == position:
-            likelihood = likelihood_of(policy, view.public_at(before), action, context)
-            weights = narrow(weights, likelihood)
+            weights = narrow(weights, likelihood(view.public_at(before), action))
     return weights
 
 
-def _log_size(betting: Betting, action: Action, unit: Action) -> float:
-    return float(np.log((action.to - betting.top) / (unit.to - betting.top)))
+def likelihood_of(policy: Policy, spot: View, action: Action, context: Context) -> Floats:
+    """By holding, the chance that `policy` takes `action`. A raise counts as its nearest size."""
+    strategy = policy.strategy(spot, context)
+    return strategy.chance_of(nearest(spot.betting, action, strategy.actions) or action)
+
+
+def track_range(policy: Policy, view: View, position: int, context: Context) -> Floats:
+    """The range of `position` if it follows `policy`."""
+    return range_of(view, position, lambda spot, act: likelihood_of(policy, spot, act, context))
+
+
+def reach_met(holdings: Holdings, opposing: Floats) -> Floats:
+    """By holding, the weight of the opposing holdings that share no card with it."""
+    size, opposing = holdings.cards.shape[1], opposing.astype(float)
+    by_card = np.bincount(holdings.cards.ravel(), np.repeat(opposing, size))
+    return np.asarray(opposing.sum() - by_card[holdings.cards].sum(axis=1) + (size - 1) * opposing)

@@ -1,5 +1,6 @@
 """Between real bets and a tree's. Sizes are compared as fractions of the pot, at any chip scale."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -24,3 +25,15 @@ def map_size(size: float, sizes: Sequence[float]) -> tuple[int, float]:
     if above in (0, len(sizes)):
         return max(above - 1, 0), 1.0
     return above - 1, chance_of_smaller(size, sizes[above - 1], sizes[above])
+
+
+def nearest(betting: Betting, action: Action, among: Sequence[Action]) -> Action | None:
+    """`action` itself, or for a raise the one of the closest size by ratio.
+
+    For reading what was done. To answer a bet, `map_size` is harder to exploit.
+    """
+    if action in among or action.kind != "r":
+        return action if action in among else None
+    added = action.to - betting.top
+    raises = [other for other in among if other.kind == "r"]
+    return min(raises, key=lambda it: abs(math.log((it.to - betting.top) / added)), default=None)

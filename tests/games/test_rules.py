@@ -49,7 +49,7 @@ def test_a_short_all_in_is_legal_after_earlier_streets():
 
 def test_a_menu_drops_sizes_that_the_stack_does_not_allow():
     betting = parse_betting(HUNL.with_depth(12), "r300r900")
-    assert MENUS["standard"].actions(betting) == [FOLD, CALL, raise_to(1200)]
+    assert MENUS["standard"](betting) == [FOLD, CALL, raise_to(1200)]
 
 
 def test_a_short_call_is_a_call():

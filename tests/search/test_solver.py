@@ -17,12 +17,12 @@ from regretless.policies.search.solver import leaf_kernels, walk_kernels
 from regretless.policies.search.solver.rehearsal import rehearse
 from regretless.policies.search.solver.solving import Solver
 from regretless.policies.search.solver.spot import Modelled, Spot
-from regretless.policies.search.solver.tree import RoundTree
 from regretless.policies.solving.best_response import exploitability
 from regretless.policies.solving.menu import MENUS, BetMenu
+from regretless.policies.solving.tree import RoundTree
 
-HALF_AND_POT = BetMenu((((0.5, 1), (1,)),) * 4).actions
-ALL_IN_ONLY = MENUS["push-fold"].actions
+HALF_AND_POT = BetMenu((((0.5, 1), (1,)),) * 4)
+ALL_IN_ONLY = MENUS["push-fold"]
 
 
 def spot_of(betting, board, menu, ranges=None, **settings):

@@ -5,18 +5,15 @@ Leads come from sampled run-outs, scaled so that each is right on average.
 """
 
 from abc import ABC, abstractmethod
-from functools import cache
 from math import comb
 
 import numpy as np
 
 from regretless.games.cards import Cards
-from regretless.games.holdings import Holdings
 from regretless.games.rules.game import Game
 from regretless.games.strength.equity import equities
 from regretless.games.strength.evaluator import strengths_on
 from regretless.games.strength.run_outs import run_outs
-from regretless.games.strength.win_rates import dense_levels
 from regretless.games.support.arrays import Floats, Ints
 
 
@@ -70,26 +67,15 @@ class HoleAgainstRange(Showdown):
         return ranges @ self._possible.T, -ranges @ self._leads.T
 
 
-@cache
-def _two_columns(holdings: Holdings) -> Ints:
-    """Unsigned, which spares the kernels a test for negative indices."""
-    from regretless.bot.arena.variance.kernels import NO_CARD
-
-    spare = 2 - holdings.cards.shape[1]
-    return np.pad(holdings.cards, ((0, 0), (0, spare)), constant_values=NO_CARD).astype(np.uint8)
-
-
 class RangeAgainstRange(Showdown):
     def __init__(self, game: Game, board: Cards, most: int, rng: np.random.Generator) -> None:
-        strengths, self._count = _sample(game, board, (), 2 * game.hole_cards, most, rng)
-        self._cards = _two_columns(game.holdings)
-        self._levels = dense_levels(strengths).astype(np.uint16)
-        self._depth = int(self._levels.max()) + 1
+        self._strengths, self._count = _sample(game, board, (), 2 * game.hole_cards, most, rng)
+        self._order = np.argsort(self._strengths, axis=1, kind="stable")
+        self._holdings = game.holdings
 
     def meet(self, position: int, ranges: Floats) -> tuple[Floats, Floats]:
-        from regretless.bot.arena.variance.kernels import add_leads, compatible_weight
+        from regretless.policies.solving.showdown import over_run_outs, two_cards
 
-        weights, leads = np.empty(ranges.shape), np.zeros(ranges.shape)
-        compatible_weight(ranges, self._cards, weights)
-        add_leads(ranges, self._cards, self._levels, self._depth, leads)
+        cards = two_cards(self._holdings.cards)
+        weights, leads = over_run_outs(cards, self._strengths, self._order, ranges)
         return weights, leads / self._count

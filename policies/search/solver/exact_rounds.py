@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regretless.games.cards import DECK_SIZE, Cards
+from regretless.games.cards import Cards
 from regretless.games.holdings import Holdings
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
@@ -13,7 +13,8 @@ from regretless.games.support.arrays import Floats, Ints
 from regretless.policies.search.solver import leaf_kernels
 from regretless.policies.search.solver.rounds import Round, Walk
 from regretless.policies.search.solver.spot import Habits
-from regretless.policies.search.solver.tree import RoundTree
+from regretless.policies.solving.showdown import CARD_SLOTS, two_cards
+from regretless.policies.solving.tree import RoundTree
 
 
 def unblocked_shuffled(holdings: Holdings, board: Cards) -> Ints:
@@ -27,11 +28,8 @@ class ExactRound(Round):
     def __init__(self, tree: RoundTree, holdings: Holdings, board: Cards, order: Ints) -> None:
         super().__init__(tree, len(order))
         self.board, self.order = board, order
-        cards = holdings.cards[order].T
-        if len(cards) == 1:  # a second card that nobody shares lets the same sums serve
-            cards = np.vstack([cards, cards + DECK_SIZE])
-        self._cards = np.ascontiguousarray(cards, dtype=np.uint8)
-        self._by_card = np.zeros(2 * DECK_SIZE, dtype=np.float32)
+        self._cards = two_cards(holdings.cards[order])
+        self._by_card = np.zeros(CARD_SLOTS, dtype=np.float32)
 
     def modelled_strategy(
         self, habits: Habits, state: Betting, actions: Sequence[Action]
@@ -52,15 +50,14 @@ class LastRound(ExactRound):
         order = unblocked_shuffled(holdings, board)
         order = order[np.argsort(strengths[order], kind="stable")]
         super().__init__(tree, holdings, board, order)
-        _, starts = np.unique(strengths[order], return_index=True)
-        self._tie_starts = np.append(starts, len(order)).astype(np.uint64)
+        self._strengths = strengths[order]
 
     def value_leaves(self, walk: Walk) -> float:
         self.value_folds(walk)
         ends, stakes = self.tree.ends, self.tree.stakes
         facing = self.facing(walk, ends)
         leaf_kernels.value_showdowns(
-            self._cards, self._tie_starts, facing, ends, stakes, self.values, self._by_card
+            self._cards, self._strengths, facing, ends, stakes, self.values, self._by_card
         )
         return 0.0
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.jit import float_kernel
+from regretless.policies.solving.showdown import fold_values, showdown_values
 
 ZERO = np.float32(0)
 
@@ -16,53 +17,22 @@ ZERO = np.float32(0)
 def value_folds(
     cards: Ints, facing: Floats, nodes: Ints, payoffs: Floats, values: Floats, by_card: Floats
 ) -> None:
-    """The opposing reach that a hand can meet is the total, less what holds one of its cards."""
     for leaf in range(len(nodes)):
-        reach, value, total = facing[leaf], values[nodes[leaf]], ZERO
-        for card in range(len(by_card)):
-            by_card[card] = ZERO
-        for hand in range(len(reach)):
-            total += reach[hand]
-            by_card[cards[0, hand]] += reach[hand]
-            by_card[cards[1, hand]] += reach[hand]
-        payoff = payoffs[leaf]
-        for hand in range(len(reach)):
-            blocked = by_card[cards[0, hand]] + by_card[cards[1, hand]] - reach[hand]
-            value[hand] = payoff * (total - blocked)
+        fold_values(cards, facing[leaf], payoffs[leaf], values[nodes[leaf]], by_card)
 
 
 @float_kernel
 def value_showdowns(
     cards: Ints,
-    tie_starts: Ints,
+    strengths: Ints,
     facing: Floats,
     nodes: Ints,
     stakes: Floats,
     values: Floats,
     by_card: Floats,
 ) -> None:
-    """One sweep up hands sorted by strength, in linear time and with exact card removal.
-
-    Wins less losses is (weaker) + (weaker or tied) - (all), each without the blocked hands.
-    """
-    for leaf in range(len(nodes)):
-        reach, value, total = facing[leaf], values[nodes[leaf]], ZERO
-        for card in range(len(by_card)):
-            by_card[card] = ZERO
-        for tie in range(len(tie_starts) - 1):
-            start, end = tie_starts[tie], tie_starts[tie + 1]
-            for hand in range(start, end):
-                value[hand] = total - by_card[cards[0, hand]] - by_card[cards[1, hand]]
-            for hand in range(start, end):
-                total += reach[hand]
-                by_card[cards[0, hand]] += reach[hand]
-                by_card[cards[1, hand]] += reach[hand]
-            for hand in range(start, end):
-                value[hand] += total - by_card[cards[0, hand]] - by_card[cards[1, hand]]
-        stake = stakes[nodes[leaf]]
-        for hand in range(len(reach)):
-            met = total - by_card[cards[0, hand]] - by_card[cards[1, hand]]
-            value[hand] = stake * (value[hand] - met)
+    for leaf, node in enumerate(nodes):
+        showdown_values(cards, strengths, facing[leaf], stakes[node], values[node], by_card)
 
 
 @float_kernel

@@ -5,12 +5,12 @@ from regretless.games.notation.betting import parse_betting
 from regretless.games.rules.presets import HUNL
 from regretless.policies.search.solver.solving import Solver
 from regretless.policies.search.solver.spot import Spot
-from regretless.policies.search.solver.tree import RoundTree
 from regretless.policies.solving.menu import MENUS
+from regretless.policies.solving.tree import RoundTree
 
 
 def rehearse() -> None:
-    menu, board = MENUS["push-fold"].actions, parse_cards("KsTh7d4c2s")
+    menu, board = MENUS["push-fold"], parse_cards("KsTh7d4c2s")
     weights = HUNL.holdings.unblocked(board) / len(HUNL.holdings)
     turn = RoundTree([parse_betting(HUNL, "cc/cc/")], menu)
     rivers = RoundTree([turn.states[end] for end in turn.ends], menu)

@@ -11,8 +11,8 @@ from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats, Ints
 from regretless.policies.search.solver import walk_kernels
 from regretless.policies.search.solver.spot import Habits
-from regretless.policies.search.solver.tree import LEAF, RoundTree
 from regretless.policies.solving.regret import Rule
+from regretless.policies.solving.tree import LEAF, RoundTree
 
 
 class Walk(NamedTuple):

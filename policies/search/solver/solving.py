@@ -7,10 +7,11 @@ import numpy as np
 from regretless.games.support.arrays import Floats
 from regretless.policies.search.solver.exact_rounds import ExactRound, LastRound, RoundBeforeLast
 from regretless.policies.search.solver.rounds import Walk
-from regretless.policies.search.solver.spot import Solution, Spot, reach_met
-from regretless.policies.search.solver.tree import LEAF
+from regretless.policies.search.solver.spot import Solution, Spot
 from regretless.policies.search.solver.turn import Turn
+from regretless.policies.solving.ranges import reach_met
 from regretless.policies.solving.regret import ICFR, Rule
+from regretless.policies.solving.tree import LEAF
 
 # ICFR, set to forget sooner: the first iterations' all-ins leave regrets many times the pot.
 RULE = ICFR._replace(discount=0.5, average_power=3.0, positive_power=1.5)

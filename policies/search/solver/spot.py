@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.games.cards import Cards
-from regretless.games.holdings import Holdings
 from regretless.games.policy import Strategy
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
-from regretless.policies.search.solver.tree import RoundTree
+from regretless.policies.solving.ranges import reach_met
+from regretless.policies.solving.tree import RoundTree
 
 # Given a state, a board and the tree's actions there: [action, holding] -> probability. Facing a
 # bet they may sum to under 1: the rest calls only where that is worse for us than a fold.
@@ -65,10 +65,3 @@ class Solution:
         evs = self.values[self.tree.children(node)].T / met[:, None] + self.tree.stakes[node]
         evs[:, [action.kind == "f" for action in self.tree.actions(node)]] *= 0
         return np.asarray(evs + 0.0)  # no negative zero
-
-
-def reach_met(holdings: Holdings, opposing: Floats) -> Floats:
-    """By holding, the weight of the opposing holdings that share no card with it."""
-    size, opposing = holdings.cards.shape[1], opposing.astype(float)
-    by_card = np.bincount(holdings.cards.ravel(), np.repeat(opposing, size))
-    return np.asarray(opposing.sum() - by_card[holdings.cards].sum(axis=1) + (size - 1) * opposing)

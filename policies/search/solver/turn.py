@@ -21,7 +21,7 @@ from regretless.policies.search.solver import leaf_kernels
 from regretless.policies.search.solver.exact_rounds import ExactRound, unblocked_shuffled
 from regretless.policies.search.solver.rounds import Round, Walk
 from regretless.policies.search.solver.spot import Habits
-from regretless.policies.search.solver.tree import RoundTree
+from regretless.policies.solving.tree import RoundTree
 
 BUCKETS = 24
 _MODELLED_RIVERS = 2  # a model is asked about this many rivers, and plays all the others alike

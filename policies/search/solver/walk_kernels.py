@@ -6,8 +6,8 @@ import numpy as np
 
 from regretless.games.support.arrays import Bools, Floats
 from regretless.games.support.jit import float_kernel, inline_kernel
-from regretless.policies.search.solver.tree import LEAF, Shape
 from regretless.policies.solving.regret import Rule, regret_step
+from regretless.policies.solving.tree import LEAF, Shape
 
 _regret_step = inline_kernel(regret_step)
 

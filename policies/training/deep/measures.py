@@ -33,7 +33,7 @@ def mean_entropy(policy: Policy, game: Game) -> float:
     while waiting:
         if (betting := waiting.pop()).finished:
             continue
-        waiting.extend(map(betting.after, MENUS["fcpa"].actions(betting)))
+        waiting.extend(map(betting.after, MENUS["fcpa"](betting)))
         for board in boards[betting.round]:
             strategy = policy.strategy(View(betting, betting.actor, (), board), context)
             chances = strategy.probabilities[game.holdings.unblocked(board)]

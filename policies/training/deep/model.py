@@ -26,7 +26,7 @@ class GameModel:
         self.actor, self.round = tree.actor, tree.round
         # [node, outcome]: what position 0 wins, in big blinds
         shares = np.where(tree.kind[:, None] == FOLDED, 1.0, [-1, 0, 1]) * (tree.actor < 0)[:, None]
-        self.payoffs = shares * tree.stake[:, None] / self.game.big_blind
+        self.payoffs = shares * tree.stakes(self.game)[:, None] / self.game.big_blind
         # Networks predict regrets in this many big blinds: midway, by ratio, to the largest loss.
         self.regret_unit = math.sqrt(max(np.abs(self.payoffs).max(), 1))
 

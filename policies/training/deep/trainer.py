@@ -13,7 +13,7 @@ from regretless.games.support.arrays import Array, Floats
 from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import derive
 from regretless.policies.network import encoding
-from regretless.policies.network.layout import Layout
+from regretless.policies.network.layout import Layout, require_two_players
 from regretless.policies.network.model import Network
 from regretless.policies.network.perceptron import (
     Layers,
@@ -52,7 +52,8 @@ class DeepCfr:
         self, game: Game, options: Settings, seed: int, menu: BetMenu = MENUS["fcpa"]
     ) -> None:
         self.options, self.seed, self.menu, self.iterations = options, seed, menu, 0
-        self.model = GameModel(Layout(game, build_tree(Betting(game), menu)))
+        tree = build_tree(Betting(require_two_players(game)), menu)
+        self.model = GameModel(Layout(game, tree))
         if self.model.actor[0] < 0:
             raise BadInput("the blinds leave nobody a decision, so there is nothing to learn")
         self.networks = [self._new_network("regrets", position) for position in range(2)]

@@ -10,6 +10,8 @@ from regretless.games.rules.game import Game
 from regretless.games.strength.evaluator import strengths_on
 from regretless.games.support.arrays import Ints
 from regretless.policies.blueprint.cards import CardAbstraction, ExactCards, HoldemBuckets
+from regretless.policies.blueprint.rows import Rows
+from regretless.policies.solving.showdown import two_cards
 from regretless.policies.training.regrets.range_walk import Boards
 from regretless.policies.training.regrets.sampled_walk import Deals
 
@@ -24,7 +26,7 @@ def _boards(game: Game, cards: CardAbstraction, boards: list[Cards], each: float
     return Boards(
         np.ascontiguousarray(np.take_along_axis(buckets, order[:, None], axis=2), dtype=np.int64),
         np.ascontiguousarray(np.take_along_axis(strengths, order, axis=1)),
-        np.ascontiguousarray(holdings.cards[order]),
+        two_cards(holdings.cards[order]),
         each / (len(holdings) * comb(len(holdings.deck) - size, size)),
     )
 
@@ -45,26 +47,27 @@ def sampled_board(game: Game, cards: CardAbstraction, rng: np.random.Generator) 
     return _boards(game, cards, [board], 1 / share_allowed)
 
 
-def sampled_deals(cards: CardAbstraction, count: int, rng: np.random.Generator) -> Deals:
+def sampled_deals(
+    cards: CardAbstraction, rows: Rows, players: int, count: int, rng: np.random.Generator
+) -> Deals:
     if isinstance(cards, HoldemBuckets):
         from regretless.policies.training.regrets.holdem_deals import holdem_deals
 
-        return holdem_deals(cards, count, rng)
+        return holdem_deals(cards, rows, players, count, rng)
     assert isinstance(cards, ExactCards)
     boards = every_board(cards)
     board = rng.integers(len(boards.buckets), size=(count, 1))
-    holes = _pairs_apart(boards, board, rng)
-    strengths = boards.strengths[board, holes].astype(np.float32)
-    results = np.sign(strengths[:, :1] - strengths[:, 1:]).repeat(len(cards.counts), axis=1)
+    holes = _holdings_apart(boards, board, players, rng)
+    strengths = boards.strengths[board, holes][..., None, None].repeat(len(cards.counts), axis=2)
     buckets = np.ascontiguousarray(boards.buckets[board, :, holes], dtype=np.int32)
-    return Deals(buckets, results, rng.integers(2**63, size=count))
+    return Deals(buckets, strengths, rng.integers(2**63, size=count))
 
 
-def _pairs_apart(boards: Boards, board: Ints, rng: np.random.Generator) -> Ints:
-    """[deal, position]: two holdings that share no card."""
-    holes, redo = np.zeros((len(board), 2), dtype=np.intp), np.arange(len(board))
+def _holdings_apart(boards: Boards, board: Ints, players: int, rng: np.random.Generator) -> Ints:
+    """[deal, position]: holdings that share no card."""
+    holes, redo = np.zeros((len(board), players), dtype=np.intp), np.arange(len(board))
     while redo.size:
-        holes[redo] = rng.integers(boards.strengths.shape[1], size=(len(redo), 2))
-        dealt = boards.cards[board[redo], holes[redo]]
-        redo = redo[(dealt[:, 0, :, None] == dealt[:, 1, None, :]).any(axis=(1, 2))]
+        holes[redo] = rng.integers(boards.strengths.shape[1], size=(len(redo), players))
+        dealt = np.sort(boards.cards[board[redo], :, holes[redo]].reshape(len(redo), -1), axis=1)
+        redo = redo[(dealt[:, 1:] == dealt[:, :-1]).any(axis=1)]
     return holes

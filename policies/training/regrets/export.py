@@ -14,7 +14,7 @@ _WARM_POTS, _WARM_VISITS = 30.0, 20.0
 
 
 def _average(layout: Layout, table: Array, number: int, exact: bool) -> tuple[Floats, Floats]:
-    """A node's [bucket, action] strategy, and each action's share over all buckets."""
+    """A node's [row, action] strategy, and each action's share over all rows."""
     entries = layout.view(table, number)
     sums = entries["average"]
     mass = sums.sum(axis=1)
@@ -29,11 +29,11 @@ def _average(layout: Layout, table: Array, number: int, exact: bool) -> tuple[Fl
     return strategy, sums.sum(axis=0) / mass.sum() if mass.any() else strategy.mean(axis=0)
 
 
-def export(layout: Layout, tables: tuple[Array, Array], exact: bool) -> tuple[Array, Ints]:
-    """The weights and the rarity of each node. Each position's strategy has its own table."""
+def export(layout: Layout, tables: Array, exact: bool) -> tuple[Array, Ints]:
+    """The weights and the rarity of each node. Positions have a table each, or share one."""
     tree, rarity, parts = layout.tree, np.zeros(len(layout.nodes)), list[Array]()
     for number in layout.decisions():
-        strategy, shares = _average(layout, tables[tree.actor[number]], number, exact)
+        strategy, shares = _average(layout, tables[tree.actor[number] % len(tables)], number, exact)
         first = tree.first_child[number]
         rarity[first : first + len(shares)] = rarity[number] - np.log2(np.maximum(shares, 2**-20))
         if exact:

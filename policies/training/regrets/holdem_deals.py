@@ -18,12 +18,15 @@ from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.jit import kernel
 from regretless.policies.blueprint.cards import HoldemBuckets
 from regretless.policies.blueprint.river_kernels import SortedRiver, rate_opponents, river_bucket
+from regretless.policies.blueprint.rows import Rows
 from regretless.policies.training.regrets.sampled_walk import Deals
 
 # Rating every opposing hand is the costly part of a river bucket, so several deals share a board.
 DEALS_PER_BOARD = 8
 # An all-in is scored over several run-outs, which takes most of its luck out of the regrets.
 RUN_OUTS = 12
+# All that a deck holds. It is prime, so a hand that is dealt again comes to another seat.
+_MOST_HANDS = 23
 
 
 class Placed(NamedTuple):
@@ -79,37 +82,19 @@ def _river_buckets(table: Tables, river: SortedRiver, boards: Ints, holes: Ints)
 
 
 @kernel
-def _mean_results(table: Tables, boards: Ints, holes: Ints) -> Floats:
-    """[board, deal]: position 0's mean result over [board, run-out, card].
-
-    Run-outs that clash with the deal are passed over; the first never does.
-    """
-    results = np.empty((len(boards), holes.shape[1] // 2), dtype=np.float32)
-    keys, masks = np.empty(boards.shape[1], np.int64), np.empty(boards.shape[1], np.int64)
+def _add_strengths(table: Tables, boards: Ints, holes: Ints, strengths: Ints) -> None:
+    """Fill [board, hand, run-out] from [board, run-out, card], where the cards do not clash."""
     for board in range(len(boards)):
-        for run in range(len(keys)):
-            keys[run] = masks[run] = 0
+        for run in range(boards.shape[1]):
+            key = mask = 0
             for card in boards[board, run]:
-                keys[run] += table.card_keys[card]
-                masks[run] += table.card_masks[card]
-        for deal in range(results.shape[1]):
-            results[board, deal] = _mean_result(table, keys, masks, holes[board, 2 * deal :])
-    return results
-
-
-@kernel
-def _mean_result(table: Tables, keys: Ints, masks: Ints, holes: Ints) -> float:
-    our_key = table.card_keys[holes[0, 0]] + table.card_keys[holes[0, 1]]
-    our_mask = table.card_masks[holes[0, 0]] + table.card_masks[holes[0, 1]]
-    their_key = table.card_keys[holes[1, 0]] + table.card_keys[holes[1, 1]]
-    their_mask = table.card_masks[holes[1, 0]] + table.card_masks[holes[1, 1]]
-    total = count = 0
-    for run in range(len(keys)):
-        if not masks[run] & (our_mask | their_mask):
-            ours = strength_of(table, keys[run] + our_key, masks[run] | our_mask)
-            theirs = strength_of(table, keys[run] + their_key, masks[run] | their_mask)
-            total, count = total + int(ours > theirs) - int(ours < theirs), count + 1
-    return total / count
+                key, mask = key + table.card_keys[card], mask + table.card_masks[card]
+            for hand in range(holes.shape[1]):
+                one, two = holes[board, hand, 0], holes[board, hand, 1]
+                ours = table.card_masks[one] + table.card_masks[two]
+                if not mask & ours:
+                    whole = key + table.card_keys[one] + table.card_keys[two]
+                    strengths[board, hand, run] = strength_of(table, whole, mask | ours)
 
 
 @kernel
@@ -127,9 +112,9 @@ def _other_run_outs(decks: Ints, shown: int, draws: Floats) -> Ints:
     return boards
 
 
-def deal_cards(count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Decks that start with their board, and hole cards as [board, hand, card]. Hands pair up."""
-    dealt = 5 + 4 * DEALS_PER_BOARD
+def deal_cards(count: int, players: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Decks that start with their board, and hole cards as [board, hand, card]."""
+    dealt = 5 + 2 * min(players * DEALS_PER_BOARD, _MOST_HANDS)
     decks = _shuffle_tops(rng.random((-(-count // DEALS_PER_BOARD), dealt)))
     return decks, np.ascontiguousarray(decks[:, 5:dealt]).reshape(len(decks), -1, 2)
 
@@ -146,11 +131,20 @@ def bucket_hands(cards: HoldemBuckets, decks: Ints, holes: Ints) -> Ints:
     return np.stack(by_round, axis=-1)
 
 
-def holdem_deals(cards: HoldemBuckets, count: int, rng: np.random.Generator) -> Deals:
-    decks, holes = deal_cards(count, rng)
+def holdem_deals(
+    cards: HoldemBuckets, rows: Rows, players: int, count: int, rng: np.random.Generator
+) -> Deals:
+    decks, holes = deal_cards(count, players, rng)
     draws = rng.random((len(decks), RUN_OUTS - 1, 5))
     run_outs = [_other_run_outs(decks, shown, draws) for shown in (0, 3, 4)]
     run_outs.append(np.ascontiguousarray(decks[:, None, :5]))
-    results = np.stack([_mean_results(tables(), boards, holes) for boards in run_outs], axis=-1)
-    buckets = bucket_hands(cards, decks, holes).reshape(-1, 2, 4)
-    return Deals(buckets[:count], results.reshape(-1, 4)[:count], rng.integers(2**63, size=count))
+    strengths = np.zeros((*holes.shape[:2], len(run_outs), RUN_OUTS), dtype=np.uint16)
+    for street, boards in enumerate(run_outs):
+        _add_strengths(tables(), boards, holes, strengths[:, :, street])
+    seated = np.arange(players * DEALS_PER_BOARD) % holes.shape[1]
+
+    def by_deal(by_hand: Ints) -> Ints:
+        return by_hand.take(seated, axis=1).reshape(-1, players, *by_hand.shape[2:])[:count]
+
+    dealt = rows.dealt(bucket_hands(cards, decks, holes))
+    return Deals(by_deal(dealt), by_deal(strengths), rng.integers(2**63, size=count))

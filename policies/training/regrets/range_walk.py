@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regretless.games.cards import DECK_SIZE
 from regretless.games.support.arrays import Array, Floats, Ints
 from regretless.games.support.jit import bare_kernel
 from regretless.policies.solving.regret import Rule
-from regretless.policies.training.regrets.table import AFTER_FOLD, DECISION
+from regretless.policies.solving.showdown import CARD_SLOTS, fold_values, showdown_values
+from regretless.policies.solving.tree import LEAF
+from regretless.policies.training.regrets.table import Payoffs
 from regretless.policies.training.regrets.updates import add_regret, matching
 
 
@@ -17,7 +18,7 @@ class Boards(NamedTuple):
 
     buckets: Ints  # [board, round, holding]
     strengths: Ints  # [board, holding]
-    cards: Ints  # [board, holding, card]
+    cards: Ints  # [board, card, holding], from `two_cards`
     chance: float  # of one board with one pair of holdings
 
 
@@ -27,19 +28,22 @@ class Work(NamedTuple):
     other_reach: Floats
     values: Floats
     regrets: Floats  # by entry, summed over this iteration's boards
-    by_card: Floats
+    won: Floats  # scratch space by holding,
+    by_card: Floats  # and by card
 
 
 def new_work(nodes: int, holdings: int, entries: int) -> Work:
     chances, own_reach, other_reach, values = (np.zeros((nodes, holdings)) for _ in range(4))
-    return Work(chances, own_reach, other_reach, values, np.zeros(entries), np.zeros(DECK_SIZE))
+    return Work(
+        chances, own_reach, other_reach, values, *map(np.zeros, (entries, holdings, CARD_SLOTS))
+    )
 
 
 @bare_kernel
 def _spread_reach(nodes: Array, table: Array, buckets: Ints, work: Work, player: int) -> None:
     for number in range(len(nodes)):
         node = nodes[number]
-        for hole in range(buckets.shape[1] if node.ending == DECISION else 0):
+        for hole in range(buckets.shape[1] if node.actor != LEAF else 0):
             row = node.start + buckets[node.round, hole] * node.stride
             scale, even = matching(table, row, node.children)
             own, other = work.own_reach[number, hole], work.other_reach[number, hole]
@@ -48,43 +52,6 @@ def _spread_reach(nodes: Array, table: Array, buckets: Ints, work: Work, player:
                 work.chances[child, hole] = chance
                 work.own_reach[child, hole] = own * chance if node.actor == player else own
                 work.other_reach[child, hole] = other if node.actor == player else other * chance
-
-
-@bare_kernel
-def _fold_values(cards: Ints, reach: Floats, values: Floats, by_card: Floats, won: float) -> None:
-    by_card[:], total = 0, 0.0
-    for hole in range(len(reach)):
-        total += reach[hole]
-        for place in range(cards.shape[1]):
-            by_card[cards[hole, place]] += reach[hole]
-    for hole in range(len(reach)):
-        met = total + (cards.shape[1] - 1) * reach[hole]  # itself is taken away once per card
-        for place in range(cards.shape[1]):
-            met -= by_card[cards[hole, place]]
-        values[hole] = won * met
-
-
-@bare_kernel
-def _sweep(
-    strengths: Ints, cards: Ints, reach: Floats, values: Floats, by_card: Floats, stake: float
-) -> None:
-    """Add `stake` for the reach of every holding that comes strictly earlier in the list.
-
-    A positive stake sweeps upward and counts wins; a negative one downward, and counts losses.
-    """
-    by_card[:], total = 0, 0.0
-    step = 1 if stake > 0 else -1
-    passed = first = 0 if stake > 0 else len(reach) - 1
-    for hole in range(first, first + step * len(reach), step):
-        while strengths[passed] != strengths[hole]:
-            total += reach[passed]
-            for place in range(cards.shape[1]):
-                by_card[cards[passed, place]] += reach[passed]
-            passed += step
-        met = total
-        for place in range(cards.shape[1]):
-            met -= by_card[cards[hole, place]]
-        values[hole] += stake * met
 
 
 @bare_kernel
@@ -105,7 +72,14 @@ def _back_up(
 
 @bare_kernel
 def _gather_values(
-    nodes: Array, table: Array, boards: Boards, board: int, work: Work, player: int, weight: float
+    nodes: Array,
+    payoffs: Payoffs,
+    table: Array,
+    boards: Boards,
+    board: int,
+    work: Work,
+    player: int,
+    weight: float,
 ) -> None:
     strengths, cards = boards.strengths[board], boards.cards[board]
     for number in range(len(nodes) - 1, -1, -1):
@@ -113,15 +87,19 @@ def _gather_values(
         values[:] = 0
         if node.actor == player:
             _back_up(node, number, boards.buckets[board, node.round], table, work, weight)
-        elif node.ending == DECISION:
+        elif node.actor != LEAF:
             for child in range(node.first_child, node.first_child + node.children):
                 for hole in range(len(values)):
                     values[hole] += work.values[child, hole]
-        elif node.ending == AFTER_FOLD:
-            _fold_values(cards, reach, values, work.by_card, node.stake * (1.0 - 2 * player))
         else:
-            for sign in (1.0, -1.0):
-                _sweep(strengths, cards, reach, values, work.by_card, sign * node.stake)
+            even = np.float64(payoffs.even[node.start, player])
+            stake = np.float64(payoffs.pots[node.start, 0].stake)
+            if even:
+                fold_values(cards, reach, even, values, work.by_card)
+            if stake:
+                showdown_values(cards, strengths, reach, stake, work.won, work.by_card)
+                for hole in range(len(values)):
+                    values[hole] += work.won[hole]
 
 
 @bare_kernel
@@ -139,6 +117,7 @@ def _apply(
 @bare_kernel
 def walk_boards(
     nodes: Array,
+    payoffs: Payoffs,
     table: Array,
     owners: Ints,
     boards: Boards,
@@ -156,6 +135,7 @@ def walk_boards(
         for player in range(2):
             for board in range(len(boards.buckets)):
                 _spread_reach(nodes, table, boards.buckets[board], work, player)
-                _gather_values(nodes, table, boards, board, work, player, time**rule.average_power)
+                weight = time**rule.average_power
+                _gather_values(nodes, payoffs, table, boards, board, work, player, weight)
             start, end = owners[player], owners[player + 1]
             _apply(rule, table, work.regrets, start, end, time, time**regret_power)

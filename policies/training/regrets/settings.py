@@ -1,5 +1,6 @@
 """What a regret trainer is asked to do."""
 
+import hashlib
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,8 +17,9 @@ from regretless.policies.blueprint.cards import (
     shipped_buckets,
 )
 from regretless.policies.blueprint.model import Blueprint
+from regretless.policies.blueprint.rows import Rows
 from regretless.policies.solving import regret
-from regretless.policies.solving.menu import MENUS, BetMenu
+from regretless.policies.solving.menu import BetMenu, default_menu
 from regretless.policies.solving.tree import build_tree
 from regretless.policies.training.regrets.table import Layout
 
@@ -33,6 +35,9 @@ RULES = {
 # A floor at zero keeps the lucky samples and forgets the unlucky, so sampling does without.
 SAMPLED_ICFR = regret.ICFR._replace(floor=-math.inf)
 PRUNE_STACKS = 20.0
+# At a full table the others act at random this often, or a line that they give up early would
+# keep the answer that was learned by then, and they could never find out that it pays.
+TREMBLE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +60,7 @@ class Settings:
         game: Game,
         seed: int = 0,
         *,
-        menu: BetMenu = MENUS["standard"],
+        menu: BetMenu | None = None,
         cards: CardAbstraction | None = None,
         traversal: Traversal | None = None,
         prune: float | None = None,
@@ -65,8 +70,10 @@ class Settings:
         """A method's defaults. `td_term` may set ICFR's learning_rate, discount and smoothing."""
         cards = start.cards if start else cards or _default_cards(game)
         exact = isinstance(cards, ExactCards)
-        sampled = method == "mccfr" or (method == "icfr" and not exact)
+        sampled = method == "mccfr" or (method == "icfr" and not exact) or game.players > 2
         traversal = traversal or ("sampled" if sampled else "ranges")
+        if game.players > 2 and (traversal == "ranges" or method == "dcfr"):
+            raise BadInput(f"whole ranges, which dcfr needs, are for two, not {game.describe()}")
         if traversal == "sampled" and method == "dcfr":
             raise BadInput("dcfr discounts every regret in each iteration: use --traversal ranges")
         if traversal == "ranges" and game.hole_cards > 2:
@@ -77,18 +84,33 @@ class Settings:
         rule = (SAMPLED_ICFR if noisy else RULES[method])._replace(**td_term)
         if prune is None:
             prune = PRUNE_STACKS if noisy and traversal == "sampled" and not exact else 0.0
+        menu = menu or default_menu(game)
         return cls(method, game, cards, menu, traversal, rule, float(noisy), prune, seed, start)
 
     @cached_property
     def layout(self) -> Layout:
         tree = self.start.tree if self.start else build_tree(Betting(self.game), self.menu)
         if not tree.children[0]:
-            raise BadInput("the blinds put both players all-in, so there is nothing to learn")
-        return Layout(tree, self.cards.counts)
+            raise BadInput("the blinds put everyone all-in, so there is nothing to learn")
+        return Layout(self.game, tree, self.rows)
+
+    @cached_property
+    def rows(self) -> Rows:
+        if self.start:
+            return self.start.rows
+        if self.game.players == 2 or not isinstance(self.cards, HoldemBuckets):
+            return Rows(self.cards.counts)
+        from regretless.policies.training.regrets.pools import pool_buckets
+
+        return Rows(self.cards.counts, pool_buckets(self.cards))
+
+    @property
+    def tremble(self) -> float:
+        return TREMBLE if self.game.players > 2 and isinstance(self.cards, HoldemBuckets) else 0.0
 
     def to_json(self) -> dict[str, Any]:
         rule = {name: it for name, it in self.rule._asdict().items() if math.isfinite(it)}
-        cards = self.cards
+        cards, pools = self.cards, self.rows.pools
         return {
             "method": self.method,
             "game": self.game.to_json(),
@@ -99,6 +121,7 @@ class Settings:
             "prune": self.prune,
             "seed": self.seed,
             "start": self.start and self.start.training.get("cost"),
+            **({} if pools is None else {"pools": hashlib.sha256(pools.data).hexdigest()[:16]}),
         }
 
 

@@ -10,13 +10,11 @@ from typing import Any
 import numpy as np
 import psutil
 
-from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.support.arrays import Array, Floats
 from regretless.games.support.errors import BadInput
 from regretless.policies.blueprint.cards import ExactCards
 from regretless.policies.blueprint.model import Blueprint
-from regretless.policies.solving.tree import estimate_nodes
 from regretless.policies.training.regrets import chance, range_walk, sampled_walk
 from regretless.policies.training.regrets.export import export, warm_start
 from regretless.policies.training.regrets.settings import Settings
@@ -29,9 +27,8 @@ _BATCHES_PER_STEP = 8
 _CELLS_PER_STEP = 10**7  # of [board, node, holding]
 
 
-def _require_memory(needed: float, margin: float = 1) -> None:
-    """`margin` is how far a rough figure may be too high."""
-    if needed > margin * (available := psutil.virtual_memory().available):
+def _require_memory(needed: float) -> None:
+    if needed > (available := psutil.virtual_memory().available):
         raise BadInput(
             f"this needs about {needed / 2**30:,.1f} GB of memory, and the machine has "
             f"{available / 2**30:,.1f} GB free: offer fewer bet sizes or buckets"
@@ -46,9 +43,6 @@ class RegretTrainer(ABC):
     def __init__(self, settings: Settings) -> None:
         self.exact = isinstance(settings.cards, ExactCards)
         entry = entry_type(np.float64 if settings.traversal == "ranges" else np.float32)
-        if not (self.exact or settings.start):  # a huge tree would take minutes just to build
-            nodes = estimate_nodes(Betting(settings.game), settings.menu)
-            _require_memory(nodes * settings.cards.counts[-1] * entry.itemsize, margin=2)
         self.plan, self.layout, self.iterations = settings, settings.layout, 0
         table_bytes = self.copies * self.layout.entries * entry.itemsize
         # Resuming reads a second copy of the table for a moment, so leave room for the export too.
@@ -76,6 +70,8 @@ class RegretTrainer(ABC):
     def _iterations_worth_a_start(self) -> int: ...
 
     def _warm(self, table: Array, number: int, strategy: Floats) -> None:
+        """`strategy` is by bucket."""
+        strategy = self.layout.rows.pooled(self.layout.nodes["stage"][number], strategy)
         powers = (self.plan.regret_power, self.plan.rule.average_power)
         regret, average = (float(self.head_start) ** power for power in powers)
         if self.plan.traversal == "ranges":  # there a visit counts only by its chance
@@ -91,7 +87,7 @@ class RegretTrainer(ABC):
         power = self.plan.regret_power + 1
         weight = max(self.iterations + self.head_start, 1) ** power / power
         regret = sum(self.layout.positive_regret(table["total"]) for table in self.tables)
-        return {"mean_regret": regret / weight / 2 / self.copies}
+        return {"mean_regret": regret / weight / self.plan.game.players / self.copies}
 
     def state(self) -> Mapping[str, Array]:
         return {"tables": self.tables}
@@ -103,12 +99,11 @@ class RegretTrainer(ABC):
         self.tables = saved
 
     def blueprint(self, cost: Cost | None = None) -> Blueprint:
-        weights, rarity = export(self.layout, (self.tables[0], self.tables[-1]), self.exact)
+        weights, rarity = export(self.layout, self.tables, self.exact)
         training = {**self.settings, "cost": asdict(cost or Cost(self.iterations))}
         del training["game"], training["cards"]  # the manifest has its own place for these
-        return Blueprint(
-            self.plan.game, self.layout.tree, self.plan.cards, weights, rarity, training
-        )
+        plan, pools = self.plan, self.layout.rows.pools
+        return Blueprint(plan.game, self.layout.tree, plan.cards, weights, rarity, training, pools)
 
 
 class RangeTrainer(RegretTrainer):
@@ -146,7 +141,14 @@ class RangeTrainer(RegretTrainer):
             plan.game, plan.cards, np.random.default_rng([plan.seed, done])
         )
         range_walk.walk_boards(
-            *(self.layout.nodes, self.tables[0], self._owners, boards, self._work),
+            *(
+                self.layout.nodes,
+                self.layout.payoffs,
+                self.tables[0],
+                self._owners,
+                boards,
+                self._work,
+            ),
             *(plan.rule, plan.regret_power, done, count),
         )
         self.iterations += count
@@ -181,14 +183,15 @@ class SampledTrainer(RegretTrainer):
             list(pool.map(lambda at: self._walk_batch(at, min(DEALS_AT_ONCE, end - at)), starts))
 
     def _walk_batch(self, first: int, count: int) -> None:
-        plan, nodes = self.plan, self.layout.nodes
-        deals = chance.sampled_deals(plan.cards, count, np.random.default_rng([plan.seed, first]))
-        work, done = sampled_walk.new_work(nodes), first + self.head_start
-        prune_below = -plan.prune * float(self.layout.tree.stake.max()) if plan.prune else -math.inf
+        plan, layout, rng = self.plan, self.layout, np.random.default_rng([self.plan.seed, first])
+        deals = chance.sampled_deals(plan.cards, layout.rows, plan.game.players, count, rng)
+        work, done = sampled_walk.new_work(layout), first + self.head_start
+        prune_below = -plan.prune * layout.largest_stake if plan.prune else -math.inf
+        how = sampled_walk.Sampling(plan.rule, plan.regret_power, prune_below, plan.tremble)
         for copy, table in enumerate(self.tables):
+            game = sampled_walk.Arrays(layout.nodes, layout.payoffs, table, self.model)
             modelled = 1 - copy if self.model.size else sampled_walk.NOBODY
-            how = sampled_walk.Sampling(plan.rule, plan.regret_power, prune_below, modelled)
-            sampled_walk.walk_deals(nodes, table, self.model, deals, work, how, done)
+            sampled_walk.walk_deals(game, deals, work, how._replace(modelled=modelled), done)
 
 
 def new_trainer(settings: Settings, jobs: int = 1) -> RegretTrainer:

@@ -14,7 +14,7 @@ DEALS_AT_ONCE = 8192
 
 
 @kernel
-def _first_seats_values(tree, weights, offsets, buckets, results):
+def _first_seats_values(tree, stakes, weights, offsets, buckets, results):
     """By deal. `weights`, `offsets` and `buckets` are each a pair, by position."""
     values = np.zeros(len(results))
     nodes, chances = np.empty(len(tree.actor), np.int64), np.empty(len(tree.actor))
@@ -26,7 +26,7 @@ def _first_seats_values(tree, weights, offsets, buckets, results):
             actor, street, width = tree.actor[node], tree.round[node], tree.children[node]
             if actor < 0:
                 result = 1.0 if tree.kind[node] == FOLDED else results[deal, street]
-                values[deal] += chance * tree.stake[node] * result
+                values[deal] += chance * stakes[node] * result
                 continue
             start = offsets[actor][node] + np.int64(buckets[actor][deal, actor, street]) * width
             row = weights[actor][start : start + width]
@@ -40,19 +40,24 @@ def _first_seats_values(tree, weights, offsets, buckets, results):
 def lead_of(ours, theirs, deals, seed):
     """What `ours` wins, in mbb/hand. A batch is one sample, since its deals share boards."""
     assert all(map(np.array_equal, ours.tree, theirs.tree))
-    lead = RunningMean()
+    lead, stakes = RunningMean(), ours.tree.stakes(ours.game)
     for batch in range(deals // DEALS_AT_ONCE):
         dealt = {
-            side: holdem_deals(side.cards, DEALS_AT_ONCE, np.random.default_rng([seed, batch]))
-            for side in (ours, theirs)
+            it: holdem_deals(
+                it.cards, it.rows, 2, DEALS_AT_ONCE, np.random.default_rng([seed, batch])
+            )
+            for it in (ours, theirs)
         }
+        one, other = dealt[ours].strengths.astype(int).swapaxes(0, 1)
+        results = np.average(np.sign(one - other), axis=-1, weights=one * other > 0)
         first, second = (
             _first_seats_values(
                 ours.tree,
+                stakes,
                 tuple(side.weights for side in sides),
                 tuple(side.offsets for side in sides),
-                tuple(dealt[side].buckets for side in sides),
-                dealt[ours].results,
+                tuple(dealt[side].rows for side in sides),
+                results,
             ).mean()
             for sides in ((ours, theirs), (theirs, ours))
         )

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from regretless.games.support.cluster import connect_cluster
+from regretless.adapters.cluster import connect_cluster
 from regretless.games.support.errors import BadInput, RegretlessError, import_extra
 from regretless.games.support.text import quoted
 

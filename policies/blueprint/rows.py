@@ -22,7 +22,7 @@ class Rows:
 
     def __post_init__(self) -> None:
         shape = (2 * len(self.buckets), max(self.buckets))
-        if self.pools is not None and (self.pools.shape, self.pools.dtype) != (shape, np.uint8):
+        if self.pools is not None and (self.pools.shape != shape or self.pools.dtype != np.uint8):
             raise ValueError("its pools do not fit its buckets")
 
     @cached_property

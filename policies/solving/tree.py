@@ -31,7 +31,7 @@ class Tree(NamedTuple):
 
     def parents(self) -> Ints:
         """By node. The root is its own."""
-        return np.r_[0, np.repeat(np.arange(len(self.actor), dtype=np.int32), self.children)]
+        return np.insert(np.repeat(np.arange(len(self.actor), dtype=np.int32), self.children), 0, 0)
 
     def depths(self) -> list[slice]:
         """The nodes at each depth below the root, for work that passes down from parents."""

@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+from regretless.adapters.cluster import connect_cluster
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.workers import Workers
 from regretless.games.notation.states import format_state_line
 from regretless.games.rules.presets import LEDUC
-from regretless.games.support.cluster import connect_cluster
 from regretless.games.support.errors import BadInput, RegretlessError
 from tests.arena.players import spec
 

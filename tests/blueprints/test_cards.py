@@ -6,13 +6,19 @@ from regretless.games.holdings import HOLDEM
 from regretless.games.strength.evaluator import evaluate
 from regretless.games.support.jit import accelerate, accelerated
 from regretless.policies.blueprint.cards import _buckets_on, shipped_buckets
+from regretless.policies.blueprint.rows import Rows
 from regretless.policies.training.abstraction import river_model, turn_features
-from regretless.policies.training.regrets.holdem_deals import bucket_hands, deal_cards, holdem_deals
+from regretless.policies.training.regrets.holdem_deals import (
+    DEALS_PER_BOARD,
+    bucket_hands,
+    deal_cards,
+    holdem_deals,
+)
 
 
 def test_the_trainer_and_the_player_agree_on_every_bucket(either_speed):
     cards = shipped_buckets()
-    decks, holes = deal_cards(800, np.random.default_rng(1))
+    decks, holes = deal_cards(800, 2, np.random.default_rng(1))
     trainer = bucket_hands(cards, decks, holes)
     for deck, hands, expected in zip(decks.tolist(), holes.tolist(), trainer, strict=True):
         for street, shown in enumerate((0, 3, 4, 5)):
@@ -32,19 +38,20 @@ def test_numpy_and_numba_agree_on_boards_that_block_whole_classes(board):
     assert np.array_equal(*answers)
 
 
-def test_dealt_results_are_the_showdowns_and_earlier_ones_their_means():
-    deals = holdem_deals(shipped_buckets(), 20_000, np.random.default_rng(2))
-    decks, holes = deal_cards(20_000, np.random.default_rng(2))
+@pytest.mark.parametrize("players", [2, 6])
+def test_dealt_hands_are_apart_and_their_strengths_are_those_at_the_showdown(players):
+    cards = shipped_buckets()
+    deals = holdem_deals(cards, Rows(cards.counts), players, 20_000, np.random.default_rng(2))
+    decks, holes = deal_cards(20_000, players, np.random.default_rng(2))
     for deal in range(200):
-        board, pair = divmod(deal, holes.shape[1] // 2)
-        first, second = (
-            evaluate((*hole, *decks[board, :5].tolist()))
-            for hole in holes[board, 2 * pair : 2 * pair + 2].tolist()
-        )
-        assert deals.results[deal, 3] == np.sign(first - second)
-    with_aces = deals.results[deals.buckets[:, 0, 0] == 0, 0]
-    assert with_aces.mean() == pytest.approx(2 * 0.852 - 1, abs=0.1)
-    assert np.all(np.diff(deals.results.var(axis=0)) > 0)
+        board, place = divmod(deal, DEALS_PER_BOARD)
+        seated = holes[board].take(range(players * place, players * (place + 1)), 0, mode="wrap")
+        assert len({*seated.ravel(), *decks[board, :5]}) == 2 * players + 5
+        strengths = [evaluate((*hole, *decks[board, :5].tolist())) for hole in seated.tolist()]
+        assert (strengths == deals.strengths[deal, :, :, 0].T).all()
+    ours, theirs = deals.strengths[deals.rows[:, 0, 0] == 0, :2, 0].swapaxes(0, 1)  # with aces
+    dealt = (ours > 0) & (theirs > 0)
+    assert (ours > theirs)[dealt].mean() == pytest.approx(0.85, abs=0.04)
 
 
 def test_suits_do_not_matter_but_draws_do():

@@ -163,7 +163,7 @@ def test_a_menu_from_a_file(tmp_path):
     path = tmp_path / "menu.toml"
     streets = "".join(f"{street} = [[0.25, 2], []]\n" for street in ("flop", "turn", "river"))
     path.write_text(f"preflop = [[1]]\n{streets}", encoding="utf-16")
-    actions = load_menu(str(path)).actions(view_from("0:0:r300c/:AsKd|/2c3c4c").betting)
+    actions = load_menu(str(path))(view_from("0:0:r300c/:AsKd|/2c3c4c").betting)
     assert list(map(str, actions)) == ["c", "r450", "r1500", "r20000"]
     path.write_text(f"preflop = [1]\n{streets}")
     with pytest.raises(BadInput, match="preflop needs lists"):

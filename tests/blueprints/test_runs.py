@@ -12,7 +12,7 @@ from regretless.policies.artefact import peek_manifest
 from regretless.policies.blueprint.model import Blueprint
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.solving.best_response import exploitability
-from regretless.policies.training.regrets.cluster import on_cluster
+from regretless.policies.training.regrets.cluster import ClusterTrainer
 from regretless.policies.training.regrets.settings import Settings
 from regretless.policies.training.regrets.trainers import new_trainer, train_blueprint
 from regretless.policies.training.runs import Budget, train
@@ -87,8 +87,8 @@ def test_training_on_a_real_dask_cluster():
     trainer = new_trainer(Settings.of("icfr", LEDUC, traversal="sampled"))
     with (
         distributed.LocalCluster(n_workers=2, **settings) as cluster,
-        on_cluster(trainer, cluster.scheduler_address) as spread,
+        distributed.Client(cluster) as client,
     ):
-        train(spread, Budget(200_000))
+        train(ClusterTrainer(trainer, client), Budget(200_000))
     assert trainer.iterations == 200_000
     assert exploitability(BlueprintPolicy(trainer.blueprint()), LEDUC) < 0.09

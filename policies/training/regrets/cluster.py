@@ -9,13 +9,11 @@ import copy
 import logging
 from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from regretless.games.support.arrays import Array
-from regretless.games.support.cluster import connect_cluster
 from regretless.games.support.errors import RegretlessError, import_extra
 from regretless.policies.training.regrets.trainers import (
     DEALS_AT_ONCE,
@@ -55,7 +53,9 @@ def merge(results: Iterator[Array]) -> Array:
 
 
 class ClusterTrainer:
-    def __init__(self, trainer: SampledTrainer, client: Any) -> None:
+    def __init__(self, trainer: RegretTrainer, client: Any) -> None:
+        """`client` is Dask's."""
+        assert isinstance(trainer, SampledTrainer)
         self._trainer, self._client = trainer, client
         self._shell: Any = None
 
@@ -116,10 +116,3 @@ class ClusterTrainer:
         ]
         trainer.tables = merge(future.result() for future in futures)
         trainer.iterations += count
-
-
-@contextmanager
-def on_cluster(trainer: RegretTrainer, address: str) -> Iterator[ClusterTrainer]:
-    assert isinstance(trainer, SampledTrainer)
-    with connect_cluster(address) as client:
-        yield ClusterTrainer(trainer, client)

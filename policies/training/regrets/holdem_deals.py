@@ -144,7 +144,8 @@ def holdem_deals(
     seated = np.arange(players * DEALS_PER_BOARD) % holes.shape[1]
 
     def by_deal(by_hand: Ints) -> Ints:
-        return by_hand.take(seated, axis=1).reshape(-1, players, *by_hand.shape[2:])[:count]
+        by_seat: Ints = by_hand.take(seated, axis=1)
+        return by_seat.reshape(-1, players, *by_hand.shape[2:])[:count]
 
     dealt = rows.dealt(bucket_hands(cards, decks, holes))
     return Deals(by_deal(dealt), by_deal(strengths), rng.integers(2**63, size=count))

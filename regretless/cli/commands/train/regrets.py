@@ -2,7 +2,8 @@
 
 import math
 import os
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -16,7 +17,7 @@ from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import fresh_seed
 from regretless.policies.artefact import Artefact
-from regretless.policies.blueprint.cards import HoldemBuckets
+from regretless.policies.blueprint.cards import HoldemBuckets, shipped_buckets
 from regretless.policies.blueprint.library import shipped_blueprint, shipped_name
 from regretless.policies.blueprint.model import Blueprint
 from regretless.policies.blueprint.policy import BlueprintPolicy
@@ -47,8 +48,9 @@ def regrets(
     checkpoint: training.CheckpointOption = None,
     checkpoint_seconds: training.CheckpointSecondsOption = runs.CHECKPOINT_SECONDS,
     menu: Annotated[
-        str, typer.Option(help=f"Bet sizes: {', '.join(MENUS)}, or a TOML file.")
-    ] = "standard",
+        str | None,
+        typer.Option(help=f"Bet sizes: {', '.join(MENUS)}, or a TOML file. Default: by game."),
+    ] = None,
     cards: Annotated[Path | None, typer.Option(help="Buckets from `train abstraction`.")] = None,
     traversal: Annotated[
         Traversal | None, typer.Option(help="Default: by method and game.")
@@ -75,7 +77,7 @@ def regrets(
     seed: options.SeedOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Train a blueprint for a two-player game by this regret rule.
+    """Train a blueprint by this regret rule.
 
     Example: regretless train icfr --game hunl --stack 100 --minutes 30 --out deep.npz
     """
@@ -84,8 +86,8 @@ def regrets(
     method, rules = ctx.info_name or "icfr", load_game(game, stack)
     if bool(against) != (player is not None):
         raise BadInput("--against LOG and --player NAME go together")
-    if shared_cards and (cards or start):
-        raise BadInput("--shared-cards is only for blueprints on the shipped buckets")
+    if against and rules.players > 2:
+        raise BadInput(f"--against is for two players, not {rules.describe()}")
     out = out or training.default_out(game, stack, method)
     saved = training.checkpoint_for(out, checkpoint, game, menu, cards, start)
     td_term = {"learning_rate": learning_rate, "discount": discount, "smoothing": smoothing}
@@ -93,13 +95,15 @@ def regrets(
         method,
         rules,
         seed if seed is not None else runs.saved_seed(saved, fresh_seed()),
-        menu=load_menu(menu),
+        menu=load_menu(menu) if menu else None,
         cards=_buckets(cards, rules),
         traversal="sampled" if against or cluster else traversal,
         prune=prune,
         start=_starting_point(start, rules, shipped=bool(against)),
         **{name: value for name, value in td_term.items() if value is not None},
     )
+    if shared_cards and rules.is_holdem and settings.cards is not shipped_buckets():
+        raise BadInput("--shared-cards is only for blueprints on the shipped buckets")
     with progress_bar("preparing"):
         trainer = _trainer(settings, jobs, against or [], player or "", trust)
         budget = training.budget_from(iterations, minutes, core_minutes, _default_budget(trainer))
@@ -171,13 +175,17 @@ def _announce(trainer: "RegretTrainer", budget: runs.Budget) -> None:
     )
 
 
+@contextmanager
 def _spread(
     trainer: "RegretTrainer", address: str | None, budget: runs.Budget
-) -> AbstractContextManager[runs.Trainer]:
+) -> Iterator[runs.Trainer]:
     if address is None:
-        return nullcontext(trainer)
+        yield trainer
+        return
     if budget.core_minutes < math.inf:
         raise BadInput("--core-minutes counts only this machine: give --cluster --minutes instead")
-    from regretless.policies.training.regrets.cluster import on_cluster
+    from regretless.adapters.cluster import connect_cluster
+    from regretless.policies.training.regrets.cluster import ClusterTrainer
 
-    return on_cluster(trainer, address)
+    with connect_cluster(address) as client:
+        yield ClusterTrainer(trainer, client)

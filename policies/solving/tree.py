@@ -1,5 +1,6 @@
 """The betting tree of any number of seats, as flat arrays that kernels walk without recursion."""
 
+import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from regretless.games.support.errors import BadInput
 FOLDED, CALLED, RAISED = range(3)
 LEAF = -1
 MAX_NODES = 5_000_000
+_PROBES = 400
 
 Menu = Callable[[Betting], Sequence[Action]]
 
@@ -97,7 +99,28 @@ def build_tree(root: Betting, menu: Menu) -> Tree:
 
     Many lines lead to the same state, which the rules and the menu are asked about only once.
     """
+    _require_room(estimate_nodes(root, menu) / 2)  # the estimate may be too high
     return _grow([root], menu, Betting.situation)[0]
+
+
+def estimate_nodes(root: Betting, menu: Menu) -> float:
+    """Knuth's estimate, from random lines of play: quick, however large the tree is."""
+    rng, total = random.Random(0), 0.0
+    for _ in range(_PROBES):
+        state, alike = root, 1.0
+        while not state.finished:
+            actions = menu(state)
+            total += alike * len(actions)
+            going_on = [it for it in map(state.after, actions) if not it.finished]
+            if not going_on:
+                break
+            state, alike = rng.choice(going_on), alike * len(going_on)
+    return 1 + total / _PROBES
+
+
+def _require_room(nodes: float) -> None:
+    if nodes > MAX_NODES:
+        raise BadInput(f"the betting tree has over {MAX_NODES:,} nodes: offer fewer sizes")
 
 
 def _grow(
@@ -123,8 +146,7 @@ def _grow(
         rows = [edges_from(number) for number in distinct.tolist()]
         lengths = np.array([len(row) for row in rows])
         widths.append(width := lengths[places])
-        if (nodes := nodes + int(width.sum())) > MAX_NODES:
-            raise BadInput(f"the betting tree has over {MAX_NODES:,} nodes: offer fewer sizes")
+        _require_room(nodes := nodes + int(width.sum()))
         shifts = np.repeat(lengths.cumsum()[places] - width.cumsum(), width)
         flat = np.array([edge for row in rows for edge in row], dtype=np.intp)
         depths.append(flat[shifts + np.arange(len(shifts))])

@@ -45,7 +45,7 @@ def folder(tmp_path_factory):
         ("--config blanks.gz demo", "over the limit of 100,000 characters"),
         ("coequal rank blanks.gz", "5,000,000 lines"),
         ("match" + " call" * 11, "2 to 10 policies"),
-        ("train icfr --menu wide.toml", "GB of memory"),
+        ("train icfr --menu wide.toml", "over 5,000,000 nodes"),
     ],
 )
 def test_the_refusal_is_quick_and_names_the_limit(folder, command, cause):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
-from regretless.games.support.files import LineTooLong, read_lines
+from regretless.games.support.files import MOVED_ASIDE, LineTooLong, read_lines
 from regretless.replays.formats.parsing import Broken, Line, Parsed
 from regretless.replays.formats.registry import READ_FORMATS, Input, input_of, may_show_format
 
@@ -40,7 +40,7 @@ class LogFile(NamedTuple):
 
 
 def find_files(paths: Iterable[Path | str]) -> list[LogFile]:
-    """Folders and zip archives are searched in order of name, without hidden files."""
+    """Folders and zip archives are searched by name, without hidden files or those moved aside."""
     files = []
     for given in map(Path, paths):
         if not os.path.exists(given):  # noqa: PTH110 (Path.exists can raise)
@@ -90,7 +90,8 @@ def _visible_in_order(names: list[str]) -> list[str]:
     def padded(name: str) -> tuple[str, str]:
         return re.sub(r"\d+", lambda digits: digits[0].zfill(40), name), name
 
-    return sorted((name for name in names if not name.startswith(".")), key=padded)
+    visible = (name for name in names if not name.startswith(".") and not MOVED_ASIDE.search(name))
+    return sorted(visible, key=padded)
 
 
 def read_file(file: LogFile, game: Game | None = None) -> Iterator[Parsed]:

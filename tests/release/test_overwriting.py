@@ -12,6 +12,7 @@ from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput
 from regretless.games.support.files import atomic_write
 from regretless.policies.registry import load_policy
+from regretless.replays.files import find_files
 from tests.support import FORMAT_1, run
 
 LOG, READ = "is a hand log", "is one of the files being read"
@@ -86,6 +87,12 @@ def test_every_version_is_kept_once_and_a_failure_moves_nothing(tmp_path):
         raise KeyboardInterrupt
     kept = {path.name: path.read_text() for path in tmp_path.iterdir()}
     assert kept == {"work": "three", "work.old-1": "one", "work.old-2": "two"}
+
+
+def test_a_folder_of_logs_is_read_as_if_the_command_had_run_once(tmp_path):
+    for name in ("match.log", "match.log.old-1"):
+        shutil.copy(FORMAT_1 / "hands.log", tmp_path / name)
+    assert [source.path.name for source in find_files([tmp_path])] == ["match.log"]
 
 
 def test_a_forced_entry_keeps_the_earlier_one(tmp_path):

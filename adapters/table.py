@@ -70,6 +70,6 @@ class Table(ABC):
     async def act(self, turn: Turn, action: Action) -> None:
         """Answer `turn` with an action that is legal in its View."""
 
-    def summary(self) -> Mapping[str, Any]:
-        """Facts for the closing report that only this kind of table has."""
+    def summary(self) -> Mapping[str, Any] | None:
+        """Facts for the closing report that only this kind of table has. None if another's do."""
         return {}

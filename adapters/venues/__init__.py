@@ -1,1 +1,1 @@
-"""Live competitions and services: Chipzen, Open Poker and Slumbot."""
+"""Live competitions and services: Chipzen, Open Poker, Slumbot and GTO Wizard."""

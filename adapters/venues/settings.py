@@ -7,6 +7,9 @@ from typing import Literal
 Queue = Literal["house", "rated", "none"]
 
 DEFAULT_TRACE_MB = 20.0
+HANDS_AT_ONCE, MOST_HANDS_AT_ONCE = 5, 20  # GTO Wizard's own client, and its cap
+# The venues that measure strength, and the opponent's name there. They show its cards.
+YARDSTICKS = {"slumbot": "Slumbot", "gtowizard": "GTO Wizard"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,4 +21,6 @@ class VenueSettings:
     rebuy: bool = True  # Open Poker
     queue: Queue = "house"  # Chipzen
     matches: int | None = None  # Chipzen
+    hands_at_once: int = HANDS_AT_ONCE  # GTO Wizard
+    hands: int | None = None  # in all, for a venue that deals to several tables
     haste: float = 1.0  # divides every wait and quota period, for play against a mock

@@ -21,6 +21,8 @@ class Report:
     net: float = 0  # chips
     mbb: RunningMean = field(default_factory=RunningMean)  # each hand in its own big blind
     raw_mbb: RunningMean | None = None  # only where `mbb` has had its luck taken out
+    venue_mbb: RunningMean | None = None  # by the venue's own AIVAT
+    earlier_hands: int = 0  # from a log, and counted in the net and the results
     decisions: int = 0
     thinking: float = 0.0  # seconds, in all
     slowest: float = 0.0
@@ -75,8 +77,11 @@ class Report:
             "stopped": self.stopped,
             "error": self.error and str(self.error),
         }
-        if raw := self.raw_mbb:
-            totals["raw_mbb_per_hand"] = raw.mean
-            totals["raw_ci95"] = raw.ci95 if raw.count > 1 else None
+        for kind, result in (("raw", self.raw_mbb), ("venue", self.venue_mbb)):
+            if result:
+                totals[f"{kind}_mbb_per_hand"] = result.mean
+                totals[f"{kind}_ci95"] = result.ci95 if result.count > 1 else None
+        if self.earlier_hands:
+            totals["earlier_hands"] = self.earlier_hands
         own = self.tables[0] if len(self.tables) == 1 else {"tables": list(map(dict, self.tables))}
         return {**totals, **(own if self.tables else {})}

@@ -89,8 +89,9 @@ class Session:
             for task in tasks:
                 stack.callback(asyncio.create_task(task).cancel)
             reasons = await asyncio.gather(*map(self._sit, self.players))
-            self.report.tables = [player.table.summary() for player in self.players]
-            self.report.finish("; ".join(dict.fromkeys(reasons)))
+            summaries = (player.table.summary() for player in self.players)
+            self.report.tables = [it for it in summaries if it is not None]
+            self.report.finish("; ".join(dict.fromkeys(reasons)) or "the hand limit")
         return self.report
 
     async def _sit(self, player: SeatedPolicy) -> str:

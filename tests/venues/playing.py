@@ -9,16 +9,23 @@ from dataclasses import dataclass, field
 from unittest.mock import patch
 
 from regretless.adapters.table import HandEnded, Turn
-from regretless.adapters.venues.registry import venue_table
+from regretless.adapters.venues.registry import venue_tables
 from regretless.adapters.venues.settings import VenueSettings
+from regretless.adapters.venues.slumbot.table import SlumbotTable
 from regretless.bot.seat import Seat
 from regretless.policies.registry import load_policy
 from tests.venues.mocks.chipzen import ChipzenMock
+from tests.venues.mocks.gtowizard import GtoWizardMock
 from tests.venues.mocks.openpoker import OpenPokerMock
 from tests.venues.mocks.server import spot
 from tests.venues.mocks.slumbot import SlumbotMock
 
-MOCKS = {"chipzen": ChipzenMock, "openpoker": OpenPokerMock, "slumbot": SlumbotMock}
+MOCKS = {
+    "chipzen": ChipzenMock,
+    "openpoker": OpenPokerMock,
+    "slumbot": SlumbotMock,
+    "gtowizard": GtoWizardMock,
+}
 _SILENCE = 60
 
 
@@ -41,10 +48,14 @@ def wait_until(condition):
 
 
 def table_at(mock, environment=None, **settings):
+    return tables_at(mock, environment, **settings)[0]
+
+
+def tables_at(mock, environment=None, **settings):
     """Always with the mock's loopback address: without one, a table dials the live venue."""
     [venue] = [name for name, kind in MOCKS.items() if isinstance(mock, kind)]
     with patch.dict(os.environ, environment or dict(mock.environment), clear=True):
-        return venue_table(venue, VenueSettings(url=mock.url, haste=mock.haste, **settings))
+        return venue_tables(venue, VenueSettings(url=mock.url, haste=mock.haste, **settings))
 
 
 @dataclass
@@ -59,7 +70,7 @@ class Visit:
     def true_net(self, mock):
         """By the mock's own ledger, up to our last hand: it may have dealt on since."""
         last = self.hands[-1].hand.origin.id
-        return mock.hands[last][2] if last else mock.net
+        return mock.hands[last][2] if mock.deals_on else mock.net
 
     def wrong_views(self, mock):
         return [view for view in self.views if spot(view) not in mock.spots]
@@ -83,17 +94,28 @@ def play(mock, hands, policy="random", restart_every=None, **settings):
     visit = Visit()
     while True:
         restart_at = len(visit.hands) + restart_every if restart_every else hands
-        seat = Seat("us", load_policy(policy), seed=len(visit.hands))
-        table = table_at(mock, **settings)
-        seat.policy.prepare(table.game)
-        restarted = asyncio.run(_sit(table, seat, visit, hands, restart_at))
-        visit.counts.update(table.summary(), fallbacks=seat.fallbacks, restarts=restarted)
+        tables = tables_at(mock, hands=hands - len(visit.hands), **settings)
+        restarted = any(asyncio.run(_sit_at_all(tables, policy, visit, hands, restart_at)))
+        visit.counts.update(tables[0].summary(), restarts=restarted)
         if not restarted:
             return visit
 
 
+async def _sit_at_all(tables, policy, visit, hands, restart_at):
+    seats = [
+        Seat("us", load_policy(policy), seed=len(visit.hands) + at) for at in range(len(tables))
+    ]
+    sittings = []
+    for table, seat in zip(tables, seats, strict=True):
+        seat.policy.prepare(table.game)
+        sittings.append(_sit(table, seat, visit, hands, restart_at))
+    restarts = await asyncio.gather(*sittings)
+    visit.counts.update(fallbacks=sum(seat.fallbacks for seat in seats))
+    return restarts
+
+
 async def _sit(table, seat, visit, hands, restart_at):
-    resumable = hasattr(table, "_say_goodbye")  # Slumbot has no way back into a hand
+    resumable = not isinstance(table, SlumbotTable)  # it has no way back into a hand
     async with aclosing(table.events()) as events:
         while event := await asyncio.wait_for(anext(events, None), _SILENCE):
             if isinstance(event, Turn):

@@ -8,6 +8,7 @@ EXPECTED_TROUBLE = {
     "chipzen": ("drop before a turn", "drop after an action", "drop with an action in flight"),
     "openpoker": ("drop between frames", "drop with an action in flight", "busts"),
     "slumbot": ("HTTP 429", "reply lost", "request lost", "new token"),
+    "gtowizard": ("HTTP 429", "busy", "reply lost", "request lost", "played late"),
 }
 
 
@@ -20,7 +21,7 @@ def test_views_records_and_net_are_the_true_ones(venue):
     assert visit.wrong_views(mock) == visit.wrong_hands(mock) == []
     assert visit.counts["restarts"] >= 2
     assert all(mock.seen[trouble] for trouble in EXPECTED_TROUBLE[venue]), mock.seen
-    if venue != "slumbot":
+    if mock.deals_on:
         assert len({view.game.players for view in visit.views}) > 2
     if venue == "chipzen":
         assert any(view.game.antes[0] for view in visit.views)

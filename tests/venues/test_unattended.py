@@ -37,7 +37,7 @@ def test_time_limit(venue):
     assert report.net == [0, *(net for _, _, net in mock.hands.values())][report.hands]
 
 
-@each_venue
+@pytest.mark.parametrize("venue", ["chipzen", "openpoker", "slumbot"])
 def test_idle_exit(venue):
     with MOCKS[venue](faults=venue == "slumbot", haste=10) as mock:  # Slumbot answers only 429
         mock.deals_matches = mock.seats_players = False
@@ -48,7 +48,7 @@ def test_idle_exit(venue):
 
 @each_venue
 def test_an_unknown_error_is_never_the_cause_of_a_quiet_exit(venue):
-    with MOCKS[venue](haste=30 if venue == "chipzen" else 2) as mock:
+    with MOCKS[venue](haste=2 if venue in ("openpoker", "slumbot") else 30) as mock:
         mock.lobby_error = mock.refusal = "a_new_code"
         mock.refuse_requests = 1000
         report = session_at(mock, idle=1)

@@ -39,6 +39,7 @@ def test_no_key_reaches_the_trace_a_log_or_a_record(venue, tmp_path, caplog):
         ("openpoker", {"OPENPOKER_API_KEY": " "}, "set OPENPOKER_API_KEY"),
         ("openpoker", {"OPENPOKER_API_KEY": "two words"}, "stray characters"),
         ("slumbot", {"SLUMBOT_USERNAME": "u"}, "set both"),
+        ("gtowizard", {"GTOWIZARD_API_KEY": ""}, "set GTOWIZARD_API_KEY"),
     ],
 )
 def test_a_missing_key_says_what_to_set(venue, environment, advice):
@@ -60,6 +61,7 @@ def test_a_venue_that_is_not_there_is_given_up(venue):
         ("openpoker", {"buy_in": 999}, "from 1000 to 5000"),
         ("slumbot", {"buy_in": 2000}, "is for openpoker"),
         ("openpoker", {"queue": "rated"}, "is for chipzen"),
+        ("gtowizard", {"hands_at_once": 21}, "from 1 to 20"),
         ("slumbot", {"trace_mb": 0}, "--trace-mb"),
     ],
 )

@@ -6,21 +6,21 @@ import ssl
 import threading
 import urllib.request
 from concurrent.futures import Future
+from contextlib import suppress
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.error import URLError
 from urllib.parse import SplitResult
 
-from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, Frame, decode
+from regretless.adapters.venues.common.frames import MAX_FRAME_BYTES, Frame
 from regretless.adapters.venues.common.keys import Secrets, proxy_for
 from regretless.adapters.venues.common.trace import WireTrace
 from regretless.games.support import product
+from regretless.games.support.parsing import parse_json
 
 USER_AGENT = f"{product.NAME}/{product.VERSION}"  # venues may block a library's default
-
-_TIMEOUT = 30.0
 
 
 class NotSent(Exception):
@@ -39,8 +39,12 @@ class Credential(NamedTuple):
 
 class Response(NamedTuple):
     status: int
-    body: Frame  # empty unless it was a JSON object
+    json: Any  # None unless the reply was JSON, whole
     headers: Message
+
+    @property
+    def body(self) -> Frame:
+        return self.json if isinstance(self.json, dict) else {}
 
     def seconds(self, header: str = "Retry-After") -> float:
         return float(text) if (text := self.headers.get(header, "")).isdecimal() else 0
@@ -49,20 +53,31 @@ class Response(NamedTuple):
 class HttpClient:
     """For one host. Its opener has no handler for redirects, since requests carry keys."""
 
-    def __init__(self, url: SplitResult, trace: WireTrace, key: Credential | None = None) -> None:
+    def __init__(
+        self, url: SplitResult, trace: WireTrace, key: Credential | None = None, timeout: float = 30
+    ) -> None:
         self._origin, self._trace = f"{url.scheme.replace('ws', 'http')}://{url.netloc}", trace
         self._headers = {"Content-Type": "application/json", "User-Agent": USER_AGENT}
         self._headers |= {key.header: key.prefix + key.value} if key else {}
         self._secrets = Secrets(key.value if key else "")
-        self._opener = urllib.request.OpenerDirector()
+        self._opener, self._timeout = urllib.request.OpenerDirector(), timeout
         if proxy := proxy_for(url):
             self._opener.add_handler(urllib.request.ProxyHandler({"https": proxy}))
-        self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler(context=ssl.create_default_context()))
+        self._opener.add_handler(
+            urllib.request.HTTPSHandler(context=ssl.create_default_context())
+            if self._origin.startswith("https")
+            else urllib.request.HTTPHandler()
+        )
+
+    async def get(self, path: str) -> Response:
+        return await self._request(path, None)
 
     async def post(self, path: str, body: Frame) -> Response:
+        return await self._request(path, body)
+
+    async def _request(self, path: str, body: Frame | None) -> Response:
         self._trace.write("out", path, body)
-        data, outcome = json.dumps(body).encode(), Future[Response]()
+        data, outcome = None if body is None else json.dumps(body).encode(), Future[Response]()
         request = urllib.request.Request(self._origin + path, data, self._headers)
         outcome.set_running_or_notify_cancel()
         # Not `asyncio.to_thread`, whose thread would keep Ctrl-C waiting for a silent server.
@@ -76,14 +91,16 @@ class HttpClient:
             raise FateUnknown(type(error).__name__) from error
         if response.status != HTTPStatus.OK:
             self._trace.write("note", path, f"HTTP {response.status}")
-        self._trace.write("in", path, response.body)
+        self._trace.write("in", path, response.json)
         return response
 
     def _send(self, request: urllib.request.Request, outcome: Future[Response]) -> None:
         try:
-            with self._opener.open(request, timeout=_TIMEOUT) as reply:
+            with self._opener.open(request, timeout=self._timeout) as reply:
                 text = reply.read(MAX_FRAME_BYTES).decode(errors="replace")
-            body = decode(self._secrets.strike(text))
-            outcome.set_result(Response(reply.status, body or {}, reply.headers))
+            body = None
+            with suppress(ValueError):
+                body = parse_json(self._secrets.strike(text))
+            outcome.set_result(Response(reply.status, body, reply.headers))
         except Exception as error:
             outcome.set_exception(error)

@@ -1,4 +1,4 @@
-"""Slumbot's actions, such as `b200c/kb300f`, whose amounts are totals for the street."""
+"""The yardsticks' actions, such as `b200c/kb300f`, whose amounts are totals for the street."""
 
 import re
 

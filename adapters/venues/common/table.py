@@ -18,7 +18,9 @@ _PATIENCE = 600.0  # and for one that has
 _RATE_LIMIT_WAIT = 10.0
 
 
-class VenueTable(Table):
+class VenueClient:
+    """What goes with one key: the ledger, the trace, and patience with the venue."""
+
     venue: str  # for messages
 
     def __init__(self, settings: VenueSettings, *keys: str) -> None:
@@ -27,10 +29,6 @@ class VenueTable(Table):
         self._secrets = Secrets(*keys)
         self._trace = WireTrace(settings.trace, settings.trace_mb, self._secrets)
         self._reached = False
-
-    @property
-    def unresolved_error(self) -> str | None:
-        return self.ledger.unresolved_error
 
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds / self.settings.haste)
@@ -45,3 +43,9 @@ class VenueTable(Table):
         wait = backoff.next(asked or (_RATE_LIMIT_WAIT if rate_limited else 0))
         log.info("trying again", extra={"venue": self.venue, "why": why, "in": round(wait, 1)})
         await self._pause(wait)
+
+
+class VenueTable(VenueClient, Table):
+    @property
+    def unresolved_error(self) -> str | None:
+        return self.ledger.unresolved_error

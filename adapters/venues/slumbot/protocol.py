@@ -5,12 +5,13 @@ from regretless.adapters.venues.common.frames import Frame, cards, chips
 from regretless.adapters.venues.common.hands import Lineup
 from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.adapters.venues.common.notation import format_action, parse_actions
+from regretless.adapters.venues.settings import YARDSTICKS
 from regretless.games.record import Origin
 from regretless.games.rules.actions import Action
 from regretless.games.rules.presets import HUNL
 
 CLOCK = 60.0  # none is stated; this keeps a stuck policy from holding the hand for ever
-OPPONENT = "Slumbot"
+OPPONENT = YARDSTICKS["slumbot"]
 
 
 class SlumbotProtocol:

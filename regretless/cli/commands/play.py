@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from regretless.adapters.acpc.clock import TimeLimits
-from regretless.adapters.venues.settings import VenueSettings
+from regretless.adapters.venues.settings import HANDS_AT_ONCE, YARDSTICKS, VenueSettings
 from regretless.bot.session.controls import Limits
 from regretless.bot.session.keeping import open_hand_log, remember_opponents
 from regretless.bot.session.session import Listener, Recorder, Session
@@ -20,7 +20,7 @@ from regretless.cli.lazy import new_app
 from regretless.cli.live import checks, play_options
 from regretless.cli.live.closing import close_with
 from regretless.cli.live.line import LiveLine
-from regretless.cli.live.tables import TERMINAL, TableOptions, kind_of, table_at
+from regretless.cli.live.tables import TERMINAL, TableOptions, kind_of, tables_at
 from regretless.cli.output import print_json
 from regretless.games.notation.gamefile import load_game
 from regretless.games.policy import Policy
@@ -65,6 +65,8 @@ def play(
     rebuy: play_options.RebuyOption = True,
     queue: play_options.QueueOption = "house",
     matches: play_options.MatchesOption = None,
+    hands_at_once: play_options.HandsAtOnceOption = HANDS_AT_ONCE,
+    resume: play_options.ResumeOption = False,
     mqtt: wire_options.MqttOption = None,
     mqtt_ca: wire_options.MqttCaOption = None,
     mqtt_cert: wire_options.MqttCertOption = None,
@@ -76,6 +78,7 @@ def play(
     """
     kinds = [kind_of(address) for address in addresses]
     checks.check_options_apply(ctx, kinds)
+    checks.check_yardstick(addresses, resume, log)
     checks.check_positive("--stop-loss", stop_loss)
     checks.check_positive("--patience", patience)
     rules = load_game(game, stack)
@@ -105,6 +108,9 @@ def play(
             raise RegretlessError(result["error"])
         return
 
+    seed = fresh_seed() if seed is None else seed
+    scoring, earlier_hands = _scoring(addresses, seed, log if resume else None)
+    hands = hands and max(hands - earlier_hands, 0)
     seconds = checks.parse_duration("--for", duration)
     limits = Limits(hands, stop_loss, seconds, checks.parse_duration("--idle", idle))
     venue = VenueSettings(
@@ -115,15 +121,15 @@ def play(
         rebuy=rebuy,
         queue=queue,
         matches=matches,
+        hands_at_once=hands_at_once,
+        hands=hands,
     )
     clock = TimeLimits.from_milliseconds(t_response, t_hand, t_per_hand)
     name = name or "regretless"
     chosen = TableOptions(rules, name, hands, opponent or (), clock, join_token, venue)
-    tables = [table_at(address, chosen) for address in addresses]
+    tables = [it for address in addresses if hands != 0 for it in tables_at(address, chosen)]
     keep_profiles = profiles and all(table.knows_names for table in tables)
     telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
-    seed = fresh_seed() if seed is None else seed
-    scoring = _scoring(addresses, seed)
     # A user's policy may print.
     with open_hand_log(log, keep, "play") as sink, redirect_stdout(sys.stderr):
         session = Session(
@@ -149,13 +155,16 @@ def _new_policy(spec: str, keep_profiles: bool) -> Policy:
     return policy
 
 
-def _scoring(addresses: list[str], seed: int) -> list[Listener]:
-    """Slumbot shows its cards after every hand, so luck can be taken out of the result."""
-    if set(addresses) != {"slumbot"}:
-        return []
+def _scoring(addresses: list[str], seed: int, log: Path | None) -> tuple[list[Listener], int]:
+    """What takes luck out of a yardstick's result, and how many hands it has from `log`."""
+    if len(set(addresses)) > 1 or addresses[0] not in YARDSTICKS:
+        return [], 0
     from regretless.bot.session.reduced_score import ReducedScore
 
-    return [ReducedScore(seed)]
+    score = ReducedScore(seed)
+    if log is not None:
+        score.resume(log, YARDSTICKS[addresses[0]])
+    return [score], score.earlier_hands
 
 
 def _telemetry(

@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
+from regretless.adapters.venues.settings import YARDSTICKS
 from regretless.cli.config import was_typed
 from regretless.cli.live.tables import ACPC, TERMINAL, VENUE, WEBSOCKET
 from regretless.games.support.errors import BadInput
@@ -21,6 +23,7 @@ _MEANT_FOR: dict[str, Collection[str]] = {
     **dict.fromkeys(("url", "trace", "trace_mb", "buy_in", "rebuy", "queue", "matches"), (VENUE,)),
     **dict.fromkeys(("stop_loss", "duration", "idle", "patience", "mqtt"), _BOT_SEATS),
     **dict.fromkeys(("game", "stack", "name"), (ACPC, WEBSOCKET, TERMINAL)),
+    **dict.fromkeys(("hands_at_once", "resume"), (VENUE,)),
     "join_token": (WEBSOCKET,),
     "study": (TERMINAL,),
 }
@@ -40,6 +43,13 @@ def parse_duration(flag: str, text: str | None) -> float | None:
 def check_positive(flag: str, value: float | None) -> None:
     if value is not None and not 0 < value < math.inf:
         raise BadInput(f"{flag} must be a number above 0, not {value:g}")
+
+
+def check_yardstick(addresses: list[str], resume: bool, log: Path | None) -> None:
+    if addresses.count("gtowizard") > 1:
+        raise BadInput("name gtowizard once: --hands-at-once plays several hands there")
+    if resume and (log is None or len(addresses) > 1 or addresses[0] not in YARDSTICKS):
+        raise BadInput(f"--resume needs --log FILE, and one table: {' or '.join(YARDSTICKS)}")
 
 
 def check_options_apply(ctx: Any, kinds: Collection[str]) -> None:

@@ -29,12 +29,17 @@ def close_with(report: Report, as_json: bool) -> None:
 def _print_totals(report: Report) -> None:
     totals = report.to_json()
     mean, slowest = totals["mean_decision_ms"], totals["slowest_decision_ms"]
+    earlier = f", and {report.earlier_hands:,} from the log" if report.earlier_hands else ""
     rows = [
         ("Policy", f"{report.policy}, seed {report.seed}"),
-        ("Hands", f"{report.hands:,} in {totals['seconds']:,.0f} s"),
+        (
+            "Hands",
+            f"{report.hands - report.earlier_hands:,} in {totals['seconds']:,.0f} s{earlier}",
+        ),
         ("Net", f"{totals['net']:+,} chips"),
         ("Result", f"{result_of(report)} (95% interval)"),
-        *([("Raw result", _raw_result(report.raw_mbb))] if report.raw_mbb else []),
+        *_other_result("Raw result", report.raw_mbb, "before variance reduction"),
+        *_other_result("Venue's result", report.venue_mbb, "by its own AIVAT"),
         ("Decisions", f"{report.decisions:,}: {mean:,.1f} ms on average, {slowest:,.0f} at most"),
         ("Fallbacks", f"{report.fallbacks:,}"),
         ("Stopped by", report.stopped),
@@ -46,8 +51,8 @@ def _print_totals(report: Report) -> None:
         results.print(printable(f"{label:{width}}  {value}"))
 
 
-def _raw_result(raw: RunningMean) -> str:
-    return f"{plus_minus(raw.mean, raw.ci95)} mbb/hand (before variance reduction)"
+def _other_result(label: str, mbb: RunningMean | None, how: str) -> list[tuple[str, str]]:
+    return [(label, f"{plus_minus(mbb.mean, mbb.ci95)} mbb/hand ({how})")] if mbb else []
 
 
 def _print_opponents(opponents: Mapping[str, Mapping[str, Any]]) -> None:

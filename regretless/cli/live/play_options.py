@@ -51,6 +51,20 @@ MatchesOption = Annotated[
     int | None,
     typer.Option("--matches", min=1, help="Chipzen: stop after so many.", rich_help_panel=_PANEL),
 ]
+HandsAtOnceOption = Annotated[
+    int,
+    typer.Option(
+        "--hands-at-once", help="GTO Wizard: hands in play, from 1 to 20.", rich_help_panel=_PANEL
+    ),
+]
+ResumeOption = Annotated[
+    bool,
+    typer.Option(
+        "--resume",
+        help="Slumbot and GTO Wizard: count the hands in --log toward --hands and the result.",
+        rich_help_panel=_PANEL,
+    ),
+]
 
 
 def _stop(flag: str, metavar: str, meaning: str, **settings: Any) -> Any:
@@ -63,8 +77,8 @@ TablesArgument = Annotated[
     list[str],
     typer.Argument(
         metavar="TABLE...",
-        help="acpc://HOST:PORT, ws://..., wss://..., terminal, chipzen, openpoker or slumbot. "
-        "Several addresses are played at once.",
+        help="acpc://HOST:PORT, ws://..., wss://..., terminal, chipzen, openpoker, slumbot or "
+        "gtowizard. Several addresses are played at once.",
     ),
 ]
 PatienceOption = Annotated[

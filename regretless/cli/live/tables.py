@@ -1,4 +1,4 @@
-"""The one place where a TABLE argument becomes a Table."""
+"""The one place where a TABLE argument becomes Tables."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 
 ACPC, WEBSOCKET, TERMINAL = "acpc://", "ws://", "terminal"
-VENUE = "chipzen, openpoker or slumbot"
+VENUE = "chipzen, openpoker, slumbot or gtowizard"
 _SCHEMES = {"acpc": ACPC, "ws": WEBSOCKET, "wss": WEBSOCKET}
 
 
@@ -43,16 +43,16 @@ def kind_of(address: str) -> str:
     raise BadInput(f"unknown table {shown}: give acpc://HOST:PORT, ws://..., {TERMINAL}, {VENUE}")
 
 
-def table_at(address: str, options: TableOptions) -> Table:
+def tables_at(address: str, options: TableOptions) -> list[Table]:
     """Nothing connects until the session sits down."""
     kind = kind_of(address)
     if kind == ACPC:
         host, port = parse_address(address)
-        return AcpcTable(host, port, options.game, options.name, options.opponents, options.clock)
+        return [AcpcTable(host, port, options.game, options.name, options.opponents, options.clock)]
     if kind == WEBSOCKET:
         from regretless.adapters.websocket.client import WebSocketTable
 
-        return WebSocketTable(address, options.name, options.join_token, options.hands)
-    from regretless.adapters.venues.registry import venue_table
+        return [WebSocketTable(address, options.name, options.join_token, options.hands)]
+    from regretless.adapters.venues.registry import venue_tables
 
-    return venue_table(address, options.venue)
+    return venue_tables(address, options.venue)

@@ -28,6 +28,8 @@ class Mock:
     divides the venue's waits and quota periods as it does the client's.
     """
 
+    deals_on = True  # whether hands go on without the client's asking
+
     def __init__(self, seed=0, faults=0.0, haste=1000.0):
         self.rng, self.faults, self.haste = random.Random(seed), faults, haste
         self.seen = Counter()  # faults caused, and other things that happened

@@ -29,7 +29,7 @@ class Visit:
 
 
 class SlumbotMock(Mock):
-    environment = ()
+    environment, deals_on = (), False
 
     def __init__(self, **options):
         super().__init__(**options)

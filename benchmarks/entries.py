@@ -1,7 +1,9 @@
 """The two kinds of entry, away from this checkout and under their venues' own checks.
 
 ACPC_DEALER=PATH python -m benchmarks.entries acpc [--hands 3000] [--think 0.05]
-python -m benchmarks.entries chipzen     (pip installs the entry's requirements)
+python -m benchmarks.entries chipzen [--seats 6]     (pip installs the entry's requirements)
+
+For Chipzen the exit status is 1 if any check fails.
 """
 
 import argparse
@@ -17,13 +19,16 @@ from pathlib import Path
 from benchmarks.support import print_markdown
 from regretless.adapters.acpc.remote import LOOPBACK
 from regretless.bot.entries.building import Order, build_entry
+from regretless.bot.entries.trial.checks import CHIPZEN_MEMORY_MB, CHIPZEN_START_SECONDS, try_entry
 from regretless.bot.entries.trial.process import EntryProcess
 from regretless.games.notation.gamefile import format_game
-from regretless.games.rules.presets import HUNL
+from regretless.games.rules.presets import HUNL, holdem
 from tests.support import REGRETLESS
 from tests.venues.mocks.chipzen import KEY, ChipzenMock
 
 CHIPZEN_MATCHES = 10  # one may end in a single hand
+CHIPZEN_TRIAL_HANDS = 100
+CHIPZEN_CLOCK_MS, CHIPZEN_CPUS = 5000, 0.5
 
 
 def moved_entry(order, work):
@@ -63,9 +68,9 @@ def on_the_reference_dealer(work, options):
     }
 
 
-def hosted_match(entry, python, work, seed):
+def hosted_match(entry, python, work, seed, seats):
     work.mkdir()
-    with ChipzenMock(seed=seed, faults=0.01, level_hands=10) as mock:
+    with ChipzenMock(seats=(seats,), seed=seed, faults=0.01, level_hands=10) as mock:
         variables = {"CHIPZEN_WS_URL": mock.hosted_url(), "CHIPZEN_TOKEN": KEY}
         with EntryProcess([str(python), "-B", "-u", "main.py"], entry, work, variables) as process:
             while process.running and not mock.sent("hello"):
@@ -81,7 +86,9 @@ def hosted_match(entry, python, work, seed):
 
 
 def with_only_its_requirements(work, options):
-    entry, tools = moved_entry(Order("chipzen", "agent", HUNL), work), work / "fresh" / "bin"
+    order = Order("chipzen", "agent", holdem([10_000] * options.seats, 50, 100))
+    entry, tools = moved_entry(order, work), work / "fresh" / "bin"
+    trial = try_entry(order, entry, CHIPZEN_TRIAL_HANDS, options.seed)
     venv.create(tools.parent)
     install = ["install", "-q", "-r", entry / "requirements.txt"]
     subprocess.run(
@@ -90,20 +97,35 @@ def with_only_its_requirements(work, options):
     validator = [tools / "chipzen-sdk", "validate", entry, "--check-connectivity"]
     validation = subprocess.run(validator, cwd=work, env={}, capture_output=True, text=True)
     seeds = range(options.seed, options.seed + CHIPZEN_MATCHES)
-    reports = [hosted_match(entry, tools / "python", work / str(seed), seed) for seed in seeds]
+    reports = [
+        hosted_match(entry, tools / "python", work / str(seed), seed, options.seats)
+        for seed in seeds
+    ]
     each = {key: [report.get(key, 0) for report in reports] for key in set().union(*reports)}
+    peak = max(max(each["peak_bytes"]) / 1e6, trial.peak_memory_mb)
+    slowest = max(*each["slowest_decision_ms"], trial.slowest_decision_ms or 0)
+    checks = {  # each finding, and the most that it may be
+        "The validator's exit status": (validation.returncode, 0),
+        "Problems and warnings in the trial": (len(trial.problems + trial.warnings), 0),
+        "Rejected actions": (sum(each["rejected"]), 0),
+        "Fallbacks": (sum(each["fallbacks"]), 0),
+        "Exits with an error": (sum(map(bool, each["status"])), 0),
+        "Nets that are not the mock's": (sum(it["net"] != it["their_net"] for it in reports), 0),
+        "Peak memory, MB": (round(peak), CHIPZEN_MEMORY_MB),
+        "Slowest start, s": (round(max(each["ready"]), 2), CHIPZEN_START_SECONDS * CHIPZEN_CPUS),
+        "Slowest decision, ms": (round(slowest), CHIPZEN_CLOCK_MS * CHIPZEN_CPUS),
+    }
+    print(*trial.problems, *trial.warnings, sep="\n", file=sys.stderr)
+    if validation.returncode:
+        print(validation.stdout, validation.stderr, file=sys.stderr)
     return {
-        "The validator's exit status": validation.returncode,
+        "Seats": options.seats,
         "Matches": len(reports),
         "Hands": sum(each["hands"]),
-        "Rejected actions": sum(each["rejected"]),
         "Hands that could not be rebuilt": sum(each.get("unrecorded_hands", ())),
-        "Fallbacks": sum(each["fallbacks"]),
-        "Exits with an error": sum(map(bool, each["status"])),
-        "Every net is the mock's": each["net"] == each["their_net"],
-        "Peak memory, MB": round(max(each["peak_bytes"]) / 1e6),
-        "Slowest start, s": round(max(each["ready"]), 2),
-        "Slowest decision, ms": round(max(each["slowest_decision_ms"])),
+        "Size of the folder, MB": trial.size_mb,
+        **{name: f"{found} (at most {most:g})" for name, (found, most) in checks.items()},
+        "Passed": all(found <= most for found, most in checks.values()),
     }
 
 
@@ -113,11 +135,13 @@ def main():
     parser.add_argument("kind", choices=runs)
     parser.add_argument("--hands", type=int, default=3000)
     parser.add_argument("--think", type=float, default=0.05)
+    parser.add_argument("--seats", type=int, default=6, choices=range(2, 7))
     parser.add_argument("--seed", type=int, default=7)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         findings = runs[options.kind](Path(work), options)
     print_markdown(("Check", "Result"), findings.items())
+    raise SystemExit(not findings.get("Passed", True))
 
 
 if __name__ == "__main__":

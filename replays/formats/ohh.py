@@ -24,6 +24,7 @@ from regretless.replays.formats.parsing import (
     Parsed,
     UnknownMoney,
     attempt,
+    utc_time,
 )
 from regretless.replays.payouts import check_payout
 
@@ -126,7 +127,9 @@ class _Hand:
         if not 0 < (unit := stated or (100 if cents and not self._ours else 1)) <= MAX_CHIPS:
             raise BadInput("the size of a chip is out of range")
         date, table = (optional(data, key, str) or "" for key in ("start_date_utc", "table_name"))
-        return Origin(str(data.get("game_number") or "")[:200], date[:19], table, currency, unit)
+        return Origin(
+            str(data.get("game_number") or "")[:200], utc_time(date), table, currency, unit
+        )
 
     def _stakes(self) -> TableStakes:
         big_blind = self._chips(self._data, "big_blind_amount")
@@ -199,7 +202,7 @@ class _Hand:
             player.showed |= word == "Shows Cards" and bool(player.hole)
         elif word == "Add to Pot" and action.get("player_id") not in [*self._players]:
             hand.bonus += self._money(action, "amount")
-        elif word not in _ASIDES and action.get("amount"):
+        elif word not in _ASIDES:
             raise UnknownMoney(word)
 
     def _read_win(self, win: Json) -> None:

@@ -1,6 +1,7 @@
 """What every reader takes and gives."""
 
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple, ParamSpec
 
@@ -77,6 +78,15 @@ class HandLines:
             limits = f"{MAX_HAND_LINES:,} lines or {MAX_HAND_CHARACTERS:,} characters"
             raise BadInput(f"the hand is over {limits}")
         return self._lines
+
+
+def utc_time(text: str) -> str:
+    """An ISO 8601 time in UTC, to the second, or nothing if it is not one."""
+    try:
+        time = datetime.fromisoformat(text.strip())
+        return (time.astimezone(UTC) if time.tzinfo else time).isoformat()[:19]
+    except (ValueError, OverflowError):
+        return ""
 
 
 @lru_cache(maxsize=4_096)

@@ -21,6 +21,7 @@ from regretless.replays.formats.parsing import (
     UnknownMoney,
     attempt,
     parse_amount,
+    utc_time,
 )
 from regretless.replays.spooling import spooled
 
@@ -48,7 +49,6 @@ _NEW_BIG_BLIND = re.compile(rf"The game's big blind was changed from \S+ to {_AM
 _STREET = re.compile(r"(flop|turn|river)( \(second \w+\))?:.*\[(.{2,30})\]", re.IGNORECASE)
 _STREETS = {"flop": 1, "turn": 2, "river": 3}
 _SUITS = str.maketrans("♣♦♥♠", "cdhs", ".\ufe0e\ufe0f")
-_DATE = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)")
 _STACKS, _YOURS, _SHOWS = ("Player stacks", "Players stacks"), "Your hand is ", '" shows a '
 
 Row = tuple[int, str, str]  # its line, the entry, and when it happened
@@ -147,10 +147,9 @@ class _Log:
             raise OtherVariant(quoted(game))
         stacks = next((_STACK.findall(it) for it in entries if it.startswith(_STACKS)), [])
         if not stacks or not any(entry.startswith("-- ending") for entry in entries):
-            raise BadInput("the hand is cut off")
+            raise BadInput("the hand is cut off: it needs rows 'Player stacks' and '-- ending'")
         unit = 100 if "." in big_blind or any("." in stack for *_, stack in stacks) else 1
-        date = "T".join(found.groups()) if (found := _DATE.match(at)) else ""
-        origin = Origin(start[2] or date, date, chips_per_unit=unit)
+        origin = Origin(start[2] or utc_time(at), utc_time(at), chips_per_unit=unit)
         hand = HandAssembler(int(start[1]), origin, TableStakes(parse_amount(big_blind, unit)))
         names, players = Counter([_name(who) for _, who, _ in stacks]), {}
         for seat, who, stack in stacks:

@@ -2,13 +2,18 @@
 
 import csv
 import json
+import re
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
+from regretless.bot.dealing import play_hands
+from regretless.bot.seat import Seat
 from regretless.cli.commands import opponents, replay
 from regretless.games.rules.presets import HUNL
 from regretless.games.support.errors import BadInput
+from regretless.policies.registry import load_policy
 from regretless.replays.hand_log import json_line
 from regretless.replays.reading import read_hands
 from tests.arena.players import spec
@@ -127,8 +132,27 @@ def test_opponents_as_json_and_csv(log):
     assert rows[0]["player"].startswith("'=")
 
 
+def test_a_leak_stands_out_beside_the_blueprints_own_value(tmp_path):
+    seats = [Seat(name, load_policy(name), 7) for name in ("blueprint", "tight-passive")]
+    (log := tmp_path / "log").write_text("".join(map(json_line, play_hands(HUNL, seats, 300, 7))))
+    players = json.loads(invoke(opponents, log, "--json", "--blueprint-hands", 600))["players"]
+    itself, tight = players["blueprint"], players["tight-passive"]
+    assert itself["steal"] == pytest.approx(itself["blueprint"]["steal"], abs=12)
+    assert "steal" not in itself["stands_out"] and "steal" in tight["stands_out"]
+
+
+def test_a_long_list_of_players_is_cut_to_the_most_seen(tmp_path):
+    hands = [replace(HANDS[0], number=at, names=(f"p{at:02}", "Zed")) for at in range(30)]
+    (tmp_path / "log").write_text("".join(map(json_line, hands)))
+    shown = run("opponents", tmp_path / "log", "--blueprint-hands", 50).stdout
+    assert "Zed" in shown and "p18" in shown and "p19" not in shown
+    assert "the 20 most seen of 31 players" in shown and re.search(r"100 vs \d+ \(30\)", shown)
+
+
 def test_the_samples_are_whole_and_show_their_types():
-    summary = run_json("opponents", ROOT / "replays" / "samples", "--strict")
+    summary = run_json(
+        "opponents", ROOT / "replays" / "samples", "--strict", "--blueprint-hands", 0
+    )
     assert (summary["files"], summary["duplicates"]) == (3, 0)
     assert summary["players"]["loose-passive"]["type"] == "loose-passive"
 

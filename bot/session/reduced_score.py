@@ -14,8 +14,9 @@ from regretless.replays.reading import read_hands
 class ReducedScore(Listener):
     """At the end, the report's result becomes the reduced one, and the raw one stands beside it."""
 
-    def __init__(self, seed: int) -> None:
-        self._estimate, self._venues = SeatEstimate(seed), RunningMean()
+    def __init__(self) -> None:
+        # Not the session's seed, so that one log always gives one figure.
+        self._estimate, self._venues = SeatEstimate(seed=0), RunningMean()
         self._all_shown = True
         self.earlier_hands, self._earlier_net = 0, 0.0
 

@@ -90,7 +90,7 @@ def test_another_game_is_not_played():
 @pytest.mark.parametrize("venue", ["slumbot", "gtowizard"])
 def test_one_command_gives_a_figure_and_goes_on_from_its_log(venue, tmp_path):
     def play_up_to(hands):
-        flags = ["--url", mock.url, "--policy", "call", "--log", tmp_path / "log", "--seed", 1]
+        flags = ["--url", mock.url, "--policy", "call", "--log", tmp_path / "log"]
         environment = os.environ | dict(mock.environment)
         return run_json("play", venue, *flags, "--hands", hands, "--resume", env=environment)
 

@@ -43,7 +43,7 @@ def test_a_refused_draw_still_gets_a_score():
 
     with SlumbotMock(seed=1) as mock:
         mock.reject_next = 1
-        options = {"think": 0, "limits": Limits(hands=3), "listeners": [ReducedScore(1)]}
+        options = {"think": 0, "limits": Limits(hands=3), "listeners": [ReducedScore()]}
         report = Session([table_at(mock)], TwoSizes, **options).run_blocking()
     assert (report.hands, report.error) == (3, None)
 

@@ -109,7 +109,7 @@ def play(
         return
 
     seed = fresh_seed() if seed is None else seed
-    scoring, earlier_hands = _scoring(addresses, seed, log if resume else None)
+    scoring, earlier_hands = _scoring(addresses, log if resume else None)
     hands = hands and max(hands - earlier_hands, 0)
     seconds = checks.parse_duration("--for", duration)
     limits = Limits(hands, stop_loss, seconds, checks.parse_duration("--idle", idle))
@@ -155,13 +155,13 @@ def _new_policy(spec: str, keep_profiles: bool) -> Policy:
     return policy
 
 
-def _scoring(addresses: list[str], seed: int, log: Path | None) -> tuple[list[Listener], int]:
+def _scoring(addresses: list[str], log: Path | None) -> tuple[list[Listener], int]:
     """What takes luck out of a yardstick's result, and how many hands it has from `log`."""
     if len(set(addresses)) > 1 or addresses[0] not in YARDSTICKS:
         return [], 0
     from regretless.bot.session.reduced_score import ReducedScore
 
-    score = ReducedScore(seed)
+    score = ReducedScore()
     if log is not None:
         score.resume(log, YARDSTICKS[addresses[0]])
     return [score], score.earlier_hands

@@ -6,14 +6,15 @@ import re
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from regretless.adapters.websocket.access import new_token
 from regretless.adapters.websocket.link import Link
 from regretless.adapters.websocket.messages import Message, Refusal
-from regretless.adapters.websocket.requests import Act, Hello
+from regretless.adapters.websocket.requests import Act
 from regretless.adapters.websocket.turns import turn_message
 from regretless.bot.hosting.settings import TableSettings
 from regretless.bot.seat import Seat
@@ -33,32 +34,12 @@ from regretless.policies.registry import load_policy, split_options
 from regretless.policies.sparring import baselines
 
 _MOST_POINTS = 400
-HANDS_KEPT = 500  # for a review, or to send again after a cut
+HANDS_KEPT = 500  # to send again after a cut
 TIMEOUTS_TO_SIT_OUT = 2
 
 
-class Player(ABC):
-    person = False
-
-    def __init__(self, name: str, chair: int, stack: int) -> None:
-        self.name, self.chair, self.stack = name, chair, stack
-        self.hands = 0
-        self.net: float = 0
-
-    @property
-    def present(self) -> bool:
-        """Whether to deal this player in."""
-        return True
-
-    @abstractmethod
-    async def decide(
-        self, view: View, step: int, deadline: float
-    ) -> tuple[Action, DecisionNote | None]:
-        """A legal action by `deadline` (on `time.monotonic`), whatever goes wrong."""
-
-
 class Winnings:
-    """In big blinds. A long session keeps every second point, then every fourth, and so on."""
+    """A running total. A long session keeps every second point, then every fourth, and so on."""
 
     def __init__(self) -> None:
         self._per_hand = RunningMean()
@@ -66,9 +47,9 @@ class Winnings:
         self._points = [(0, 0.0)]
         self._stride = 1
 
-    def add(self, big_blinds: float) -> None:
-        self._per_hand.add(big_blinds)
-        self._total += big_blinds
+    def add(self, won: float) -> None:
+        self._per_hand.add(won)
+        self._total += won
         if self._per_hand.count % self._stride == 0:
             self._points.append(self._latest())
         if len(self._points) > _MOST_POINTS:
@@ -79,7 +60,7 @@ class Winnings:
         return {
             "type": "winnings",
             "points": self._points if self._points[-1] == latest else [*self._points, latest],
-            "bb_per_100": round(100 * rate.mean, 1),
+            "per_100": round(100 * rate.mean, 1),
             "ci95": round(100 * rate.ci95, 1) if rate.count > 1 else None,
         }
 
@@ -87,34 +68,84 @@ class Winnings:
         return self._per_hand.count, round(self._total, 2)
 
 
-class _OpenTurn(NamedTuple):
-    id: str
-    view: View
-    deadline: float
-    answer: asyncio.Future[Action]
+@dataclass(eq=False, slots=True)
+class Account:
+    """One player's chips and results at one table. It outlives their seat."""
+
+    name: str
+    stack: int
+    owner: str | None = None  # the person whose key opens it; None where the name does
+    hands: int = 0
+    net: float = 0
+    rebuys: int = 0
+    place: int | None = None  # in a knockout
+    winnings: Winnings = field(default_factory=Winnings)
 
 
-class Guest(Player):
-    def __init__(self, name: str, chair: int, stack: int, hello: Hello) -> None:
-        super().__init__(name, chair, stack)
-        self.token = new_token()
-        self.person, self.hands_wanted = hello.person, hello.hands
-        self.link: Link | None = None
-        self.arrived = False  # the token is known to have reached them
-        self.sitting_out = False
-        self.unattended = False  # check or fold for them at once
-        self.absent_since = time.monotonic()
-        self.farewell: str | None = None  # why they no longer have the seat
-        self.history = deque[HandRecord](maxlen=HANDS_KEPT)  # as they saw it
-        self.winnings = Winnings()
-        self.reads: Message | None = None  # what the bots last made of them
-        self._unconfirmed = deque[Message](maxlen=HANDS_KEPT)
-        self._turn: _OpenTurn | None = None
-        self._timeouts = 0  # in a row
+class Player(ABC):
+    person: str | None = None  # who they are, for someone at a screen
+
+    def __init__(self, account: Account, chair: int) -> None:
+        self.account, self.name, self.chair = account, account.name, chair
+        self.awaits_big_blind = False
+        self.deadline = math.inf  # of their turn, on `time.monotonic`
+
+    @property
+    def stack(self) -> int:
+        return self.account.stack
 
     @property
     def present(self) -> bool:
-        return self.link is not None and not self.sitting_out
+        """Whether this player is ready for a hand."""
+        return True
+
+    @abstractmethod
+    async def decide(self, view: View, step: int) -> tuple[Action, DecisionNote | None]:
+        """A legal action by their deadline, whatever goes wrong."""
+
+
+class _OpenTurn(NamedTuple):
+    id: str
+    view: View
+    answer: asyncio.Future[Action | None]  # None leaves it to the table
+
+
+class Guest(Player):
+    def __init__(
+        self,
+        account: Account,
+        chair: int,
+        settings: TableSettings,
+        announce: Callable[[str], None],
+        alone: Callable[[], bool],
+    ) -> None:
+        """`alone` says whether they are the table's only guest."""
+        super().__init__(account, chair)
+        self._settings, self._announce, self._alone = settings, announce, alone
+        self.token = new_token()
+        self.hands = 0  # since they sat down, like `net`
+        self.net: float = 0
+        self.hands_wanted: int | None = None
+        self.link: Link | None = None
+        self.arrived = False  # the token is known to have reached them
+        self.sitting_out = False
+        self.paused = False  # something on their screen hides the table
+        self.unattended = False  # check or fold for them at once
+        self.absent_since = time.monotonic()
+        self.farewell: str | None = None  # why they no longer have the seat
+        self.verdict: Message | None = None  # on their last hand at a study table
+        self._unconfirmed = deque[Message](maxlen=HANDS_KEPT)
+        self._turn: _OpenTurn | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._timeouts = 0  # in a row
+
+    @property
+    def away(self) -> bool:
+        return self.link is None or self.sitting_out
+
+    @property
+    def present(self) -> bool:
+        return not (self.away or self.paused)
 
     def send(self, message: Message) -> None:
         if self.link is not None:
@@ -124,7 +155,7 @@ class Guest(Player):
         """Bring a new connection up to date: the hands that it missed, then any open turn."""
         if self.link is not None:
             self.link.close(Refusal("replaced", "another connection took this seat").message())
-        self.link = link
+        self.link, self.paused = link, False
         if after is not None:
             for message in self._unconfirmed:
                 if message["hand"]["number"] > after:
@@ -136,11 +167,20 @@ class Guest(Player):
         if link is self.link:
             gone_for_good = link.closed_on_purpose and not self.person
             self.link, self.absent_since = None, -math.inf if gone_for_good else time.monotonic()
+            self.paused = False
 
-    def sit_out(self) -> None:
+    def sit_out(self, news: str = "sits out") -> None:
         """From the next hand."""
         if not self.sitting_out:
-            self.sitting_out, self.absent_since = True, time.monotonic()
+            self.absent_since = self.absent_since if self.away else time.monotonic()
+            self.sitting_out = True
+            self._announce(f"{self.name} {news}")
+
+    def pause(self, paused: bool) -> None:
+        """No new hand is dealt to them meanwhile, and with nobody to keep waiting no clock runs."""
+        if self.paused and self._alone() and self._open_turn():
+            self.deadline = time.monotonic() + self._settings.clock
+        self.paused = paused and self.person is not None
 
     def sit_in(self) -> None:
         self.sitting_out, self.unattended, self._timeouts = False, False, 0
@@ -150,18 +190,13 @@ class Guest(Player):
         self._give_up_turn()
         self._send_farewell()
 
-    async def decide(self, view: View, step: int, deadline: float) -> tuple[Action, None]:
-        if self.unattended or self.farewell:
-            return view.betting.check_or_fold(), None
-        loop = asyncio.get_running_loop()
-        self._turn = turn = _OpenTurn(f"{view.hand}-{step}", view, deadline, loop.create_future())
-        alarm = loop.call_later(deadline - time.monotonic(), self._time_out)
-        self._send_turn()
-        try:
-            return await turn.answer, None
-        finally:
-            self._turn = None
-            alarm.cancel()
+    async def decide(self, view: View, step: int) -> tuple[Action, DecisionNote | None]:
+        asked = time.monotonic()
+        if not (self.unattended or self.farewell) and (action := await self._ask(view, step)):
+            return action, None
+        action = view.betting.check_or_fold()
+        why = "the table acted for the player"
+        return action, DecisionNote(step, {action: 1.0}, {}, {}, time.monotonic() - asked, why)
 
     def answer(self, act: Act) -> None:
         """Take an action, or raise a Refusal and leave the turn open."""
@@ -176,22 +211,47 @@ class Guest(Player):
 
     def hear(self, hand: HandRecord, position: int) -> None:
         """A finished hand, holding only what this guest may see."""
+        if not self.person:  # a program keeps notes of its own
+            theirs = (it for it in hand.notes if hand.betting.steps()[it.step][0].actor != position)
+            hand = replace(hand, notes=tuple(theirs))
         message = {"type": "hand", "position": position, "hand": hand_to_json(hand)}
         self._unconfirmed.append(message)
-        if self.person:
-            self.history.append(hand)
-            self.winnings.add(hand.net[position] / hand.game.big_blind)
+        self.hands, self.net = self.hands + 1, self.net + hand.net[position]
         self.unattended = self.sitting_out  # a knockout deals them in even so
         self.send(message)
-        if self.person:
-            self.send(self.winnings.message())
+
+    async def _ask(self, view: View, step: int) -> Action | None:
+        if self.person and self.link is None:
+            self.deadline = min(self.deadline, self.absent_since + self._settings.grace)
+        answer = asyncio.get_running_loop().create_future()
+        self._turn = turn = _OpenTurn(f"{view.hand}-{step}", view, answer)
+        self._set_alarm()
+        self._send_turn()
+        try:
+            return await turn.answer
+        finally:
+            self._turn = None
+            if self._alarm is not None:
+                self._alarm.cancel()
+
+    def _set_alarm(self) -> None:
+        seconds, deadline = self.deadline - time.monotonic(), self.deadline
+        self._alarm = asyncio.get_running_loop().call_later(seconds, self._ring, deadline)
+
+    def _ring(self, deadline: float) -> None:
+        if self.paused and self._alone():
+            self.deadline = time.monotonic() + self._settings.clock
+        if self.deadline > deadline:
+            self._set_alarm()
+        else:
+            self._time_out()
 
     def _open_turn(self) -> _OpenTurn | None:
         return None if self._turn is None or self._turn.answer.done() else self._turn
 
     def _send_turn(self) -> None:
         if turn := self._open_turn():
-            self.send(turn_message(turn.id, turn.view, max(turn.deadline - time.monotonic(), 0)))
+            self.send(turn_message(turn.id, turn.view, max(self.deadline - time.monotonic(), 0)))
 
     def _send_farewell(self) -> None:
         # A person stays connected, to watch on and to ask for a review.
@@ -200,31 +260,32 @@ class Guest(Player):
 
     def _give_up_turn(self) -> None:
         if turn := self._open_turn():
-            turn.answer.set_result(turn.view.betting.check_or_fold())
+            turn.answer.set_result(None)
 
     def _time_out(self) -> None:
         if turn := self._open_turn():
             self._give_up_turn()
+            played = "fold" if turn.view.to_call else "check"
+            self._announce(f"{self.name} ran out of time and {played}ed")
             self._timeouts += 1
             if self._timeouts >= TIMEOUTS_TO_SIT_OUT:
-                self.sit_out()
+                self.sit_out("is sat out after two timeouts")
                 self.unattended = True
-            played = "fold" if turn.view.to_call else "check"
             self.send({"type": "timeout", "id": turn.id, "action": played})
 
 
 class HouseBot(Player):
-    def __init__(self, seat: Seat, chair: int, stack: int) -> None:
-        super().__init__(seat.name, chair, stack)
+    def __init__(self, seat: Seat, account: Account, chair: int) -> None:
+        super().__init__(account, chair)
         self.thinker = Thinker(seat)
         # Our baselines answer sooner than a thread could be woken. Any other policy might hang.
         self._instant = type(seat.policy).__module__ == baselines.__name__
 
-    async def decide(self, view: View, step: int, deadline: float) -> tuple[Action, DecisionNote]:
-        thinker = self.thinker
-        choice = (
-            thinker.seat.choose(view) if self._instant else await thinker.choose(view, deadline)
-        )
+    async def decide(self, view: View, step: int) -> tuple[Action, DecisionNote]:
+        if self._instant:
+            choice = self.thinker.seat.choose(view)
+        else:
+            choice = await self.thinker.choose(view, self.deadline)
         return choice.action, choice.note(step)
 
     def observe(self, hand: HandRecord, position: int) -> None:

@@ -4,6 +4,7 @@ Every card here passes through `Hand.view` or `shown_to` on its way into a messa
 """
 
 import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +13,7 @@ from regretless.adapters.websocket.link import Link
 from regretless.adapters.websocket.messages import Message
 from regretless.bot.hosting.players import Guest, Player
 from regretless.bot.hosting.seating import Seating
-from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.hosting.settings import TableSettings, at_level_of
 from regretless.bot.hosting.study import explain_decisions, shown_to
 from regretless.games.cards import CARD_NAMES
 from regretless.games.hand import Hand
@@ -26,6 +27,7 @@ from regretless.games.strength.evaluator import category_of, evaluate
 from regretless.replays.viewer.frames import final_frame, hand_frames, live_frame
 
 _SAID = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
+_NEWS_KEPT = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,11 @@ class Waiting:
     """The table is waiting for players."""
 
     game: Game
+    words: str = ""  # what would get it going
     players: Sequence[Player] = ()
 
     def seen_from(self, position: int | None) -> dict[str, Any]:
-        frame = {"seats": [], "caption": "", "big_blind": self.game.big_blind}
+        frame = {"seats": [], "caption": self.words, "big_blind": self.game.big_blind}
         return {"hand": None, "finished": False, "frame": frame, "history": []}
 
 
@@ -44,7 +47,6 @@ class Waiting:
 class LiveHand:
     players: Sequence[Player]  # by position
     hand: Hand
-    asked: float  # when the clock started, on `time.monotonic`
     clock: float
 
     @property
@@ -56,7 +58,7 @@ class LiveHand:
         if position is None:
             view = view._replace(hole=())
         frame = live_frame(view)
-        left = round(max(self.asked + self.clock - time.monotonic(), 0), 2)
+        left = round(max(self.players[self.hand.actor].deadline - time.monotonic(), 0), 2)
         frame["seats"][self.hand.actor]["clock"] = {"left": left, "total": self.clock}
         if view.hole and view.board and view.position in view.betting.unfolded:
             frame["seats"][view.position]["badge"] = category_of(evaluate(view.hole + view.board))
@@ -90,7 +92,11 @@ class FinishedHand:
         frame = final_frame(hand) if finished else hand_frames(hand)[-1 - self.beats_left]
         history = _history(hand.betting, hand.names, frame["board"])
         seen = {"hand": hand.number, "finished": finished, "frame": frame, "history": history}
-        return seen | {"study": explain_decisions(hand)} if finished and self.studied else seen
+        return (
+            seen | {"study": explain_decisions(hand, self.studied)}
+            if finished and self.studied
+            else seen
+        )
 
 
 Scene = Waiting | LiveHand | FinishedHand
@@ -102,9 +108,12 @@ def stakes_of(game: Game) -> str:
     >>> stakes_of(HUNL)
     "50/100 no-limit hold'em"
     """
-    blinds = "/".join(map(format_money, sorted({*game.blinds} - {0}) or [max(game.antes)]))
     cards = "hold'em" if game.is_holdem else "poker"
-    return f"{blinds} {'limit' if game.limit else 'no-limit'} {cards}"
+    return f"{_blinds_of(game)} {'limit' if game.limit else 'no-limit'} {cards}"
+
+
+def _blinds_of(game: Game) -> str:
+    return "/".join(map(format_money, sorted({*game.blinds} - {0}) or [max(game.antes)]))
 
 
 def _history(betting: Betting, names: Sequence[str], board: list[str]) -> list[dict[str, Any]]:
@@ -128,12 +137,27 @@ class Screen:
         self.viewers: dict[Link, Guest | None] = {}  # None for a spectator
         self.scene: Scene = Waiting(settings.game)
         self.ended: str | None = None
+        self._number = -1  # of the latest hand to be dealt
+        self._news = deque[Message](maxlen=_NEWS_KEPT)
 
     @property
     def spectators(self) -> list[Link]:
         return [link for link, guest in self.viewers.items() if guest is None]
 
+    @property
+    def audience(self) -> bool:
+        """Whether anyone is watching who has no seat."""
+        return any(guest is None or guest.farewell for guest in self.viewers.values())
+
+    def announce(self, words: str) -> None:
+        """It goes out with the next state."""
+        self._news.append({"hand": self._number, "words": words})
+
     def show(self, scene: Scene) -> None:
+        if isinstance(scene, LiveHand) and scene.hand.number != self._number:
+            self._number = scene.hand.number
+            if self._number and self._level(self._number) != self._level(self._number - 1):
+                self.announce(f"The blinds are now {self._level(self._number)}")
         self.scene = scene
         self.refresh()
 
@@ -156,23 +180,51 @@ class Screen:
         position = scene.players.index(guest) if guest in scene.players else None
         state = scene.seen_from(position)
         state["frame"] |= {
-            "seats": self._by_chair(state["frame"]["seats"]),
+            "seats": self._by_chair(state["frame"]["seats"], guest),
             "bottom": 0 if guest is None else guest.chair,
         }
-        standings = sorted(self._seating, key=lambda player: -player.net)
+        seated = [player.account for player in self._seating]
+        standings = [
+            {"name": it.name, "hands": it.hands, "net": it.net, "rebuys": it.rebuys}
+            | {"place": it.place, "seated": it in seated}
+            for it in self._seating.standings()
+        ]
         return state | {
             "type": "state",
             "stakes": stakes_of(scene.game),
-            "standings": [{"name": it.name, "hands": it.hands, "net": it.net} for it in standings],
+            "next_level": self._next_level(),
+            "news": [it for it in self._news if it["hand"] >= self._number - 1],
+            "standings": standings,
+            "counts_chips": self._settings.counts_chips,
             "sitting_out": guest is not None and guest.sitting_out,
+            "awaits_big_blind": guest is not None and guest.awaits_big_blind,
             "ended": self.ended or (guest and guest.farewell),
+            "rematch": self._settings.knockout and self.ended is not None,
         }
 
-    def _by_chair(self, by_position: list[dict[str, Any]]) -> list[dict[str, Any] | None]:
-        """Players keep their chairs while their positions move round with the button."""
+    def _level(self, number: int) -> str:
+        return _blinds_of(at_level_of(self._settings, number, self._settings.game))
+
+    def _next_level(self) -> Message | None:
+        number, length = max(self._number, 0), self._settings.blinds_up
+        if length is None or self.ended:
+            return None
+        left = length - number % length
+        blinds = self._level(number + left)
+        return None if blinds == self._level(number) else {"blinds": blinds, "hands": left}
+
+    def _by_chair(
+        self, by_position: list[dict[str, Any]], viewer: Guest | None
+    ) -> list[dict[str, Any] | None]:
+        """Players keep their chairs while their positions move round with the button.
+
+        One who has left is shown while their hand is live, but never in the viewer's place.
+        """
         chairs = [None if player is None else _waiting(player) for player in self._seating.chairs]
         for player, seat in zip(self.scene.players, by_position, strict=True):
-            chairs[player.chair] = seat | {"away": not player.present}
+            occupant = self._seating.chairs[player.chair]
+            if occupant in (player, None) or not (occupant is viewer or seat["folded"]):
+                chairs[player.chair] = seat | {"away": not player.present}
         return chairs
 
 

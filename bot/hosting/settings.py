@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 
+from regretless.adapters.websocket.requests import TableChoice
 from regretless.games.rules.deals import Deal, shuffled_deal
 from regretless.games.rules.game import Game
 from regretless.games.rules.presets import holdem
@@ -16,6 +17,10 @@ from regretless.games.support.seeds import derive
 MOST_SEATS = 9
 DEFAULT_BOT = "agent"
 DEFAULT_THINK = 1.0  # about the pause that a person gets anyway
+
+# What a guest may ask for. Never a path: that would let them run the host's files.
+OPPONENTS = ("agent", "tight-aggressive", "loose-aggressive", "tight-passive", "loose-passive")
+_MOST_THINK, _MOST_DEPTH = 5, 1000
 Deals = Callable[[Game, int], Deal]  # from a hand's game and number to its cards
 
 
@@ -39,7 +44,8 @@ class TableSettings:
     study: bool = False
     seed: int | None = None  # None shuffles from the system's secure source
     keep: bool = False  # hands go to the data folder
-    profiles: bool = False  # the bots remember guests from one sitting to the next
+    profiles: bool = False  # the house remembers guests from one sitting to the next
+    shared: bool = False  # other machines can connect
     hold: float = 60.0  # seconds for which an absent player's seat is safe from newcomers
 
     def __post_init__(self) -> None:
@@ -65,8 +71,41 @@ class TableSettings:
         return self.stacks is Stacks.KNOCKOUT
 
     @property
+    def counts_chips(self) -> bool:
+        """Big blinds of different sizes do not add up to a result."""
+        return self.knockout or self.blinds_up is not None
+
+    @property
+    def grace(self) -> float:
+        """Seconds for which play waits on a person who has lost their connection."""
+        return min(self.hold, self.clock)
+
+    @property
     def players_to_start(self) -> int:
         return self.start_at or (self.seats if self.knockout else 2)
+
+    def chosen(self, choice: TableChoice) -> "TableSettings":
+        """A guest's own game, under the house's clock."""
+        for allowed, problem in (
+            (2 <= choice.seats <= MOST_SEATS, f"a table has 2 to {MOST_SEATS} seats"),
+            (2 <= choice.depth <= _MOST_DEPTH, f"a stack is 2 to {_MOST_DEPTH:,} big blinds"),
+            (0 <= choice.think <= _MOST_THINK, f"a bot thinks for at most {_MOST_THINK} seconds"),
+            ({*choice.bots} <= {*OPPONENTS}, f"the opponents are {', '.join(OPPONENTS)}"),
+            (choice.stacks in list(Stacks), f"the stacks are {', '.join(Stacks)}"),
+            (choice.blinds_up is None or choice.blinds_up > 0, "a level lasts at least a hand"),
+        ):
+            if not allowed:
+                raise BadInput(problem)
+        return replace(
+            self,
+            game=with_players(self.game, choice.seats).with_depth(choice.depth),
+            bots=choice.bots,
+            think=choice.think,
+            stacks=Stacks(choice.stacks),
+            blinds_up=choice.blinds_up,
+            start_at=None,
+            study=choice.study,
+        )
 
 
 def parse_bots(given: list[str], seats: int) -> tuple[str, ...]:
@@ -116,16 +155,17 @@ def blind_multiple(level: int) -> int:
 
 def game_for_hand(settings: TableSettings, number: int, stacks: Sequence[int]) -> Game:
     """`stacks` are by position. At a table that resets them, only their number matters."""
-    game = with_players(settings.game, len(stacks))
-    if settings.blinds_up:
-        game = _at_level(game, number // settings.blinds_up)
+    game = at_level_of(settings, number, with_players(settings.game, len(stacks)))
     if settings.stacks is Stacks.RESET:
         return game
     return replace(game, stacks=tuple(stacks), rules="casino")  # ACPC rules would split a chip
 
 
-def _at_level(game: Game, level: int) -> Game:
-    """Blinds stop rising once the big blind is a whole starting stack."""
+def at_level_of(settings: TableSettings, number: int, game: Game) -> Game:
+    """With the blinds of hand `number`. They stop rising once the big blind is a starting stack."""
+    if not settings.blinds_up:
+        return game
+    level = number // settings.blinds_up
     most = max(max(game.stacks) // game.big_blind, 1)
     multiple = min(blind_multiple(min(level, 2 * most.bit_length())), most)
 

@@ -1,29 +1,35 @@
 """What the house teaches: its read of a player, its bots' reasons, and reviews of play."""
 
-import asyncio
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from regretless.adapters.websocket.messages import Message, Refusal
-from regretless.bot.hosting.players import Guest
-from regretless.bot.session.worker import Worker
-from regretless.bot.study.review import review
+from regretless.adapters.websocket.messages import Message
+from regretless.bot.study.grid import RARE, range_grid
+from regretless.bot.study.review import Reviewer, review
+from regretless.bot.study.verdicts import Spot
 from regretless.games.cards import CARD_NAMES
-from regretless.games.notation.json_hands import note_to_json
+from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
+from regretless.games.notation.json_hands import plain_values
 from regretless.games.notation.pictures import describe_action
+from regretless.games.policy import Context, Policy
 from regretless.games.positions import street_name
 from regretless.games.record import DecisionNote, HandRecord
-from regretless.games.support.errors import describe_fault
+from regretless.games.rules.actions import CALL
+from regretless.games.rules.betting import Betting
 from regretless.policies.registry import load_policy
-
-log = logging.getLogger(__name__)
 
 _STATISTICS = ("hands", "vpip", "pfr", "three_bet")
 RAREST_OPTION = 0.005
 REVIEWER = "agent"
 _SPOTS_SHOWN = 10
+_SOURCES = {
+    "blueprint": "This is its standard strategy.",
+    "search": "It solved this spot.",
+    "guide": "This is from its chart of starting hands.",
+    "read": "This is the best value against the way it thinks they play.",
+}
 
 
 def shown_to(position: int | None, hand: HandRecord, studied: Sequence[int] = ()) -> HandRecord:
@@ -33,7 +39,7 @@ def shown_to(position: int | None, hand: HandRecord, studied: Sequence[int] = ()
         return seen
     holes = [hand.holes[at] if at in studied else hole for at, hole in enumerate(seen.holes)]
     steps = hand.betting.steps()
-    notes = [note for note in hand.notes if steps[note.step][0].actor in studied]
+    notes = [note for note in hand.notes if steps[note.step][0].actor in (position, *studied)]
     return replace(seen, holes=tuple(holes), notes=tuple(notes))
 
 
@@ -62,9 +68,10 @@ def public_read(profile: object) -> dict[str, Any]:
     }
 
 
-def explain_decisions(hand: HandRecord) -> list[dict[str, Any]]:
-    """Each of a hand's notes in words and big blinds."""
-    return [_explain(hand, note) for note in hand.notes]
+def explain_decisions(hand: HandRecord, studied: Sequence[int]) -> list[dict[str, Any]]:
+    """The notes of the bots at `studied`, in words and big blinds."""
+    steps = hand.betting.steps()
+    return [_explain(hand, it) for it in hand.notes if steps[it.step][0].actor in studied]
 
 
 def _explain(hand: HandRecord, note: DecisionNote) -> dict[str, Any]:
@@ -87,9 +94,30 @@ def _explain(hand: HandRecord, note: DecisionNote) -> dict[str, Any]:
         "cards": [CARD_NAMES[card] for card in hand.holes[before.actor]],
         "street": street_name(hand.game, before.round),
         "options": options,
-        "reasons": note_to_json(note).get("reasons", {}),
-        "fallback": note.fallback is not None,
+        "reason": "It gave no answer in time." if note.fallback else _reason(note.reasons, before),
     }
+
+
+def _reason(reasons: Mapping[str, Any], betting: Betting) -> str:
+    """For a player to read. What a solver says of its own work is left out."""
+    reasons = plain_values(reasons)
+    if not isinstance(source := reasons.get("source"), str) or source not in _SOURCES:
+        said = {key: it for key, it in reasons.items() if isinstance(it, str)}
+        return "; ".join(f"{key}: {it}" for key, it in said.items())
+    words = [_SOURCES[source]]
+    if (equity := _figure(reasons.get("equity", reasons.get("range_equity")))) is not None:
+        words.append(f"The hand has {equity:.0%} equity against what they are likely to hold.")
+        if owed := betting.to_call:
+            most = betting.put[betting.actor] + owed
+            beyond_reach = sum(max(put - most, 0) for put in betting.put)
+            needed = owed / (betting.pot - beyond_reach + owed)
+            more = "" if betting.after(CALL).finished else ", and more if there are bets to come"
+            words.append(f"A call needs {needed:.0%}{more}.")
+    if outs := reasons.get("outs"):
+        words.append(f"It has {outs} out{'' if outs == 1 else 's'}.")
+    if reasons.get("type", "unknown") != "unknown":
+        words.append(f"{reasons.get('opponent', 'The opponent')} plays {reasons['type']}.")
+    return " ".join(words)
 
 
 def _figure(value: Any) -> float | None:
@@ -107,38 +135,50 @@ def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
         report = review(hands, player, policy, top=_SPOTS_SHOWN).to_json()
     finally:
         policy.close()
-    for spot in report["spots"]:  # leave out the many sizes that it weighed and would never play
-        spot["options"] = [
-            it for it in spot["options"] if it["played"] or it["probability"] >= RAREST_OPTION
-        ]
-    return report
+    return report | {"spots": [*map(_trimmed, report["spots"])]}
 
 
-class Reviews:
-    def __init__(self) -> None:
-        self._worker = Worker("reviews")
-        self._pending: dict[Guest, asyncio.Task[None]] = {}
+class Coach:
+    """The review of each hand as it ends. Like any review, it learns the opponents as it goes."""
 
-    def start(self, guest: Guest) -> None:
-        if not guest.person:
-            raise Refusal("no_review", "only a person's hands are kept for review")
-        if not guest.history:
-            raise Refusal("no_review", "play a hand first")
-        if guest not in self._pending:
-            self._pending[guest] = asyncio.create_task(self._review(guest))
+    def __init__(self, player: str, grids: bool = True) -> None:
+        self._player, self._grids = player, grids
 
-    def close(self) -> None:
-        for task in self._pending.values():
-            task.cancel()
-        self._worker.stop()
+    @cached_property
+    def _policy(self) -> Policy:
+        return load_policy(REVIEWER)
 
-    async def _review(self, guest: Guest) -> None:
-        hands = list(guest.history)
-        try:
-            report = await self._worker.submit(lambda: review_hands(hands, guest.name))
-            guest.send({"type": "review", "reviewer": REVIEWER, "review": report})
-        except Exception as error:
-            log.warning("a review failed", extra={"reason": describe_fault(error)})
-            guest.send(Refusal("no_review", "the review failed; the host can see why").message())
-        finally:
-            del self._pending[guest]
+    @cached_property
+    def _reviewer(self) -> Reviewer:
+        return Reviewer(self._player, self._policy, think=0, seed=0, top=1)
+
+    def verdict(self, hand: HandRecord) -> dict[str, Any]:
+        spots = [self._judged(spot) for spot in self._reviewer.spots(hand)]
+        self._reviewer.add(hand)
+        return {"hand": hand.number, "spots": spots}
+
+    def _judged(self, spot: Spot) -> dict[str, Any]:
+        return _trimmed(spot.to_json()) | {
+            "disagrees": spot.disagrees,
+            "reason": _reason(spot.decision.reasons, spot.view.betting),
+            "grid": self._grid(spot) if self._grids and spot.view.game.is_holdem else None,
+        }
+
+    def _grid(self, spot: Spot) -> dict[str, Any] | None:
+        """By class of hand, how often it folds, calls and raises. None off its usual lines."""
+        view = spot.view
+        grid = range_grid(self._policy, view, Context.seeded(0))
+        kinds = grid.probabilities @ [[it.kind == kind for kind in "fcr"] for it in grid.actions]
+        cells = {
+            preflop_class_name(cell): kinds[cell].round(2).tolist()
+            for cell in range(PREFLOP_CLASSES)
+            if grid.presence[cell] >= RARE
+        }
+        held = preflop_class_name(int(CLASS_OF_HOLDING[view.game.holdings.index(view.hole)]))
+        return {"cells": cells, "held": held} if cells else None
+
+
+def _trimmed(spot: dict[str, Any]) -> dict[str, Any]:
+    """Without the many sizes that the reviewer weighed and would never play."""
+    options = [it for it in spot["options"] if it["played"] or it["probability"] >= RAREST_OPTION]
+    return spot | {"options": options}

@@ -13,7 +13,13 @@ from regretless.bot.fallbacks import fallback_failure
 from regretless.bot.hosting.players import bot_name, new_seat, remember_guests
 from regretless.bot.hosting.seating import unused_name
 from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings, shuffled_deals
-from regretless.bot.hosting.study import explain_decisions, public_read, review_hands, shown_to
+from regretless.bot.hosting.study import (
+    Coach,
+    explain_decisions,
+    public_read,
+    review_hands,
+    shown_to,
+)
 from regretless.bot.hosting.typed_moves import HELP, menu_of, parse_move
 from regretless.bot.seat import Seat
 from regretless.bot.session.keeping import new_sitting, open_hand_log, stamped
@@ -77,7 +83,7 @@ class TerminalTable:
         self._bots: list[Seat] = []
         self._seen: list[HandRecord] = []  # the latest hands, as the person saw them
         self._hands, self._net = 0, 0.0
-        self._sitting = new_sitting()
+        self._sitting, self._coach = new_sitting(), Coach(name, grids=False)
 
     def seat_bots(self) -> None:
         for chair, spec in enumerate(self._settings.bots):
@@ -95,7 +101,7 @@ class TerminalTable:
             seats = by_position([*self._bots, None], self._hands)  # None is the person
             names = [self._name if seat is None else seat.name for seat in seats]
             hand = Hand.start(settings.game, deal, self._hands, names)
-            self._say(f"\n--- Hand {self._hands} ---")
+            self._say(f"\n--- Hand {self._hands + 1} ---")
             while not hand.finished:
                 hand = self._act(hand, seats[hand.actor])
             record = stamped(hand.record(), self._sitting, self._hands, _TABLE)
@@ -159,7 +165,9 @@ class TerminalTable:
         for at, seat in enumerate(seats):
             if seat is not None:
                 seat.observe(hand, at)
-        self._say(_result_text(seen, story_of_hand(seen)[-1], explain_decisions(seen)))
+        self._say(_result_text(seen, story_of_hand(seen)[-1], explain_decisions(seen, bots)))
+        if self._settings.study:
+            self._say(_verdict_text(self._coach.verdict(seen)))
         self._say(_total_text(self._hands, self._net, hand.game.big_blind))
 
     def _read(self) -> str:
@@ -179,10 +187,18 @@ def _result_text(hand: HandRecord, result: str, decisions: Sequence[Mapping[str,
     board = [f"Board  [{format_cards(hand.board, ' ')}]"] if hand.board else []
     lines = ["", *board, result]
     for it in decisions:
-        reasons = [f"{key} {_short(value)}" for key, value in it["reasons"].items()]
         lines.append(f"{it['name']} held {' '.join(it['cards'])}, {it['street']}:")
-        lines += [*map(_option, it["options"]), printable(f"    {', '.join(reasons)}".rstrip())]
+        lines += [*map(_option, it["options"]), printable(f"    {it['reason']}".rstrip())]
     return "\n".join(lines).rstrip()
+
+
+def _verdict_text(verdict: Mapping[str, Any]) -> str:
+    lines = []
+    for spot in verdict["spots"]:
+        opinion = f"prefers {spot['preferred']}" if spot["disagrees"] else "plays that too"
+        lines.append(f"You chose {spot['played']}, {spot['street']}; the bot {opinion}.")
+        lines.append(printable(f"    {spot['reason']}"))
+    return "\n".join(lines)
 
 
 def _total_text(hands: int, net: float, big_blind: int) -> str:
@@ -213,7 +229,7 @@ def _review_text(report: Mapping[str, Any]) -> str:
     for spot in report["spots"]:
         loss = f", about {spot['ev_loss_bb']:.1f} bb lost" if spot["ev_loss_bb"] else ""
         cards = " on ".join(filter(None, [spot["hole"], spot["board"]]))
-        lines.append(f"Hand {spot['hand']}, {spot['street']}, {cards}{loss}:")
+        lines.append(f"Hand {spot['hand'] + 1}, {spot['street']}, {cards}{loss}:")
         lines += map(_option, spot["options"])
     return "\n".join(lines)
 
@@ -230,7 +246,3 @@ def _hands(count: float) -> str:
 
 def _percent(value: float | None, scale: float = 100) -> str:
     return "-" if value is None else f"{value * scale:.0f}%"
-
-
-def _short(value: object) -> str:
-    return f"{value:.2f}" if isinstance(value, float) else str(value)

@@ -1,17 +1,36 @@
-"""What one connection may do at a table, seated or watching."""
+"""What one connection may do: sit at a table, watch one, or look up a person's history."""
 
 from regretless.adapters.websocket.link import Link
-from regretless.adapters.websocket.messages import VERSION, Refusal
-from regretless.adapters.websocket.requests import Act, Hello, Request, Signal
+from regretless.adapters.websocket.messages import VERSION, Message, Refusal
+from regretless.adapters.websocket.requests import Act, Hello, Lookup, Request, Signal
+from regretless.bot.hosting.history import History
 from regretless.bot.hosting.players import Guest
-from regretless.bot.hosting.study import Reviews
 from regretless.bot.hosting.table import HostedTable
 
 MOST_SPECTATORS = 100
 
 
-def _welcome(table: HostedTable) -> dict[str, object]:
-    return {"type": "welcome", "protocol": VERSION, "table": table.describe()}
+def _welcome(**fields: object) -> Message:
+    return {"type": "welcome", "protocol": VERSION, **fields}
+
+
+class LobbyVisit:
+    def __init__(
+        self, visitors: set[Link], link: Link, person: str | None, history: History, offer: Message
+    ) -> None:
+        self._visitors, self._link, self._person, self._history = visitors, link, person, history
+        link.send(_welcome(**offer))
+
+    def begin(self) -> None:
+        self._visitors.add(self._link)
+
+    def receive(self, request: Request) -> None:
+        if not isinstance(request, Lookup):
+            raise Refusal("not_seated", "the lobby is not a table")
+        self._history.answer(request, self._person, self._link)
+
+    def end(self) -> None:
+        self._visitors.discard(self._link)
 
 
 class SpectatorVisit:
@@ -19,7 +38,7 @@ class SpectatorVisit:
         if len(table.screen.spectators) >= MOST_SPECTATORS:
             raise Refusal("table_full", f"the table has {MOST_SPECTATORS} spectators already")
         self._table, self._link = table, link
-        link.send(_welcome(table))
+        link.send(_welcome(table=table.describe()))
 
     def begin(self) -> None:
         self._table.screen.viewers[self._link] = None
@@ -32,17 +51,14 @@ class SpectatorVisit:
 
     def end(self) -> None:
         self._table.screen.viewers.pop(self._link, None)
+        self._table.pacing.reconsider()
 
 
 class SeatVisit:
-    def __init__(self, table: HostedTable, link: Link, hello: Hello, reviews: Reviews) -> None:
-        self._table, self._link, self._after, self._reviews = table, link, hello.after, reviews
-        if hello.token is None:
-            self._guest = table.admit(hello)
-        else:
-            self._guest = table.seating.holder_of(hello.token)
-            self._guest.arrived = True
-        link.send(_welcome(table) | _seat_of(self._guest))
+    def __init__(self, table: HostedTable, link: Link, hello: Hello, history: History) -> None:
+        self._table, self._link, self._after, self._history = table, link, hello.after, history
+        self._guest = table.admit(hello)
+        link.send(_welcome(table=table.describe(), sitting=table.sitting, **_seat_of(self._guest)))
 
     def begin(self) -> None:
         guest = self._guest
@@ -50,34 +66,39 @@ class SeatVisit:
         guest.connect(self._link, self._after)
         if guest.person:
             self._table.screen.viewers[self._link] = guest
-            guest.send(guest.winnings.message())
-            if guest.reads is not None:
-                guest.send(guest.reads)
+            self._history.greet(guest, self._table.settings)
         self._table.seating_changed()
 
     def receive(self, request: Request) -> None:
         table, guest = self._table, self._guest
         if guest.link is not self._link:
             raise Refusal("replaced", "another connection took this seat")
-        match request:
-            case Act():
-                if guest.unattended and not guest.person:  # a late answer is a sign of life
-                    self.receive(Signal.SIT_IN)
-                guest.answer(request)
-            case Signal.SIT_OUT:
-                guest.sit_out()
-                table.seating_changed()
-            case Signal.SIT_IN:
-                guest.sit_in()
-                table.seating_changed()
+        if isinstance(request, Act):
+            if guest.unattended and not guest.person:  # a late answer is a sign of life
+                self._obey(Signal.SIT_IN)
+            guest.answer(request)
+        elif isinstance(request, Lookup):
+            lookup = request._replace(sitting=request.sitting or table.sitting)
+            self._history.answer(lookup, guest.person, self._link)
+        else:
+            self._obey(request)
+
+    def _obey(self, signal: Signal) -> None:
+        table, guest = self._table, self._guest
+        match signal:
             case Signal.NEXT:
                 table.pacing.ask_for_next_hand(guest)
-            case Signal.REVIEW:
-                self._reviews.start(guest)
+                return
+            case Signal.SIT_OUT:
+                guest.sit_out()
+            case Signal.SIT_IN:
+                guest.sit_in()
+            case Signal.PAUSE | Signal.RESUME:
+                guest.pause(signal is Signal.PAUSE)
             case Signal.LEAVE:
                 table.seating.unseat(guest, "you left")
                 self._link.close({"type": "bye", "reason": "you left"})
-                table.seating_changed()
+        table.seating_changed()
 
     def end(self) -> None:
         self._table.screen.viewers.pop(self._link, None)

@@ -73,10 +73,13 @@ class ContestLobby(Lobby):
 
     async def welcome(self, table: str, hello: Hello, link: Link) -> Visit:
         """Nobody may watch: the hands of others would tell which classes are still to come."""
+        if hello.lobby:
+            return await super().welcome(table, replace(hello, key=table), link)
         owners = [name for name, key in self._keys.items() if secrets.compare_digest(key, table)]
         if hello.watch or not owners:
             raise Refusal("no_table", "this is a contest: sit down by your own link from its host")
-        return await super().welcome(owners[0], replace(hello, name=owners[0]), link)
+        own = replace(hello, name=owners[0], key=table, choice=None)
+        return await super().welcome(owners[0], own, link)
 
     def _deal(self, name: str, _game: Game, number: int) -> Deal:
         self._ledger.begin_hand(name, number)

@@ -19,5 +19,9 @@ def hands_folder() -> Path:
     return data_folder() / "hands"
 
 
+def people_path() -> Path:
+    return data_folder() / "people.sqlite"
+
+
 def profiles_path() -> Path:
     return Path(os.environ.get("REGRETLESS_PROFILES") or data_folder() / "profiles.sqlite")

@@ -109,6 +109,10 @@ class ProfileStore:
             log.warning("some stored hands are damaged", extra={"path": str(self.path)})
         return [observation for observation in read if observation is not None]
 
+    def knows(self, player: str) -> bool:
+        with self._lock:
+            return bool(self._try("SELECT id FROM hands WHERE player = ? LIMIT 1", (player,)))
+
     def add(self, player: str, game: str, account: Account, observation: Observation) -> None:
         """Keep a hand until `save`. One that another witness has stored is left out."""
         if player in self._ignored:
@@ -131,7 +135,7 @@ class ProfileStore:
                 log.warning("hands were not added to the profiles", extra=details)
             self._disconnect()
 
-    def _try(self, query: str, key: tuple[str, str]) -> list[tuple[str]]:
+    def _try(self, query: str, key: tuple[str, ...]) -> list[tuple[str]]:
         try:
             return self._connect().execute(query, key).fetchall()
         except (sqlite3.Error, OSError) as error:

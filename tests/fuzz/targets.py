@@ -159,7 +159,7 @@ def log(data):
 def table_request(data):
     frame = data.decode(errors="replace")
     with contextlib.suppress(BadInput):
-        assert parse_hello(frame).name.isprintable()
+        assert all(it >= " " for it in parse_hello(frame).name)
         return
     if isinstance(request := parse_request(frame), Act):
         betting = view_from(ASKED).betting

@@ -4,6 +4,8 @@ import asyncio
 import functools
 import json
 import subprocess
+import threading
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from regretless.adapters.websocket.access import Access
 from regretless.bot.hosting.lobby import Lobby
 from regretless.bot.hosting.service import hosting
 from regretless.bot.hosting.settings import TableSettings
+from regretless.games.cards import parse_cards
+from regretless.games.rules.deals import Deal
 from regretless.games.rules.presets import HUNL
 from tests.support import REGRETLESS
 
@@ -37,6 +41,10 @@ class Server(NamedTuple):
     def table(self):
         return self.lobby["main"]
 
+    @property
+    def page(self):
+        return f"http://127.0.0.1:{self.port}/"
+
     def url(self, table="main"):
         return f"ws://127.0.0.1:{self.port}/tables/{table}"
 
@@ -49,6 +57,38 @@ async def serving(game=HUNL, *, access=None, port=0, lobby=None, **rules):
     async with hosting(lobby, access or Access(), "127.0.0.1", port) as port:
         yield Server(lobby, port, hands)
     assert lobby.failure is None or "log" in lobby.failure
+
+
+@contextmanager
+def serving_aside(*arguments, **rules):
+    """As `serving`, on a thread of its own, for a test that drives a browser."""
+    started, stop = Future(), threading.Event()
+
+    async def serve():
+        async with serving(*arguments, **rules) as server:
+            started.set_result(server)
+            await asyncio.to_thread(stop.wait)
+
+    with ThreadPoolExecutor() as pool:
+        done = pool.submit(asyncio.run, serve())
+        try:
+            wait([started, done], return_when=FIRST_COMPLETED)
+            yield done.result() if done.done() else started.result()
+        finally:
+            stop.set()
+    done.result()
+
+
+def won_by_position(*order):
+    """Lobby options under which the positions in `order` hold the best hands, best first."""
+    holes = dict(zip(order, ("AsAh", "KsKh", "QsQh"), strict=False))
+
+    def deal(game, _number):
+        spare = iter(("4s5h", "4h5s", "4d5c"))
+        cards = "".join(holes.get(at) or next(spare) for at in range(game.players))
+        return Deal.from_cards(game, parse_cards(f"{cards}2c7d9hJcTs"))
+
+    return {"deals_for": lambda _: deal}
 
 
 @contextmanager

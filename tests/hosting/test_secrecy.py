@@ -31,6 +31,8 @@ def hand_and_moment(message):
         return message["view"]["hand"], int(message["id"].split("-")[1])
     if message["type"] == "hand":
         return message["hand"]["number"], None
+    if message["type"] == "verdict":
+        return message["hand"], None
     if message["type"] == "state" and message["hand"] is not None:
         live = any(seat and seat.get("acting") for seat in message["frame"]["seats"])
         actions = sum(len(street["actions"]) for street in message["history"])

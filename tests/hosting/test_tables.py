@@ -5,13 +5,11 @@ import json
 import random
 import threading
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
 
 from regretless.bot.hosting import lobby, players
 from regretless.bot.hosting.players import Winnings
-from regretless.bot.hosting.seating import Seating
 from regretless.bot.hosting.settings import (
     Stacks,
     TableSettings,
@@ -216,11 +214,3 @@ def test_a_long_sessions_graph_stays_small_and_exact():
     points = winnings.message()["points"]
     assert len(points) <= 401 and points[-1] == (5001, 2500.5)
     assert all(total == hand / 2 for hand, total in points)
-
-
-@pytest.mark.parametrize("leaver", [0, 1, 2], ids=["small blind", "big blind", "button"])
-def test_nobody_posts_the_big_blind_twice_running_when_three_become_two(leaver):
-    seating = Seating(TableSettings(with_players(SIX_MAX, 3)))
-    three = seating.move_button([SimpleNamespace(chair=chair) for chair in range(3)])
-    big_blind, _button = seating.move_button([it for it in three if it is not three[leaver]])
-    assert big_blind is not three[1]

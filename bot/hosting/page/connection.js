@@ -1,6 +1,6 @@
-// The WebSocket to one table, reopened into the same seat whenever it is lost.
+// The WebSocket to one table or to the lobby, reopened into the same seat whenever it is lost.
 
-import { recall, remember } from "./memory.js";
+import { personalKey, recall, remember } from "./memory.js";
 
 const PROTOCOL = 1;
 const HEARTBEAT_MS = 10000;
@@ -24,8 +24,8 @@ export class Connection {
   #finished = false;
 
   /** `hear` gets each message, and also {type: "lost"} and {type: "refused", code, message}. */
-  constructor({ table, name, watch }, hear) {
-    Object.assign(this, { table, name, watch, hear });
+  constructor({ table, ...greeting }, hear) {
+    Object.assign(this, { table, greeting, hear, seated: !greeting.watch && !greeting.lobby });
     this.#open();
   }
 
@@ -37,11 +37,21 @@ export class Connection {
     if (this.live) this.#socket.send(JSON.stringify(message));
   }
 
+  /** Gives up the seat, if the table can be told, and hears no more. */
+  leave() {
+    if (this.live) this.#forgetSeat();
+    this.send({ type: "leave" });
+    this.#finished = true;
+    this.hear = () => {};
+    this.#socket.close();
+  }
+
   #forgetSeat() {
-    if (!this.watch) remember(`seat:${this.table}`, null);
+    if (this.seated) remember(`seat:${this.table}`, null);
   }
 
   #open() {
+    if (this.#finished) return;
     const url = address(`tables/${encodeURIComponent(this.table)}`);
     const socket = (this.#socket = new WebSocket(url.href.replace(/^http/, "ws")));
     let heard = true;
@@ -60,9 +70,9 @@ export class Connection {
     this.#welcomed = false;
     socket.onclose = lose;
     socket.onopen = () => {
-      const { name, watch } = this;
-      const token = watch ? null : recall(`seat:${this.table}`);
-      this.send({ type: "hello", protocol: PROTOCOL, name, token, watch, person: true });
+      const afresh = !this.seated || this.greeting.choice || this.greeting.rematch;
+      const who = { token: afresh ? null : recall(`seat:${this.table}`), key: personalKey(), person: true };
+      this.send({ type: "hello", protocol: PROTOCOL, ...this.greeting, ...who });
     };
     socket.onmessage = (event) => {
       heard = true;
@@ -73,6 +83,7 @@ export class Connection {
   #receive(message) {
     if (message.type === "welcome") {
       this.#welcomed = true;
+      this.greeting = { ...this.greeting, choice: null, rematch: false };
       this.#delay = FIRST_DELAY_MS;
       if (message.token) remember(`seat:${this.table}`, message.token);
     } else if (message.type === "bye") {

@@ -3,7 +3,10 @@
 import { button, byId, element } from "./dom.js";
 import { Sizing } from "./sizing.js";
 
+const SETTLING_MS = 500; // a click this soon was meant for whatever was there before
+
 export class Controls {
+  #settling;
   #turn = null;
   #sizing = null;
   #total = null; // null while the box holds something that is not a legal raise
@@ -22,7 +25,6 @@ export class Controls {
     });
     byId("amount").addEventListener("focus", ({ target }) => target.select());
     byId("amount").addEventListener("input", ({ target }) => this.#chooseTyped(target));
-    byId("amount").addEventListener("change", () => this.#correctTyped());
   }
 
   get open() {
@@ -34,6 +36,9 @@ export class Controls {
     this.#sizing = turn.legal.raise ? new Sizing(turn, this.units.bigBlind) : null;
     this.#total = this.#sizing?.usual ?? null;
     byId("move").hidden = false;
+    byId("move").classList.add("settling");
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => byId("move").classList.remove("settling"), SETTLING_MS);
     this.redraw();
   }
 
@@ -112,16 +117,10 @@ export class Controls {
     return this.#sizing.fromStreet(this.units.read(byId("amount").value));
   }
 
+  /** An amount that is not legal is never corrected, since a correction could be sent unseen. */
   #chooseTyped(box) {
     const total = this.#typed();
     this.#choose(this.#sizing.nearest(total) === total ? total : null, box);
-  }
-
-  /** Only while typing may the box disagree with the button. A correction is never sent unseen. */
-  #correctTyped() {
-    if (!this.open || this.#total !== null || document.activeElement === byId("amount")) return;
-    const total = this.#typed();
-    this.#choose(Number.isNaN(total) ? this.#sizing.usual : this.#sizing.nearest(total));
   }
 
   #fold() {

@@ -52,3 +52,21 @@ export const result = (value, text = signed(value)) =>
   element(value > 0 ? "span.won" : value < 0 ? "span.lost" : "span", text);
 
 export const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Logs count hands from 0, and people from 1. */
+export const handName = (number) => `Hand ${figure(number + 1)}`;
+
+export const chips = (net) => result(net, signed(net, figure(Math.abs(net))));
+
+export const folded = (summary, ...children) =>
+  element("details", element("summary", summary), ...children);
+
+/** Resolves to whether the person agreed. */
+export function agreed(question, verb) {
+  const dialog = byId("confirm");
+  byId("confirm-text").textContent = question;
+  byId("confirm-yes").textContent = verb;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}

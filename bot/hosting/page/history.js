@@ -1,6 +1,6 @@
 // The action of this hand, under that of the last few.
 
-import { byId, cards, element, result, signed } from "./dom.js";
+import { byId, cards, element, handName, result, signed } from "./dom.js";
 
 const HANDS_SHOWN = 30;
 
@@ -25,6 +25,11 @@ export class History {
     }
   }
 
+  clear() {
+    this.#hands.clear();
+    byId("history-body").replaceChildren();
+  }
+
   redraw() {
     this.#hands.forEach((it) => this.#draw(it));
   }
@@ -44,10 +49,13 @@ export class History {
       return element("li.outcome", who(seat.name), " ", shown, ` ${seat.hand ?? ""}`, net);
     };
     const stayed = state.frame.seats.filter((seat) => seat?.cards && !seat.folded);
+    const news = state.news.filter((it) => it.hand === state.hand);
     node.replaceChildren(
-      element("h3", `Hand ${state.hand}`),
+      element("h3", handName(state.hand)),
       ...state.history.flatMap(street),
       element("ul", ...(state.finished ? stayed.map(outcome) : [])),
+      ...(state.finished ? state.frame.caption.split("; ") : []).map((it) => element("p", it)),
+      ...news.map((it) => element("p.news", it.words)),
     );
   }
 }

@@ -1,39 +1,73 @@
 // The page: each message from the table goes to the part that draws it.
 
-import { drawReview, drawStudy, openReview } from "./advice.js";
-import { Connection } from "./connection.js";
+import { studyOf, summaryOf, verdictOf } from "./advice.js";
+import { address, Connection } from "./connection.js";
 import { Controls } from "./controls.js";
-import { byId } from "./dom.js";
+import { agreed, byId, element } from "./dom.js";
+import { glossary, READ_TERMS } from "./glossary.js";
 import { History } from "./history.js";
-import { chooseSeat } from "./lobby.js";
-import { showNotice, showState, toLobby } from "./notice.js";
-import { drawReads } from "./read.js";
+import { obviousSeat, openLobby } from "./lobby.js";
+import { recall, remember } from "./memory.js";
+import { showNews, showNotice, showState } from "./notice.js";
+import { readOf } from "./read.js";
 import { drawStandings, drawWinnings } from "./session.js";
+import { openHistory, openReview } from "./sittings.js";
 import { Units } from "./units.js";
 
 let connection = null;
 let welcome = null;
 let state = null;
-let leaving = false;
+let verdict = null;
 
-const send = (message) => connection.send(message);
+const send = (message) => connection?.send(message);
 const units = new Units();
 const felt = new window.Regretless.TableView(byId("felt"));
 const controls = new Controls(units, send);
 const handHistory = new History(units);
 const actEarly = byId("early").firstChild;
 
+const games = (problem = null) => openLobby(join, { problem, closable: welcome !== null });
+const rejoin = (how) => {
+  const { name, watch } = connection.greeting;
+  join({ table: connection.table, name, watch, ...how });
+};
+const table = { send, games: () => games(), rematch: () => rejoin({ rematch: true }) };
+
 function draw() {
-  const seat = welcome.seat ?? null;
-  const { table } = welcome;
   units.bigBlind = state.frame.big_blind;
   felt.draw(state.frame, { bigBlinds: units.inBigBlinds });
-  byId("stakes").textContent = `${state.stakes} · ${table.name}`;
+  byId("stakes").textContent = `${state.stakes} · ${welcome.table.name}`;
   byId("sit-out").textContent = state.sitting_out ? "Sit in" : "Sit out";
+  byId("sit-out").hidden = !connection.seated || Boolean(state.ended);
+  byId("invite").hidden = !hasRoom();
   handHistory.update(state, welcome.name);
-  drawStandings(state.standings, units, seat !== null);
-  showState(state, seat, send);
-  if (state.study) drawStudy(state.hand, state.study);
+  drawStandings(state, units);
+  showNews(state);
+  showState(state, welcome.seat ?? null, table);
+  drawSummary();
+  if (state.study) fill("study", studyOf(state.hand, state.study));
+}
+
+function hasRoom() {
+  const begun = welcome.table.stacks === "knockout" && state.hand !== null;
+  return !begun && !state.ended && state.frame.seats.includes(null);
+}
+
+function fill(panel, nodes) {
+  byId(`${panel}-body`).replaceChildren(...nodes);
+  byId(panel).hidden = false;
+}
+
+function drawSummary() {
+  byId("summary").hidden = !verdict || verdict.hand !== state?.hand;
+  if (verdict) byId("summary").textContent = summaryOf(verdict);
+}
+
+function drawInvite(name) {
+  const page = address(`?table=${name}`);
+  byId("invite-link").value = page;
+  byId("invite-command").value = `regretless play '${address(`tables/${name}`).href.replace(/^http/, "ws")}'`;
+  byId("invite-local").hidden = page.searchParams.has("join");
 }
 
 function endTurn() {
@@ -41,14 +75,24 @@ function endTurn() {
   document.title = "regretless";
 }
 
+/** The table deals nobody in behind a dialog. */
+function sayIfHidden() {
+  const hidden = byId("review").open || byId("lobby").open;
+  if (welcome && connection.seated) send({ type: hidden ? "pause" : "resume" });
+}
+
 const handlers = {
   welcome(message) {
+    if (!welcome) byId("lobby").close();
     welcome = message;
-    const seated = "seat" in message;
+    if (connection.seated) remember("name", connection.greeting.name);
+    setAddress({ table: connection.table, watch: connection.seated ? null : "" });
     byId("study-mark").hidden = !message.table.study;
     byId("leave").hidden = false;
-    byId("sit-out").hidden = byId("session").hidden = !seated;
-    byId("read").hidden = !seated || !message.table.bots;
+    byId("session").hidden = !connection.seated;
+    byId("read").hidden = !connection.seated || !message.table.bots;
+    drawInvite(message.table.name);
+    if (byId("review").open || byId("lobby").open) sayIfHidden();
   },
   state(message) {
     if (message.hand !== state?.hand) actEarly.checked = false;
@@ -66,42 +110,96 @@ const handlers = {
   },
   timeout: endTurn,
   winnings: drawWinnings,
-  reads: (message) => drawReads(message.reads),
-  review: (message) => drawReview(message.review),
-  error({ code, message }) {
-    if (code === "no_review") openReview(`No review: ${message}.`);
-    else if (!controls.open) showNotice(`The table says: ${message}`);
+  reads: ({ reads }) => byId("read-body").replaceChildren(readOf(reads)),
+  verdict(message) {
+    verdict = message;
+    fill("verdict", verdictOf(verdict));
+    drawSummary();
+  },
+  error({ message }) {
+    byId("news").textContent = `The table says: ${message}`;
   },
   lost() {
     endTurn();
     showNotice("Connection lost. Reconnecting…");
-    if (byId("review").open) byId("review").close();
   },
   bye({ reason }) {
     endTurn();
-    if (leaving) toLobby();
-    else showNotice(`Play is over: ${reason}`, "Tables", toLobby);
+    const again = reason.includes("rematch");
+    if (again) showNotice("A rematch has begun", "Join it", () => rejoin({}));
+    else showNotice(`Play is over: ${reason}`, "Games", table.games);
   },
   refused({ code, message }) {
     endTurn();
-    if (code === "replaced") {
-      showNotice("Your seat is open in another window", "Play here", () => location.reload());
-    } else if (welcome) {
-      showNotice("The server has started afresh", "Sit again", () => location.reload());
-    } else {
-      join(code === "unknown_token" ? null : message);
-    }
+    if (code === "replaced") showNotice("Your seat is open in another window", "Play here", () => rejoin({}));
+    else if (welcome) showNotice("The table has started afresh", "Sit again", () => location.reload());
+    else if (code === "unknown_token") start();
+    else games(message);
   },
 };
 
-async function join(problem) {
-  const choice = await chooseSeat(problem);
+function setAddress(fields) {
   const url = new URL(location.href);
-  url.searchParams.delete("lobby");
-  url.searchParams.set("table", choice.table);
-  if (choice.watch) url.searchParams.set("watch", "");
+  url.hash = "";
+  for (const [name, value] of Object.entries({ lobby: null, ...fields })) {
+    if (value === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, value);
+  }
   history.replaceState(null, "", url);
-  connection = new Connection(choice, (message) => handlers[message.type]?.(message));
+}
+
+/** What getting up now would lose, if anything. */
+function costOfLeaving() {
+  if (!state || state.ended || !connection.seated || !connection.live) return null;
+  const mine = state.frame.seats[welcome.seat];
+  const begun = state.hand !== null || state.standings.some((it) => it.hands);
+  if (welcome.table.stacks === "knockout" && begun) return "You will forfeit the knockout.";
+  if (state.finished || !mine?.cards || mine.folded) return null;
+  return mine.all_in ? "Your all-in will still be played out." : "Your hand will be checked or folded.";
+}
+
+function getUp() {
+  connection?.leave();
+  welcome = state = verdict = null;
+  endTurn();
+  handHistory.clear();
+  for (const part of ["verdict", "summary", "study", "leave", "sit-out", "study-mark"]) byId(part).hidden = true;
+  byId("stakes").textContent = "";
+  byId("read-body").replaceChildren(element("p.quiet", "Nothing yet. It studies each hand that you finish."));
+}
+
+async function join(seat) {
+  const here = state && !state.ended && connection.live && seat.table === connection.table;
+  if (here && !seat.choice && !seat.watch === connection.seated) return byId("lobby").close();
+  const cost = costOfLeaving();
+  if (cost && !(await agreed(`Leave this table? ${cost}`, "Leave"))) return;
+  getUp();
+  showNotice("Connecting…");
+  connection = new Connection(seat, (message) => handlers[message.type]?.(message));
+}
+
+async function leave() {
+  const cost = costOfLeaving() ?? "Your stack and your result stay, should you sit again.";
+  const playing = connection.seated && !state?.ended;
+  if (playing && !(await agreed(`Leave this table? ${cost}`, "Leave"))) return;
+  getUp();
+  setAddress({ lobby: "", watch: null });
+  games();
+}
+
+async function start() {
+  const seat = await obviousSeat();
+  if (seat) join(seat);
+  else games();
+}
+
+/** A person's own link brings their key from another browser. */
+async function takeKey() {
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (!/^[0-9a-f]{36}$/.test(key)) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  const question = "This link is someone's key. Play as them here, in place of this browser's own player?";
+  if ([null, key].includes(recall("key")) || (await agreed(question, "Use the link"))) remember("key", key);
 }
 
 function toggleUnits() {
@@ -127,20 +225,22 @@ function onKey(event) {
   event.preventDefault();
 }
 
+const clicks = {
+  units: toggleUnits,
+  games: table.games,
+  past: openHistory,
+  "lobby-past": openHistory,
+  "review-button": () => openReview(welcome.sitting),
+  "sit-out": () => send({ type: state?.sitting_out ? "sit_in" : "sit_out" }),
+  leave,
+};
+for (const [id, onClick] of Object.entries(clicks)) byId(id).addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
+document.addEventListener("focusin", ({ target }) => target.readOnly && target.select());
+for (const id of ["lobby", "review"]) {
+  new MutationObserver(sayIfHidden).observe(byId(id), { attributeFilter: ["open"] });
+}
 byId("units").setAttribute("aria-pressed", units.inBigBlinds);
-byId("units").addEventListener("click", toggleUnits);
-byId("sit-out").addEventListener("click", () => {
-  send({ type: state?.sitting_out ? "sit_in" : "sit_out" });
-});
-byId("leave").addEventListener("click", () => {
-  leaving = true;
-  if (connection.live) send({ type: "leave" });
-  else toLobby();
-});
-byId("review-button").addEventListener("click", () => {
-  if (!connection.live) return openReview("A review needs a connection to the table.");
-  openReview("Going through your hands…");
-  send({ type: "review" });
-});
-join(null);
+byId("read").append(glossary(READ_TERMS));
+await takeKey();
+start();

@@ -20,3 +20,12 @@ export function remember(key, value) {
     // The fallback has it.
   }
 }
+
+/** The secret by which a server knows this person again. */
+export function personalKey() {
+  if (!recall("key")) {
+    const bytes = [...crypto.getRandomValues(new Uint8Array(18))];
+    remember("key", bytes.map((it) => it.toString(16).padStart(2, "0")).join(""));
+  }
+  return recall("key");
+}

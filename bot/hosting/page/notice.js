@@ -1,6 +1,8 @@
-// The line under the table for when it is not the player's move, with at most one button.
+// What is said under the table when it is not the player's move, with at most one button.
 
-import { byId } from "./dom.js";
+import { byId, plural } from "./dom.js";
+
+const NEWS_SHOWN = 2;
 
 export function showNotice(words, label = null, onClick = null) {
   byId("notice-text").textContent = words;
@@ -10,29 +12,36 @@ export function showNotice(words, label = null, onClick = null) {
   byId("early").hidden = true;
 }
 
-export const toLobby = () => {
-  const url = new URL(location.href);
-  url.searchParams.delete("watch");
-  url.searchParams.set("lobby", "");
-  location.assign(url);
-};
+/** What has just happened besides the cards, or else what the blinds will do. */
+export function showNews({ news, next_level: level }) {
+  const rise = level && `Blinds rise to ${level.blinds} ${level.hands > 1 ? `in ${plural(level.hands, "hand")}` : "next hand"}`;
+  const lines = [...news.map((it) => it.words).slice(rise ? 1 - NEWS_SHOWN : -NEWS_SHOWN), rise];
+  byId("news").textContent = lines.filter(Boolean).join(". ");
+}
 
-export function showState(state, seat, send) {
+/** `table` has `send`, `games` and `rematch`. */
+export function showState(state, seat, table) {
   const { seats, caption } = state.frame;
   const mine = seat === null ? null : seats[seat];
   const actor = seats.find((it) => it?.acting);
-  if (state.ended) return showNotice(`Play is over: ${state.ended}`, "Tables", toLobby);
-  if (state.sitting_out && !(actor && mine?.cards && !mine.folded)) {
-    return showNotice("You are sitting out", "Deal me in", () => send({ type: "sit_in" }));
+  const playing = actor && mine?.cards && !mine.folded;
+  if (state.rematch) return showNotice(`Play is over: ${state.ended}`, "Rematch", table.rematch);
+  if (state.ended) return showNotice(`Play is over: ${state.ended}`, "Games", table.games);
+  if (state.sitting_out) {
+    const words = playing ? "You sit out after this hand" : "You are sitting out";
+    return showNotice(words, "Deal me in", () => table.send({ type: "sit_in" }));
   }
-  if (state.hand === null) return showNotice("Waiting for players");
+  if (state.hand === null) return showNotice(caption);
+  if (seat !== null && !mine?.cards) {
+    const when = state.awaits_big_blind ? "when the big blind reaches you" : "next hand";
+    return showNotice(`You will be dealt in ${when}`);
+  }
   if (state.finished && seat !== null) {
     return showNotice(caption, "Next hand", () => {
-      send({ type: "next" });
+      table.send({ type: "next" });
       showNotice(caption);
     });
   }
-  if (seat !== null && !mine?.cards) return showNotice("You will be dealt in next hand");
-  showNotice(actor ? `Waiting for ${actor.name}` : caption);
-  byId("early").hidden = !(actor && mine && !mine.folded && !mine.all_in);
+  showNotice(actor ? `Waiting for ${actor.name}${actor.away ? ", who is away" : ""}` : caption);
+  byId("early").hidden = !playing || mine.all_in || mine.acting;
 }

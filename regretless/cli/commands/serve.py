@@ -95,6 +95,7 @@ def serve(
     else:
         refuse_unused(ctx, "with --schedule", "seats", "hands", "tables")
         deals, chosen = load_contest(schedule, None if game == "hunl" else game, stack)
+    access = Access.for_server(host, join_token, public_url)
     settings = TableSettings(
         chosen,
         parse_bots(bots or [], chosen.players),
@@ -109,9 +110,9 @@ def serve(
         seed=seed,
         keep=keep and log is None,
         profiles=keep and schedule is None,
+        shared=access.join_token is not None,
     )
     names = [table_name(name.strip()) for name in tables.split(",")] if tables else []
-    access = Access.for_server(host, join_token, public_url)
     broker = None
     if mqtt is not None:
         from regretless.adapters.mqtt.broker import Broker
@@ -132,11 +133,11 @@ def serve(
 
 def _report(results: dict[str, Any], as_json: bool) -> None:
     rows = [
-        (table, name, f"{result['hands']:,}", f"{net:+,.0f}")
+        (table, name, f"{result['hands_played'][name]:,}", f"{net:+,.0f}")
         for table, result in results.items()
-        for name, net in sorted(result["net"].items(), key=lambda pair: -pair[1])
+        for name, net in result["net"].items()
     ]
     if as_json:
         print_json({"hands": sum(it["hands"] for it in results.values()), "tables": results})
     elif rows:
-        print_table(("Table", "Player", "Hands dealt", "Net chips"), rows, text=2)
+        print_table(("Table", "Player", "Hands", "Net chips"), rows, text=2)

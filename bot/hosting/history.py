@@ -1,0 +1,149 @@
+"""A person's own play, as they are shown it: totals, sittings, hands, verdicts and reviews."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from regretless.adapters.websocket.link import Link
+from regretless.adapters.websocket.messages import Message, Refusal
+from regretless.adapters.websocket.requests import Lookup
+from regretless.bot.hosting.people import People, Played
+from regretless.bot.hosting.players import Guest
+from regretless.bot.hosting.settings import TableSettings
+from regretless.bot.hosting.study import REVIEWER, Coach, review_hands
+from regretless.bot.session.worker import Worker
+from regretless.games.cards import format_cards
+from regretless.games.record import HandRecord
+from regretless.games.support.errors import describe_fault
+from regretless.replays.viewer.frames import hand_frames
+
+log = logging.getLogger(__name__)
+
+HANDS_REVIEWED = 500
+_HANDS_LISTED = 50
+_SITTINGS_LISTED = 200
+
+
+class History:
+    """Reviews and verdicts are made off the event loop, each kind one at a time."""
+
+    def __init__(self, people: People) -> None:
+        self.people = people
+        self._reviewing, self._coaching = Worker("reviews"), Worker("verdicts")
+        self._reviews: dict[str, asyncio.Future[Message]] = {}  # by person
+        self._coaches: dict[Guest, Coach] = {}
+
+    def close(self) -> None:
+        for review in list(self._reviews.values()):
+            review.cancel()
+        self._reviewing.stop()
+        self._coaching.stop()
+        self.people.close()
+
+    def greet(self, guest: Guest, settings: TableSettings) -> None:
+        """What a person who sits down, or reloads, has to find again."""
+        self._send_winnings(guest, settings)
+        if guest.person and (reads := self.people.reads(guest.person)):
+            guest.send({"type": "reads", "reads": reads})
+        if guest.verdict is not None:
+            guest.send(guest.verdict)
+
+    def add(self, guest: Guest, sitting: str, settings: TableSettings, played: Played) -> None:
+        """A hand that has ended, holding only what this person may see."""
+        assert guest.person is not None
+        hand, position = played
+        about = {"date": hand.origin.date, "table": hand.origin.table}
+        about |= {"game": settings.game.describe(), "stacks": settings.stacks.value}
+        self.people.add_hand(guest.person, sitting, about, played)
+        unit = 1 if settings.counts_chips else hand.game.big_blind
+        guest.account.winnings.add(hand.net[position] / unit)
+        self._send_winnings(guest, settings)
+        if settings.study:
+            self._coach(guest, hand)
+
+    def answer(self, lookup: Lookup, person: str | None, link: Link) -> None:
+        if person is None:
+            raise Refusal("no_review", "only a person's hands are kept")
+        if lookup.kind == "history":
+            sittings, reads = self.people.sittings(person), self.people.reads(person)
+            listed = {"sittings": sittings[:_SITTINGS_LISTED], "totals": _totals(sittings)}
+            link.send({"type": "history", **listed, "reads": reads})
+        else:
+            self._answer_from_hands(lookup, person, link)
+
+    def _answer_from_hands(self, lookup: Lookup, person: str, link: Link) -> None:
+        most = {"sitting": _HANDS_LISTED + 1, "replay": 1, "review": HANDS_REVIEWED}[lookup.kind]
+        if not (hands := self.people.hands(person, lookup.sitting, lookup.number, most)):
+            raise Refusal("no_review", "play a hand first")
+        about = {"type": lookup.kind, "sitting": lookup.sitting}
+        if lookup.kind == "sitting":
+            rows = [_row(*played) for played in hands[:_HANDS_LISTED]]
+            earlier = hands[-1][0].number if hands[_HANDS_LISTED:] else None
+            link.send(about | {"hands": rows, "earlier": earlier})
+        elif lookup.kind == "replay":
+            link.send(about | {"hand": hands[0][0].number, "frames": hand_frames(*hands[0])})
+        else:
+            if person in self._reviews:
+                self._reviews[person].cancel()
+            self._reviews[person] = _in_background(
+                self._reviewing, lambda: about | _review(hands[::-1]), link.send
+            )
+
+    def _send_winnings(self, guest: Guest, settings: TableSettings) -> None:
+        totals = _totals(self.people.sittings(guest.person or ""))
+        unit = "chips" if settings.counts_chips else "bb"
+        guest.send({**guest.account.winnings.message(), "unit": unit, "totals": totals})
+
+    def _coach(self, guest: Guest, hand: HandRecord) -> None:
+        self._coaches = {it: coach for it, coach in self._coaches.items() if not it.farewell}
+        coach = self._coaches.setdefault(guest, Coach(guest.name))
+
+        def tell(verdict: Message) -> None:
+            guest.verdict = verdict
+            guest.send(verdict)
+
+        _in_background(self._coaching, lambda: {"type": "verdict", **coach.verdict(hand)}, tell)
+
+
+def _in_background(
+    worker: Worker, work: Callable[[], Message], send: Callable[[Message], None]
+) -> asyncio.Future[Message]:
+    def deliver(done: asyncio.Future[Message]) -> None:
+        if done.cancelled():
+            return
+        if isinstance(error := done.exception(), Exception):
+            log.warning("a review failed", extra={"reason": describe_fault(error)})
+            send(Refusal("no_review", "the review failed; the host can see why").message())
+        else:
+            send(done.result())
+
+    future = worker.submit(work)
+    future.add_done_callback(deliver)
+    return future
+
+
+def _review(played: list[Played]) -> dict[str, Any]:
+    """Under the latest name, in case they changed it on the way."""
+    name = played[-1][0].names[played[-1][1]]
+    hands = [
+        replace(hand, names=(*hand.names[:at], name, *hand.names[at + 1 :])) for hand, at in played
+    ]
+    return {"reviewer": REVIEWER, "review": review_hands(hands, name)}
+
+
+def _totals(sittings: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
+    """A knockout's chips are not a cash game's, so the two are never added."""
+    totals: dict[str, dict[str, float]] = {}
+    for sitting in sittings:
+        kind = "knockout" if sitting["stacks"] == "knockout" else "cash"
+        total = totals.setdefault(kind, {"hands": 0, "net": 0})
+        total["hands"] += sitting["hands"]
+        total["net"] += sitting["net"]
+    return totals
+
+
+def _row(hand: HandRecord, position: int) -> Message:
+    cards = {"hole": format_cards(hand.holes[position]), "board": format_cards(hand.board)}
+    return {"hand": hand.number, **cards, "net": hand.net[position]}

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from regretless.bot.arena.blinds import BlindStructure
 from regretless.bot.arena.entrants import (
     EXEC_PREFIX,
     Entrant,
@@ -19,7 +20,6 @@ from regretless.bot.arena.entrants import (
     entrant_of,
 )
 from regretless.bot.arena.intervals import share_ci95
-from regretless.bot.arena.schedule import Schedule
 from regretless.bot.arena.seats import ArenaSeat, Failure, FailureLog, seated
 from regretless.bot.arena.workers import Workers
 from regretless.bot.dealing import play_hand
@@ -45,7 +45,7 @@ class Elimination:
     matches: int  # rounded up to whole sets
     seed: int
     think: float | None = 0.0  # None leaves it to each policy
-    schedule: Schedule = field(default_factory=Schedule)
+    structure: BlindStructure = field(default_factory=BlindStructure)
 
     def __post_init__(self) -> None:
         check_table_size(len(self.policies))
@@ -136,7 +136,7 @@ def _play_set(plan: Elimination, keep_hands: bool, index: int) -> _PlayedSet:
     players, seed = len(plan.policies), derive(plan.seed, "set", index)
     played = _PlayedSet(np.zeros(players))
     order = random.Random(seed).sample(range(players), players)
-    first_game = plan.schedule.game(0, [plan.schedule.stack] * players)
+    first_game = plan.structure.game(0, [plan.structure.stack] * players)
     for rotation in range(players):
         with seated(plan.entrants, first_game, derive(seed, rotation), plan.think) as seats:
             hands, stacks = _play_out(plan, seats, by_position(order, rotation), seed, keep_hands)
@@ -158,10 +158,10 @@ def _play_out(
     plan: Elimination, seats: list[ArenaSeat], order: list[int], seed: int, keep_notes: bool
 ) -> tuple[list[HandRecord], list[int]]:
     """One match's hands and final stacks. `order` lists the policies by position."""
-    schedule, copies = plan.schedule, copy_numbers(plan.entrants)
-    stacks, hands = [schedule.stack] * len(seats), list[HandRecord]()
-    while len(order) > 1 and (number := len(hands)) < schedule.most_hands:
-        game = schedule.game(number, [stacks[policy] for policy in order])
+    structure, copies = plan.structure, copy_numbers(plan.entrants)
+    stacks, hands = [structure.stack] * len(seats), list[HandRecord]()
+    while len(order) > 1 and (number := len(hands)) < structure.most_hands:
+        game = structure.game(number, [stacks[policy] for policy in order])
         deal = shuffled_deal(game, random.Random(derive(seed, "deal", number)))
         for position, policy in enumerate(order):
             seats[policy].restart_stream(derive(seed, "dice", number, position, copies[policy]))

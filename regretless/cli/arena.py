@@ -13,9 +13,9 @@ from regretless.games.rules.presets import holdem
 from regretless.games.support.errors import BadInput
 
 if TYPE_CHECKING:
+    from regretless.bot.arena.blinds import BlindStructure
     from regretless.bot.arena.elimination import EliminationResult
     from regretless.bot.arena.results import MatchResult
-    from regretless.bot.arena.schedule import Schedule
 
 DEFAULT_HANDS = 6000
 DEFAULT_MATCHES = 200
@@ -81,18 +81,18 @@ def game_for(name: str | None, stack: float | None, seats: int) -> Game:
     return holdem([depth] * seats, 50, 100, rules="acpc")
 
 
-def schedule_from(
+def structure_from(
     game: str | None, stack: float | None, blinds: str | None, level_hands: int | None
-) -> "Schedule":
-    from regretless.bot.arena.schedule import Schedule, parse_blinds
+) -> "BlindStructure":
+    from regretless.bot.arena.blinds import BlindStructure, parse_blinds
 
     if game not in (None, "hunl", "6max"):
         raise BadInput("--elimination plays only no-limit hold'em")
-    usual = Schedule()
-    levels = Schedule(big_blinds=usual.big_blinds if blinds is None else parse_blinds(blinds))
+    usual = BlindStructure()
+    levels = BlindStructure(big_blinds=usual.big_blinds if blinds is None else parse_blinds(blinds))
     start = load_game("6max", stack)
     chips = start.stacks[0] * levels.big_blinds[0] // start.big_blind
-    return Schedule(chips, levels.big_blinds, level_hands or usual.level_hands)
+    return BlindStructure(chips, levels.big_blinds, level_hands or usual.level_hands)
 
 
 def describe_run(result: "MatchResult") -> str:

@@ -2,14 +2,14 @@ from itertools import groupby, pairwise
 
 import pytest
 
+from regretless.bot.arena.blinds import BlindStructure
 from regretless.bot.arena.elimination import Elimination, run_elimination
-from regretless.bot.arena.schedule import Schedule
 
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_stacks_carry_over_until_one_player_has_them_all(seats):
-    hands, schedule = [], Schedule(1000, (100, 200, 400), level_hands=2)
-    plan = Elimination(["random"] * seats, 3 * seats, seed=1, schedule=schedule)
+    hands, structure = [], BlindStructure(1000, (100, 200, 400), level_hands=2)
+    plan = Elimination(["random"] * seats, 3 * seats, seed=1, structure=structure)
     result, winners = run_elimination(plan, sink=hands.append), []
     for _, group in groupby(hands, lambda hand: hand.origin.table):
         stacks, match = {share.name: 1000 for share in result.shares}, list(group)
@@ -28,7 +28,7 @@ def test_stacks_carry_over_until_one_player_has_them_all(seats):
 
 
 def test_at_the_hand_limit_the_most_chips_win_and_a_sweep_is_not_called_certain():
-    plan = Elimination(["raise", "fold"], 10, seed=1, schedule=Schedule(most_hands=4))
+    plan = Elimination(["raise", "fold"], 10, seed=1, structure=BlindStructure(most_hands=4))
     result = run_elimination(plan)
     assert (result.hands, result.shares[0].share) == (40, 1)
     assert result.shares[0].ci95 > 0.2

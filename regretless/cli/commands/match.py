@@ -101,7 +101,7 @@ def match(
     check_table_size(len(policies))
     if elimination:
         refuse_unused(ctx, "with --elimination", *only_for_hands)
-        levels = arena.schedule_from(game, stack, blinds, level_hands)
+        levels = arena.structure_from(game, stack, blinds, level_hands)
         count = matches or arena.DEFAULT_MATCHES
         knockout = Elimination(policies, count, seed, think, levels)
         with open_log(log) as sink, progress_bar("matches", count) as progress:

@@ -59,7 +59,7 @@ def tournament(
     rules, workers = arena.game_for(game, stack, 2), Workers(jobs or 1, cluster)
     if elimination:
         refuse_unused(ctx, "with --elimination", "hands", "match_hands", "plot")
-        schedule = arena.schedule_from(game, stack, blinds, level_hands)
+        structure = arena.structure_from(game, stack, blinds, level_hands)
         size = matches or arena.DEFAULT_MATCHES
     else:
         refuse_unused(ctx, "without --elimination", "matches", "blinds", "level_hands")
@@ -77,7 +77,7 @@ def tournament(
             update(done + min(played, size), " v ".join(entrant.name for entrant in table))
 
         if elimination:
-            contest = Elimination(table, size, seed, think, schedule)
+            contest = Elimination(table, size, seed, think, structure)
             return run_elimination(contest, workers, sink, progress)
         plan = Match(rules, table, size, seed, think, match_hands, aivat=aivat)
         return run_match(plan, workers, sink, progress)

@@ -3,7 +3,7 @@
 import asyncio
 
 from regretless.adapters.venues.common.hands import Blinds, clockwise
-from regretless.bot.arena.schedule import Schedule
+from regretless.bot.arena.blinds import BlindStructure
 from regretless.bot.entries.trial.chipzen_hand import ChipzenHand
 from regretless.games.rules.actions import raise_to
 from regretless.games.rules.deals import shuffled_deal
@@ -108,12 +108,12 @@ class Match:
         return False
 
     async def play(self):
-        mock, button, schedule = self.mock, 0, Schedule()
+        mock, button, structure = self.mock, 0, BlindStructure()
         await self.say({"type": "session_token", "session_token": "a session's own secret"})
         await self.say(self.seating("match_start"))
         for number in range(1, mock.most_hands + 1):
-            level = min((number - 1) // mock.level_hands, len(schedule.big_blinds) - 1)
-            big = schedule.big_blinds[level]
+            level = min((number - 1) // mock.level_hands, len(structure.big_blinds) - 1)
+            big = structure.big_blinds[level]
             stakes = Blinds(big // 2, big, self.ante * big // 100)
             hand = QuirkyHand(number, self.stacks, button, stakes, shuffled_deal(SIX_MAX, mock.rng))
             hand.quirks = self.quirks

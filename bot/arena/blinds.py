@@ -10,7 +10,7 @@ from regretless.games.support.text import quoted
 
 
 @dataclass(frozen=True)
-class Schedule:
+class BlindStructure:
     """No-limit hold'em under casino rules. The defaults are Chipzen's."""
 
     stack: int = 10_000

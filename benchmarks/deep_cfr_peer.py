@@ -18,7 +18,7 @@ from benchmarks.referee import open_spiel_exploitability
 from benchmarks.support import print_markdown
 from regretless.games.rules.presets import LEDUC
 from regretless.policies.network.policy import NetworkPolicy
-from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.deep.settings import DeepSettings
 from regretless.policies.training.deep.trainer import DeepCfr
 from regretless.policies.training.runs import Budget, train
 
@@ -37,7 +37,7 @@ THEIR_STRATEGY_STEPS = 2500
 
 
 def ours(minutes, seed):
-    trainer = DeepCfr(LEDUC, Settings(), seed)
+    trainer = DeepCfr(LEDUC, DeepSettings(), seed)
     cost = train(trainer, Budget(core_minutes=minutes)).cost
     player = NetworkPolicy(trainer.network(cost))
     traversals = 2 * cost.iterations * trainer.options.traversals

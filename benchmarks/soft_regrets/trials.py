@@ -14,7 +14,7 @@ from regretless.policies.network.model import ensemble
 from regretless.policies.network.policy import NetworkPolicy
 from regretless.policies.solving.best_response import expected_value
 from regretless.policies.training.deep.measures import final_measures
-from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.deep.settings import DeepSettings
 from regretless.policies.training.deep.trainer import DeepCfr
 from regretless.policies.training.regrets.trainers import train_blueprint
 from regretless.policies.training.runs import Budget, train
@@ -49,7 +49,7 @@ class Trial:
         self._run, self._opponent = lru_cache(1)(self._run), cache(self._opponent)
 
     def _run(self, soft_lambda, member, members):
-        trainer = DeepCfr(self.game, Settings(soft_lambda), derive(self.seed, "member", member))
+        trainer = DeepCfr(self.game, DeepSettings(soft_lambda), derive(self.seed, "member", member))
         return trainer, train(trainer, Budget(self.iterations // members)).cost
 
     def _network(self, variant, member):

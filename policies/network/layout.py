@@ -19,7 +19,7 @@ def require_two_players(game: Game) -> Game:
     return game
 
 
-class Layout:
+class NetworkLayout:
     """Outputs are called slots: fold, call, the raises from small to large, and all-in last."""
 
     def __init__(self, game: Game, tree: Tree) -> None:

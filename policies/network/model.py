@@ -12,7 +12,7 @@ from regretless.games.support.arrays import Ints
 from regretless.games.support.errors import BadInput
 from regretless.policies.artefact import Artefact
 from regretless.policies.network import encoding
-from regretless.policies.network.layout import Layout, require_two_players
+from regretless.policies.network.layout import NetworkLayout, require_two_players
 from regretless.policies.network.perceptron import (
     Layers,
     forward,
@@ -27,7 +27,7 @@ MAX_MEMBERS = 100
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    layout: Layout
+    layout: NetworkLayout
     members: Sequence[Layers]  # more than one makes an ensemble
     rarity: Ints  # by node: about -log2 of its share of the training samples
     training: Sequence[Mapping[str, Any]]  # by member: the settings, the seed and the cost
@@ -52,7 +52,7 @@ class Network:
             game, training = Game.from_json(manifest["game"]), list(manifest["training"])
             tree = Tree.from_arrays(arrays, require_two_players(game))
             members = [layers_from_arrays(arrays, f"member{at}") for at in range(len(training))]
-            network = cls(Layout(game, tree), members, arrays["rarity"], training)
+            network = cls(NetworkLayout(game, tree), members, arrays["rarity"], training)
             network._check()
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise BadInput(f"{path} is not a usable network: {error}") from error

@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 
 from regretless.games.rules.betting import Betting
-from regretless.policies.network.layout import Layout
+from regretless.policies.network.layout import NetworkLayout
 from regretless.policies.network.model import Network
 from regretless.policies.network.perceptron import new_layers
 from regretless.policies.solving.menu import MENUS
@@ -12,7 +12,7 @@ from regretless.policies.solving.tree import build_tree
 
 @cache
 def layout_of(game, menu="fcpa"):
-    return Layout(game, build_tree(Betting(game), MENUS[menu]))
+    return NetworkLayout(game, build_tree(Betting(game), MENUS[menu]))
 
 
 def random_network(game, seed):

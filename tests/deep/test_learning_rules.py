@@ -12,9 +12,9 @@ from regretless.games.rules.pots import settle
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT
 from regretless.policies.network.encoding import UNSEEN
 from regretless.policies.training.deep.buffers import MergingReservoir, Reservoir, Samples
+from regretless.policies.training.deep.infosets import CardCodes, Infosets, Numbering
 from regretless.policies.training.deep.matching import regret_matching, soft_regret_matching
 from regretless.policies.training.deep.model import GameModel
-from regretless.policies.training.deep.spots import CardCodes, Numbering, Spots
 from regretless.policies.training.deep.traversal import traverse
 from tests.deep.support import layout_of
 
@@ -29,13 +29,13 @@ def traverse_kuhn(cards, traverser, by_history, deals=1):
     def history(node):
         return "".join(action.kind for action in model.layout.betting(node).actions())
 
-    def strategies(spots):
-        return np.array([by_history[history(node)] for node in spots.nodes]).reshape(-1, 3)
+    def strategies(infosets):
+        return np.array([by_history[history(node)] for node in infosets.nodes]).reshape(-1, 3)
 
     dealt = model.deals_from(np.tile(parse_cards(cards), (deals, 1)))
     return [
-        [(history(node), row) for node, row in zip(spots.nodes, targets.tolist(), strict=True)]
-        for spots, targets in traverse(
+        [(history(node), row) for node, row in zip(infosets.nodes, targets.tolist(), strict=True)]
+        for infosets, targets in traverse(
             model, dealt, traverser, strategies, np.random.default_rng(1)
         )
     ]
@@ -123,10 +123,10 @@ def test_soft_regret_matching_runs_from_uniform_to_greedy(soft_lambda, weights):
 def test_a_reservoir_keeps_early_and_late_samples_alike():
     reservoir, rng = Reservoir(2000, 1), np.random.default_rng(4)
     for numbers in np.split(np.arange(50_000), [700, 1500, 30_000]):
-        reservoir.add(Samples(Spots(numbers, numbers), numbers[:, None]), 1, rng)
-    (spots, targets), _ = reservoir.rows(10_000, rng)
-    assert len(set(spots.nodes)) == 2000 and np.array_equal(spots.codes, targets[:, 0])
-    assert np.bincount(spots.nodes // 5000) == pytest.approx([200] * 10, abs=50)
+        reservoir.add(Samples(Infosets(numbers, numbers), numbers[:, None]), 1, rng)
+    (infosets, targets), _ = reservoir.rows(10_000, rng)
+    assert len(set(infosets.nodes)) == 2000 and np.array_equal(infosets.codes, targets[:, 0])
+    assert np.bincount(infosets.nodes // 5000) == pytest.approx([200] * 10, abs=50)
 
 
 def test_merged_rows_have_the_gradient_of_the_samples_that_are_still_held():
@@ -134,10 +134,10 @@ def test_merged_rows_have_the_gradient_of_the_samples_that_are_still_held():
     for reservoir in (Reservoir(300, 2), MergingReservoir(300, 2, Numbering(4, 3))):
         rng = np.random.default_rng(6)
         for iteration in range(1, 20):
-            spots = Spots(rng.integers(4, size=100), rng.integers(3, size=100))
-            reservoir.add(Samples(spots, rng.normal(size=(100, 2))), iteration, rng)
-        (spots, targets), weights = reservoir.rows(1000, rng)
+            infosets = Infosets(rng.integers(4, size=100), rng.integers(3, size=100))
+            reservoir.add(Samples(infosets, rng.normal(size=(100, 2))), iteration, rng)
+        (infosets, targets), weights = reservoir.rows(1000, rng)
         gradients.append(np.zeros_like(predictions))
-        np.add.at(gradients[-1], spots, weights[:, None] * (predictions[spots] - targets))
+        np.add.at(gradients[-1], infosets, weights[:, None] * (predictions[infosets] - targets))
     assert len(weights) == 12
     assert gradients[0] == pytest.approx(gradients[1])

@@ -18,7 +18,7 @@ from regretless.policies.network.policy import NetworkPolicy
 from regretless.policies.solving.best_response import position_value
 from regretless.policies.sparring.baselines import RandomPlayer
 from regretless.policies.training.deep.measures import final_measures
-from regretless.policies.training.deep.settings import Settings
+from regretless.policies.training.deep.settings import DeepSettings
 from regretless.policies.training.runs import Budget, Cost, train
 from tests.acpc.support import LOOPBACK, play_seat, running
 from tests.support import run, run_json
@@ -26,7 +26,7 @@ from tests.support import run, run_json
 pytest.importorskip("optax")
 from regretless.policies.training.deep.trainer import DeepCfr
 
-SMALL = Settings(traversals=1000, buffer=100_000, hidden=64, strategy_steps=1000)
+SMALL = DeepSettings(traversals=1000, buffer=100_000, hidden=64, strategy_steps=1000)
 
 
 def trained(game, options, iterations):
@@ -74,7 +74,7 @@ def test_a_small_lambda_leaves_a_coin_flip():
 
 @pytest.mark.parametrize("game", [LIMIT, HUNL.with_depth(20)])
 def test_a_smoke_run_on_holdem_gives_a_legal_player(game):
-    options = Settings(traversals=100, hidden=16, batch=32, regret_steps=5, strategy_steps=5)
+    options = DeepSettings(traversals=100, hidden=16, batch=32, regret_steps=5, strategy_steps=5)
     seat = Seat("network", NetworkPolicy(trained(game, options, 2).network(Cost())), 1)
     hands = list(play_hands(game, [seat, Seat("random", RandomPlayer(), 2)], 100, 3))
     assert seat.fallbacks == 0 and any(hand.betting.showdown for hand in hands)
@@ -129,7 +129,7 @@ def test_without_the_extra_the_command_says_how_to_install_it(tmp_path):
 )
 def test_a_bad_setting_is_refused_by_its_flag(bad):
     with pytest.raises(BadInput, match="--" + next(iter(bad)).replace("_", "-")):
-        Settings(**bad)
+        DeepSettings(**bad)
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.games.support.arrays import Array, Floats, Ints
-from regretless.policies.training.deep.spots import Numbering, Spots
+from regretless.policies.training.deep.infosets import Infosets, Numbering
 
 
 class Samples(NamedTuple):
-    spots: Spots
+    infosets: Infosets
     targets: Floats  # [sample, slot]: regrets or probabilities
 
     @classmethod
     def joined(cls, parts: Sequence["Samples"]) -> "Samples":
-        nodes, codes = zip(*[part.spots for part in parts], strict=True)
-        spots = Spots(np.concatenate(nodes), np.concatenate(codes))
-        return cls(spots, np.concatenate([part.targets for part in parts]))
+        nodes, codes = zip(*[part.infosets for part in parts], strict=True)
+        infosets = Infosets(np.concatenate(nodes), np.concatenate(codes))
+        return cls(infosets, np.concatenate([part.targets for part in parts]))
 
 
 class Reservoir:
@@ -25,7 +25,7 @@ class Reservoir:
 
     def __init__(self, capacity: int, slots: int) -> None:
         self.capacity, self.offered = capacity, 0
-        self._spots = Spots(np.zeros(capacity, np.int32), np.zeros(capacity, np.int64))
+        self._spots = Infosets(np.zeros(capacity, np.int32), np.zeros(capacity, np.int64))
         self._targets = np.zeros((capacity, slots), np.float32)
         self._weights = np.zeros(capacity, np.float32)
 
@@ -44,10 +44,10 @@ class Reservoir:
         latest_first = np.flatnonzero(places < self.capacity)[::-1]
         places, winners = np.unique(places[latest_first], return_index=True)
         kept = latest_first[winners]
-        self._put(places, Samples(samples.spots.at(kept), samples.targets[kept]), weight)
+        self._put(places, Samples(samples.infosets.at(kept), samples.targets[kept]), weight)
 
     def _put(self, places: Ints, samples: Samples, weight: float) -> None:
-        self._spots.nodes[places], self._spots.codes[places] = samples.spots
+        self._spots.nodes[places], self._spots.codes[places] = samples.infosets
         self._targets[places], self._weights[places] = samples.targets, weight
 
     def rows(self, most: int, rng: np.random.Generator) -> tuple[Samples, Floats]:
@@ -99,7 +99,7 @@ class MergingReservoir(Reservoir):
         numbers = rng.permutation(np.flatnonzero(self._totals[0]))[:most]
         weights = self._totals[0, numbers]
         means = (self._totals[1:, numbers] / weights).T
-        return Samples(self._numbering.spots(numbers), means), weights
+        return Samples(self._numbering.infosets(numbers), means), weights
 
     def to_arrays(self, name: str) -> dict[str, Array]:
         return super().to_arrays(name) | {f"{name}.totals": self._totals}

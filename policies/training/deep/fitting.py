@@ -49,42 +49,42 @@ def strategy_loss(layers: Layers, batch: Batch, entropy: float = 0.0) -> Any:
     return batch.weights @ jnp.sum(terms, axis=1)
 
 
-class Schedule(NamedTuple):
+class FitPlan(NamedTuple):
     steps: int
     peak_rate: float
     entropy: float = 0.0
 
 
 @partial(jax.jit, static_argnames="loss")
-def _descend(loss: Loss, state: Any, batches: Batch, schedule: Schedule, first: int) -> Any:
+def _descend(loss: Loss, state: Any, batches: Batch, plan: FitPlan, first: int) -> Any:
     def batch(index: Any) -> Batch:
         return Batch(*[part[index % len(part)] for part in batches])
 
     def step(index: Any, state: Any) -> Any:
         layers, moments = state
-        gradients = jax.grad(loss)(layers, batch(index), schedule.entropy)
+        gradients = jax.grad(loss)(layers, batch(index), plan.entropy)
         changes, moments = _OPTIMISER.update(gradients, moments)
         # The rate starts and ends near 0: a warm start is kept, and the fit settles.
-        done = (index + 0.5) / schedule.steps
-        rate = schedule.peak_rate * jnp.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        done = (index + 0.5) / plan.steps
+        rate = plan.peak_rate * jnp.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         return jax.tree.map(lambda old, new: old - rate * new, layers, changes), moments
 
-    last = jnp.minimum(first + _STEPS_PER_CALL, schedule.steps)
+    last = jnp.minimum(first + _STEPS_PER_CALL, plan.steps)
     state = jax.lax.fori_loop(first, last, step, state)
-    return state, loss(state[0], batch(last), schedule.entropy)
+    return state, loss(state[0], batch(last), plan.entropy)
 
 
 _new_moments = jax.jit(_OPTIMISER.init)
 
 
 def fit(
-    loss: Loss, layers: Layers, draw: Callable[[int], Batch], schedule: Schedule
+    loss: Loss, layers: Layers, draw: Callable[[int], Batch], plan: FitPlan
 ) -> tuple[Layers, float]:
     """Adam, from `layers`: the new layers and their loss. `draw(n)` gives up to n batches."""
     state = (layers, _new_moments(layers))
-    for first in range(0, schedule.steps, _STEPS_PER_CALL):
-        batches = draw(min(schedule.steps, _STEPS_PER_CALL))
-        state, value = _descend(loss, state, batches, schedule, first)
+    for first in range(0, plan.steps, _STEPS_PER_CALL):
+        batches = draw(min(plan.steps, _STEPS_PER_CALL))
+        state, value = _descend(loss, state, batches, plan, first)
         layers, value = jax.device_get((state[0], value))
         if not all(np.isfinite(array).all() for array in (value, *jax.tree.leaves(layers))):
             raise Diverged(f"the {loss.__name__.replace('_', ' ')} turned NaN or infinite")

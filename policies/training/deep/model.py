@@ -7,12 +7,12 @@ import numpy as np
 
 from regretless.games.strength.evaluator import evaluate_many
 from regretless.games.support.arrays import Floats, Ints
-from regretless.policies.network.layout import Layout
+from regretless.policies.network.layout import NetworkLayout
 from regretless.policies.solving.tree import FOLDED
-from regretless.policies.training.deep.spots import MOST_NUMBERED, CardCodes, Numbering, Spots
+from regretless.policies.training.deep.infosets import MOST_NUMBERED, CardCodes, Infosets, Numbering
 
 
-class Deals(NamedTuple):
+class DealBatch(NamedTuple):
     codes: Ints  # [position, round, deal]: the cards seen
     outcomes: Ints  # 0, 1 or 2 as position 0 would lose, tie or win a showdown
 
@@ -20,7 +20,7 @@ class Deals(NamedTuple):
 class GameModel:
     """Node 0 is the start of a hand. An action is known by its slot, the network's output."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: NetworkLayout) -> None:
         self.layout, self.game = layout, layout.game
         self.children, self.legal, tree = layout.children, layout.legal, layout.tree
         self.actor, self.round = tree.actor, tree.round
@@ -34,19 +34,21 @@ class GameModel:
         numbering = Numbering(len(tree.actor), self._codes.count)
         self.numbering = numbering if numbering.size <= MOST_NUMBERED else None
 
-    def features(self, spots: Spots) -> Floats:
-        nodes, rows = np.unique(spots.nodes, return_inverse=True)
+    def features(self, infosets: Infosets) -> Floats:
+        nodes, rows = np.unique(infosets.nodes, return_inverse=True)
         betting = np.array([self.layout.betting_features(node) for node in nodes.tolist()])
-        return np.hstack([self.layout.encode_cards(self._codes.unpack(spots.codes)), betting[rows]])
+        return np.hstack(
+            [self.layout.encode_cards(self._codes.unpack(infosets.codes)), betting[rows]]
+        )
 
-    def deal(self, count: int, rng: np.random.Generator) -> Deals:
+    def deal(self, count: int, rng: np.random.Generator) -> DealBatch:
         return self.deals_from(rng.permuted(np.tile(self.game.holdings.deck, (count, 1)), axis=1))
 
-    def deals_from(self, decks: Ints) -> Deals:
+    def deals_from(self, decks: Ints) -> DealBatch:
         """Deal from the top of each row: each position's hole cards in turn, then the board."""
         each, shown = self.game.hole_cards, self.game.board_size
         board = decks[:, 2 * each : 2 * each + shown[-1]]
         hands = [np.hstack([decks[:, start : start + each], board]) for start in (0, each)]
         codes = [[self._codes.pack(hand[:, : each + size]) for size in shown] for hand in hands]
         first, second = (evaluate_many(hand).astype(int) for hand in hands)
-        return Deals(np.array(codes), np.sign(first - second) + 1)
+        return DealBatch(np.array(codes), np.sign(first - second) + 1)

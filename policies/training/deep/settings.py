@@ -17,7 +17,7 @@ _MOST = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class DeepSettings:
     soft_lambda: float | None = None  # SoftRM's λ, per big blind; None is regret matching
     entropy: float = 0.0  # α of the entropy loss
     traversals: int = 2000  # for each player in each iteration

@@ -13,7 +13,7 @@ from regretless.games.support.arrays import Array, Floats
 from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import derive
 from regretless.policies.network import encoding
-from regretless.policies.network.layout import Layout, require_two_players
+from regretless.policies.network.layout import NetworkLayout, require_two_players
 from regretless.policies.network.model import Network
 from regretless.policies.network.perceptron import (
     Layers,
@@ -27,15 +27,15 @@ from regretless.policies.solving.tree import build_tree
 from regretless.policies.training.deep.buffers import MergingReservoir, Reservoir
 from regretless.policies.training.deep.fitting import (
     Batch,
-    Schedule,
+    FitPlan,
     fit,
     regret_loss,
     strategy_loss,
 )
+from regretless.policies.training.deep.infosets import Infosets
 from regretless.policies.training.deep.matching import regret_matching, soft_regret_matching
 from regretless.policies.training.deep.model import GameModel
-from regretless.policies.training.deep.settings import Settings
-from regretless.policies.training.deep.spots import Spots
+from regretless.policies.training.deep.settings import DeepSettings
 from regretless.policies.training.deep.traversal import traverse
 from regretless.policies.training.runs import Cost
 
@@ -49,11 +49,11 @@ class DeepCfr:
     """A regret network and reservoir for each position, and one reservoir of strategies."""
 
     def __init__(
-        self, game: Game, options: Settings, seed: int, menu: BetMenu = MENUS["fcpa"]
+        self, game: Game, options: DeepSettings, seed: int, menu: BetMenu = MENUS["fcpa"]
     ) -> None:
         self.options, self.seed, self.menu, self.iterations = options, seed, menu, 0
         tree = build_tree(Betting(require_two_players(game)), menu)
-        self.model = GameModel(Layout(game, tree))
+        self.model = GameModel(NetworkLayout(game, tree))
         if self.model.actor[0] < 0:
             raise BadInput("the blinds leave nobody a decision, so there is nothing to learn")
         self.networks = [self._new_network("regrets", position) for position in range(2)]
@@ -94,7 +94,7 @@ class DeepCfr:
     def advance(self, most: int) -> None:
         """One iteration: each player in turn gathers regrets and refits their network."""
         iteration, options = self.iterations + 1, self.options
-        schedule = Schedule(options.regret_steps, options.learning_rate)
+        plan = FitPlan(options.regret_steps, options.learning_rate)
         for player, reservoir in enumerate(self.regrets):
             rng = self._random("iteration", iteration, player)
             for done in range(0, options.traversals, _DEALS_AT_ONCE):
@@ -108,28 +108,28 @@ class DeepCfr:
                     regret_loss,
                     self.networks[player],
                     partial(self._draw, reservoir, rng),
-                    schedule,
+                    plan,
                 )
         self.iterations = iteration
 
     def convergence(self) -> dict[str, float]:
         return {"regret_loss": float(self.losses.mean())}
 
-    def current_strategies(self, spots: Spots) -> Floats:
-        """[spot, slot]: how this iteration plays."""
+    def current_strategies(self, infosets: Infosets) -> Floats:
+        """[infoset, slot]: how this iteration plays."""
         if self.model.numbering is None:
-            return self._match_regrets(spots)
-        distinct, rows = self.model.numbering.distinct(spots)
+            return self._match_regrets(infosets)
+        distinct, rows = self.model.numbering.distinct(infosets)
         return self._match_regrets(distinct).take(rows, axis=0)
 
-    def _match_regrets(self, spots: Spots) -> Floats:
-        model, legal = self.model, self.model.legal[spots.nodes]
+    def _match_regrets(self, infosets: Infosets) -> Floats:
+        model, legal = self.model, self.model.legal[infosets.nodes]
         regrets = np.zeros(legal.shape)
         for position, network in enumerate(self.networks):
-            theirs = np.flatnonzero(model.actor[spots.nodes] == position)
+            theirs = np.flatnonzero(model.actor[infosets.nodes] == position)
             for start in range(0, len(theirs), _ROWS_PER_CALL):
                 rows = theirs[start : start + _ROWS_PER_CALL]
-                regrets[rows] = forward(network, model.features(spots.at(rows)))
+                regrets[rows] = forward(network, model.features(infosets.at(rows)))
         if self.options.soft_lambda is None:
             return regret_matching(regrets, legal)
         return soft_regret_matching(regrets * model.regret_unit, legal, self.options.soft_lambda)
@@ -138,8 +138,8 @@ class DeepCfr:
         """Fit a new network to the average strategy. Training can go on unchanged afterwards."""
         options, layout = self.options, self.model.layout
         draw = partial(self._draw, self.strategies, self._random("strategy rows"))
-        schedule = Schedule(options.strategy_steps, options.learning_rate, options.entropy)
-        layers, _ = fit(strategy_loss, self._new_network("strategy"), draw, schedule)
+        plan = FitPlan(options.strategy_steps, options.learning_rate, options.entropy)
+        layers, _ = fit(strategy_loss, self._new_network("strategy"), draw, plan)
         visits = self.strategies.visits(len(layout.tree.actor)) + 1
         rarity = np.log2(visits.max() / visits).round().astype(np.uint8)
         training = {**self.settings, **asdict(options), "cost": asdict(cost)}
@@ -149,7 +149,7 @@ class DeepCfr:
     def _draw(self, reservoir: Reservoir, rng: np.random.Generator, most: int) -> Batch:
         """`most` batches from the reservoir, or just one if that holds all of it."""
         batch = self.options.batch
-        (spots, targets), weights = reservoir.rows(most * batch, rng)
+        (infosets, targets), weights = reservoir.rows(most * batch, rng)
         rows = len(weights)
         if rows > batch:
             order = np.arange(most * batch).reshape(most, batch) % rows
@@ -159,8 +159,8 @@ class DeepCfr:
             order = places % rows
             weights = weights[order] * (places < rows)
         return Batch(
-            self.model.features(spots)[order],
-            self.model.legal[spots.nodes[order]],
+            self.model.features(infosets)[order],
+            self.model.legal[infosets.nodes[order]],
             targets[order].astype(np.float32),
             (weights * len(order) / weights.sum()).astype(np.float32),
         )

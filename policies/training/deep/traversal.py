@@ -7,10 +7,10 @@ import numpy as np
 
 from regretless.games.support.arrays import Bools, Floats, Ints
 from regretless.policies.training.deep.buffers import Samples
-from regretless.policies.training.deep.model import Deals, GameModel
-from regretless.policies.training.deep.spots import Spots
+from regretless.policies.training.deep.infosets import Infosets
+from regretless.policies.training.deep.model import DealBatch, GameModel
 
-Strategies = Callable[[Spots], Floats]  # -> [spot, slot] probabilities for whoever is to act
+Strategies = Callable[[Infosets], Floats]  # -> [infoset, slot] probabilities for whoever is to act
 
 
 class _Level(NamedTuple):
@@ -18,14 +18,18 @@ class _Level(NamedTuple):
 
     payoffs: Floats  # by history; those that go on get their value on the way back
     going_on: Ints  # the fields below have a row for each of these
-    spots: Spots
+    infosets: Infosets
     ours: Bools
     strategy: Floats
     followed: Bools  # every action of the traverser, and one drawn for the opponent
 
 
 def traverse(
-    model: GameModel, deals: Deals, traverser: int, strategies: Strategies, rng: np.random.Generator
+    model: GameModel,
+    deals: DealBatch,
+    traverser: int,
+    strategies: Strategies,
+    rng: np.random.Generator,
 ) -> tuple[Samples, Samples]:
     """One traversal of each deal. Returns the traverser's regrets and the opponent's strategies."""
     regrets, played = [], []
@@ -40,13 +44,17 @@ def traverse(
 
         ours, theirs = np.flatnonzero(level.ours), np.flatnonzero(~level.ours)
         gains = (action_values[ours] - values[ours, None]) * level.followed[ours]
-        regrets.append(Samples(level.spots.at(ours), gains))
-        played.append(Samples(level.spots.at(theirs), level.strategy[theirs]))
+        regrets.append(Samples(level.infosets.at(ours), gains))
+        played.append(Samples(level.infosets.at(theirs), level.strategy[theirs]))
     return Samples.joined(regrets), Samples.joined(played)
 
 
 def _descend(
-    model: GameModel, deals: Deals, traverser: int, strategies: Strategies, rng: np.random.Generator
+    model: GameModel,
+    deals: DealBatch,
+    traverser: int,
+    strategies: Strategies,
+    rng: np.random.Generator,
 ) -> list[_Level]:
     levels = []
     deal = np.arange(len(deals.outcomes))
@@ -56,10 +64,10 @@ def _descend(
         going_on = np.flatnonzero(model.actor[nodes] >= 0)
         nodes, deal = nodes[going_on], deal[going_on]
         actors = model.actor[nodes]
-        spots = Spots(nodes, deals.codes[actors, model.round[nodes], deal])
-        ours, strategy = actors == traverser, strategies(spots)
+        infosets = Infosets(nodes, deals.codes[actors, model.round[nodes], deal])
+        ours, strategy = actors == traverser, strategies(infosets)
         followed = np.where(ours[:, None], model.legal[nodes], _draw(strategy, rng))
-        levels.append(_Level(payoffs, going_on, spots, ours, strategy, followed))
+        levels.append(_Level(payoffs, going_on, infosets, ours, strategy, followed))
         rows, slots = np.nonzero(followed)
         nodes, deal = model.children[nodes[rows], slots], deal[rows]
     return levels

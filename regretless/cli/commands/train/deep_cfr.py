@@ -10,11 +10,11 @@ from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOpti
 from regretless.cli.output import progress_bar, status
 from regretless.games.support.errors import RegretlessError, import_extra
 from regretless.games.support.seeds import fresh_seed
-from regretless.policies.training.deep.settings import DEFAULT_ITERATIONS, Settings
+from regretless.policies.training.deep.settings import DEFAULT_ITERATIONS, DeepSettings
 from regretless.policies.training.runs import CHECKPOINT_SECONDS, Budget, saved_seed
 
 app = new_app()
-_DEFAULT = Settings()
+_DEFAULT = DeepSettings()
 
 
 @app.command()
@@ -59,7 +59,7 @@ def deep_cfr(
 
     Example: regretless train deep-cfr --game leduc --out leduc-network.npz
     """
-    options = Settings(
+    options = DeepSettings(
         soft_lambda=soft_lambda,
         entropy=entropy,
         traversals=traversals,

@@ -11,12 +11,12 @@ from regretless.policies.network.encoding import UNSEEN, CardEncoding
 MOST_NUMBERED = 2**18
 
 
-class Spots(NamedTuple):
+class Infosets(NamedTuple):
     nodes: Ints  # in the betting tree
     codes: Ints  # of the cards that the player to act has seen
 
-    def at(self, rows: Array | slice) -> "Spots":
-        return Spots(self.nodes[rows], self.codes[rows])
+    def at(self, rows: Array | slice) -> "Infosets":
+        return Infosets(self.nodes[rows], self.codes[rows])
 
 
 class CardCodes:
@@ -42,7 +42,7 @@ class CardCodes:
 
 
 class Numbering(NamedTuple):
-    """A number for every spot of a game that is small enough."""
+    """A number for every infoset of a game that is small enough."""
 
     nodes: int
     codes: int
@@ -51,15 +51,15 @@ class Numbering(NamedTuple):
     def size(self) -> int:
         return self.nodes * self.codes
 
-    def numbers(self, spots: Spots) -> Ints:
-        return np.asarray(spots.nodes * self.codes + spots.codes)
+    def numbers(self, infosets: Infosets) -> Ints:
+        return np.asarray(infosets.nodes * self.codes + infosets.codes)
 
-    def spots(self, numbers: Ints) -> Spots:
-        return Spots(*np.divmod(numbers, self.codes))
+    def infosets(self, numbers: Ints) -> Infosets:
+        return Infosets(*np.divmod(numbers, self.codes))
 
-    def distinct(self, spots: Spots) -> tuple[Spots, Ints]:
-        """Each spot once, and where among those each of the given spots is."""
-        numbers = self.numbers(spots)
+    def distinct(self, infosets: Infosets) -> tuple[Infosets, Ints]:
+        """Each infoset once, and where among those each of the given infosets is."""
+        numbers = self.numbers(infosets)
         present = np.zeros(self.size, dtype=bool)
         present[numbers] = True
-        return self.spots(np.flatnonzero(present)), np.cumsum(present)[numbers] - 1
+        return self.infosets(np.flatnonzero(present)), np.cumsum(present)[numbers] - 1

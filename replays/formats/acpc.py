@@ -30,7 +30,7 @@ from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import UNLIMITED_STACK, Game
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
 from regretless.games.support.errors import BadInput
-from regretless.games.support.fields import list_of
+from regretless.games.support.fields import checked, list_of
 from regretless.games.support.text import quoted
 from regretless.replays.formats.jsonl import parse_json_line
 from regretless.replays.formats.parsing import Broken, Lines, Parsed, attempt
@@ -116,8 +116,7 @@ class _MatchReader:
 
     def parse(self, state: _State) -> HandRecord:
         stated = parse_json_line(state.comment) if state.comment else {}
-        if not isinstance(stated, dict):
-            raise BadInput("the regretless comment above this hand is not a JSON object")
+        checked(stated, dict, "the regretless comment above this hand")
         if "game" in stated:
             self.game = None  # if this one is damaged, the one before must not stand in for it
             self.game = game_from_json(stated["game"])

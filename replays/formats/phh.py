@@ -19,7 +19,7 @@ from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.game import MAX_CHIPS, MAX_SEATS, UNLIMITED_STACK, Game
 from regretless.games.rules.pots import contested_pot, least_results, paid_in
 from regretless.games.support.errors import BadInput
-from regretless.games.support.fields import list_of, required
+from regretless.games.support.fields import checked, list_of, required
 from regretless.games.support.parsing import TooDeep, parse_json, parse_toml
 from regretless.games.support.text import quoted
 from regretless.replays.formats.assembler import CURRENCIES, LIMIT_CAPS, LoggedAction, play_actions
@@ -138,8 +138,7 @@ _cached = lru_cache(maxsize=256)(_plain)
 def parse_hand(table: Mapping[str, Any], number: int) -> HandRecord:
     """`number` serves if the hand states none."""
     ours = parse_json_line(required(table, OUR_FIELD, str)) if OUR_FIELD in table else {}
-    if not isinstance(ours, dict):
-        raise BadInput(f"'{OUR_FIELD}' must hold a JSON object")
+    checked(ours, dict, f"'{OUR_FIELD}'")
     game, unit = game_and_unit(table, ours.get("game", {}))
     stated = list_of(table, "players", str, ()) or ("",) * game.players
     if len(stated) != game.players:
@@ -260,9 +259,7 @@ def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
     if variant == "FT":
         settings |= {"raise_sizes": [min_bet] * 2 + chips("big_bet", 1) * 2}
         settings |= {"max_raises": list(LIMIT_CAPS)}
-    if not isinstance(overrides, dict):
-        raise BadInput("'game' must be an object")
-    game = game_from_json(settings | overrides)
+    game = game_from_json(settings | checked(overrides, dict, "'game'"))
     if game.players != len(stacks) or not game.is_holdem:
         raise BadInput("the hand's own settings do not fit its PHH fields")
     return game

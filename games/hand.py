@@ -8,6 +8,7 @@ from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
+from regretless.games.rules.pots import settle
 from regretless.games.support.errors import BadInput
 from regretless.games.view import View
 
@@ -69,9 +70,13 @@ class Hand(NamedTuple):
 
     def record(self) -> HandRecord:
         """The finished hand, paid out by the rules."""
-        if self.betting.actor >= 0:
+        betting, (holes, board), number, names, notes = self
+        if betting.actor >= 0:
             raise BadInput("the hand cannot be paid out before its betting is over")
-        return HandRecord.settled(self.number, self.names, self.betting, self.deal, self.notes)
+        board = board[: betting.game.board_size[betting.round]]
+        return HandRecord(
+            number, names, betting, holes, board, settle(betting, holes, board), notes
+        )
 
 
 def by_position(by_seat: Sequence[Item], hand: int) -> list[Item]:

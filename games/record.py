@@ -1,15 +1,13 @@
 """A finished hand: what dealers produce, logs hold and policies learn from."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from regretless.games.cards import Cards
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
-from regretless.games.rules.pots import settle
 from regretless.games.view import View
 
 
@@ -56,20 +54,6 @@ class HandRecord:
     cashed_out: tuple[int, ...] = ()  # sold their all-in hand to the house, whatever came of it
     bonus: float = 0  # added to the pot by the house
     irregularity: str = field(default="", compare=False)  # why its log needed looser rules
-
-    @classmethod
-    def settled(
-        cls,
-        number: int,
-        names: tuple[str, ...],
-        betting: Betting,
-        deal: Deal,
-        notes: Sequence[DecisionNote] = (),
-    ) -> "HandRecord":
-        """The record of a hand whose betting has finished, paid out by the rules."""
-        board = deal.board[: betting.game.board_size[betting.round]]
-        net = settle(betting, deal.holes, board)
-        return cls(number, names, betting, deal.holes, board, net, tuple(notes))
 
     @property
     def game(self) -> Game:

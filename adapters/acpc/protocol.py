@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from regretless.adapters.table import HandEnded
+from regretless.games.hand import Hand
 from regretless.games.notation.betting import format_action, format_betting
 from regretless.games.notation.json_hands import check_names
 from regretless.games.notation.states import MatchState, parse_match_state
@@ -127,7 +128,7 @@ class AcpcProtocol:
                 self._line, "by our rules this is a showdown, but cards are hidden"
             )
         names = self._names_by_position(state)
-        return HandRecord.settled(state.hand, names, betting, Deal(state.holes, state.board))
+        return Hand(betting, Deal(state.holes, state.board), state.hand, names).record()
 
 
 def _check_length(line: bytes) -> None:

@@ -19,7 +19,7 @@ from regretless.games.cards import parse_cards
 from regretless.games.hand import Hand, by_position
 from regretless.games.holdings import HOLDEM
 from regretless.games.notation.betting import parse_betting
-from regretless.games.record import DecisionNote, HandRecord
+from regretless.games.record import DecisionNote
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, cards_needed, shuffled_deal
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC
@@ -42,7 +42,7 @@ def every_hand(game, seats):
     while lines:
         deal, betting, notes, chance = lines.pop()
         if betting.finished:
-            yield HandRecord.settled(0, names, betting, deal, notes), chance
+            yield Hand(betting, deal, 0, names, tuple(notes)).record(), chance
             continue
         view = Hand(betting, deal, 0, names).view()
         mix = seats[betting.actor].choose(view).decision.probabilities
@@ -108,9 +108,9 @@ def test_a_weight_never_sees_the_deal_that_it_is_used_on():
 def test_an_all_in_is_scored_by_exact_equity():
     deal = Deal((parse_cards("AsAh"), parse_cards("KsKh")), parse_cards("Kd7c2d3c9h"))
     turn = parse_betting(HUNL, "cc/cc/r20000c")
-    hand = HandRecord.settled(0, ("a", "b"), turn, deal)
+    hand = Hand(turn, deal, 0, ("a", "b")).record()
     assert adjusted_net(hand, count_folded=True)[0] == pytest.approx(40_000 * 2 / 44 - 20_000)
-    river = HandRecord.settled(0, ("a", "b"), parse_betting(HUNL, "cc/cc/cc/r20000c"), deal)
+    river = Hand(parse_betting(HUNL, "cc/cc/cc/r20000c"), deal, 0, ("a", "b")).record()
     assert adjusted_net(river, count_folded=True) == river.net
 
 

@@ -9,7 +9,6 @@ import pytest
 from regretless.games.cards import format_cards
 from regretless.games.hand import Hand
 from regretless.games.notation.gamefile import format_game
-from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -139,7 +138,7 @@ def test_chips_are_conserved_and_no_seat_sees_a_hidden_card(rules):
             assert view.hole == deal.holes[betting.actor]
             assert view.board == deal.board[: (0, 3, 4, 5)[betting.round]]
             betting = betting.after(random_action(betting, rng))
-        hand = HandRecord.settled(number, names, betting, deal)
+        hand = Hand(betting, deal, number, names).record()
         assert sum(hand.net) == pytest.approx(0, abs=1e-9)
         assert all(net >= -stack for net, stack in zip(hand.net, stacks, strict=True))
         if rules == "casino":  # the reference dealer gives a lone winner every chip

@@ -8,7 +8,7 @@ import re
 from regretless.bot.hosting.settings import shuffled_deals
 from regretless.bot.hosting.study import public_read, reads_message
 from regretless.games.cards import format_cards, parse_cards
-from regretless.games.record import HandRecord
+from regretless.games.hand import Hand
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -123,7 +123,7 @@ def test_the_agents_read_does_not_depend_on_cards_that_it_never_showed():
             deal = shuffled_deal(SIX_MAX, rng)
             deal = deal._replace(holes=(deal.holes[pick], deal.holes[2]))
             betting = Betting.of(HUNL, lines[number % 3])
-            agent.observe(HandRecord.settled(number, ("bot", "hero"), betting, deal).seen_by(0), 0)
+            agent.observe(Hand(betting, deal, number, ("bot", "hero")).record().seen_by(0), 0)
         reads.append(public_read(agent.opponents()["hero"]))
     assert reads[0] == reads[1]
     assert reads[0]["vpip"] == 100 and reads[0]["thresholds"]["flop"]["alpha"] > 0

@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
+from regretless.games.hand import Hand
 from regretless.games.notation.betting import parse_betting
 from regretless.games.notation.states import parse_card_field
-from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, shuffled_deal
@@ -17,7 +17,7 @@ NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo")
 def hand_of(actions, cards, game=HUNL, names=NAMES, number=0):
     betting = parse_betting(game, actions)
     deal = Deal(*parse_card_field(betting, cards))
-    return HandRecord.settled(number, tuple(names[: game.players]), betting, deal)
+    return Hand(betting, deal, number, tuple(names[: game.players])).record()
 
 
 def random_game(rng):
@@ -40,5 +40,5 @@ def random_hands(count, seed=0, game=None):
             raises = [betting.pot_raise(size) for size in (0.5, 1, 4)]
             betting = betting.after(rng.choices([give_up, CALL, *raises], [5, 6, 1, 1, 1])[0])
         names = NAMES[number % table.players : table.players] + NAMES[: number % table.players]
-        hands.append(HandRecord.settled(number, names, betting, shuffled_deal(table, rng)))
+        hands.append(Hand(betting, shuffled_deal(table, rng), number, names).record())
     return hands

@@ -8,7 +8,6 @@ import time
 from regretless.adapters.table import HandEnded, Table, Turn
 from regretless.bot.session.session import Recorder, Session
 from regretless.games.hand import Hand
-from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -39,7 +38,7 @@ class MemoryTable(Table):
                         yield Turn(view, time.monotonic() + self.clock)
                     await asyncio.sleep(0)
                     betting = betting.after(self.actions[-1] if betting.actor == position else CALL)
-                hand = HandRecord.settled(number, names, betting, deal)
+                hand = Hand(betting, deal, number, names).record()
                 yield HandEnded(hand.seen_by(position), position)
                 number += 1
         finally:

@@ -6,7 +6,6 @@ import uuid
 from regretless.adapters.venues.common.hands import STREETS, clockwise
 from regretless.bot.entries.trial.chipzen_hand import action_name, card_names
 from regretless.games.hand import Hand
-from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
@@ -141,7 +140,7 @@ class Table:
             actions.append(await self.apply(action))
             await self.deal_board()
         await self.deal_board()
-        record = HandRecord.settled(0, names, self.betting, self.deal)
+        record = Hand(self.betting, self.deal, 0, names).record()
         mock.settle(self.hand_id, record, position)
         for seat, net in zip(order, record.net, strict=True):
             self.stacks[seat] += net

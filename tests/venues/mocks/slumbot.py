@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from regretless.bot.entries.trial.chipzen_hand import card_names
 from regretless.games.hand import Hand
-from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, shuffled_deal
@@ -139,7 +138,7 @@ class SlumbotMock(Mock):
         if not visit.betting.finished:
             self.spots.add(spot(view))
             return reply
-        record = HandRecord.settled(0, ("", ""), visit.betting, visit.deal)
+        record = Hand(visit.betting, visit.deal, 0, ("", "")).record()
         self._pay(visit, won := int(record.net[position]))
         self.hands[len(self.hands)] = record, position, self.net
         reply |= {"winnings": won, "bot_hole_cards": card_names(visit.deal.holes[1 - position])}

@@ -18,7 +18,7 @@ from regretless.bot.hosting.study import explain_decisions, shown_to
 from regretless.games.cards import CARD_NAMES
 from regretless.games.hand import Hand
 from regretless.games.notation.json_hands import hand_to_json
-from regretless.games.notation.pictures import format_money, move_of
+from regretless.games.notation.pictures import blinds_of, move_of, stakes_of
 from regretless.games.positions import street_name
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
@@ -100,20 +100,6 @@ class FinishedHand:
 
 
 Scene = Waiting | LiveHand | FinishedHand
-
-
-def stakes_of(game: Game) -> str:
-    """
-    >>> from regretless.games.rules.presets import HUNL
-    >>> stakes_of(HUNL)
-    "50/100 no-limit hold'em"
-    """
-    cards = "hold'em" if game.is_holdem else "poker"
-    return f"{_blinds_of(game)} {'limit' if game.limit else 'no-limit'} {cards}"
-
-
-def _blinds_of(game: Game) -> str:
-    return "/".join(map(format_money, sorted({*game.blinds} - {0}) or [max(game.antes)]))
 
 
 def _history(betting: Betting, names: Sequence[str], board: list[str]) -> list[dict[str, Any]]:
@@ -203,7 +189,7 @@ class Screen:
         }
 
     def _level(self, number: int) -> str:
-        return _blinds_of(at_level_of(self._settings, number, self._settings.game))
+        return blinds_of(at_level_of(self._settings, number, self._settings.game))
 
     def _next_level(self) -> Message | None:
         number, length = max(self._number, 0), self._settings.blinds_up

@@ -11,25 +11,16 @@ from regretless.bot.study.review import Reviewer, review
 from regretless.bot.study.verdicts import Spot
 from regretless.games.cards import CARD_NAMES
 from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
-from regretless.games.notation.json_hands import plain_values
 from regretless.games.notation.pictures import describe_action
+from regretless.games.notation.reasons import RAREST_OPTION, reasons_in_words
 from regretless.games.policy import Context, Policy
 from regretless.games.positions import street_name
 from regretless.games.record import DecisionNote, HandRecord
-from regretless.games.rules.actions import CALL
-from regretless.games.rules.betting import Betting
 from regretless.policies.registry import load_policy
 
 _STATISTICS = ("hands", "vpip", "pfr", "three_bet")
-RAREST_OPTION = 0.005
 REVIEWER = "agent"
 _SPOTS_SHOWN = 10
-_SOURCES = {
-    "blueprint": "This is its standard strategy.",
-    "search": "It solved this spot.",
-    "guide": "This is from its chart of starting hands.",
-    "read": "This is the best value against the way it thinks they play.",
-}
 
 
 def shown_to(position: int | None, hand: HandRecord, studied: Sequence[int] = ()) -> HandRecord:
@@ -94,30 +85,10 @@ def _explain(hand: HandRecord, note: DecisionNote) -> dict[str, Any]:
         "cards": [CARD_NAMES[card] for card in hand.holes[before.actor]],
         "street": street_name(hand.game, before.round),
         "options": options,
-        "reason": "It gave no answer in time." if note.fallback else _reason(note.reasons, before),
+        "reason": "It gave no answer in time."
+        if note.fallback
+        else reasons_in_words(note.reasons, before),
     }
-
-
-def _reason(reasons: Mapping[str, Any], betting: Betting) -> str:
-    """For a player to read. What a solver says of its own work is left out."""
-    reasons = plain_values(reasons)
-    if not isinstance(source := reasons.get("source"), str) or source not in _SOURCES:
-        said = {key: it for key, it in reasons.items() if isinstance(it, str)}
-        return "; ".join(f"{key}: {it}" for key, it in said.items())
-    words = [_SOURCES[source]]
-    if (equity := _figure(reasons.get("equity", reasons.get("range_equity")))) is not None:
-        words.append(f"The hand has {equity:.0%} equity against what they are likely to hold.")
-        if owed := betting.to_call:
-            most = betting.put[betting.actor] + owed
-            beyond_reach = sum(max(put - most, 0) for put in betting.put)
-            needed = owed / (betting.pot - beyond_reach + owed)
-            more = "" if betting.after(CALL).finished else ", and more if there are bets to come"
-            words.append(f"A call needs {needed:.0%}{more}.")
-    if outs := reasons.get("outs"):
-        words.append(f"It has {outs} out{'' if outs == 1 else 's'}.")
-    if reasons.get("type", "unknown") != "unknown":
-        words.append(f"{reasons.get('opponent', 'The opponent')} plays {reasons['type']}.")
-    return " ".join(words)
 
 
 def _figure(value: Any) -> float | None:
@@ -160,7 +131,7 @@ class Coach:
     def _judged(self, spot: Spot) -> dict[str, Any]:
         return _trimmed(spot.to_json()) | {
             "disagrees": spot.disagrees,
-            "reason": _reason(spot.decision.reasons, spot.view.betting),
+            "reason": reasons_in_words(spot.decision.reasons, spot.view.betting),
             "grid": self._grid(spot) if self._grids and spot.view.game.is_holdem else None,
         }
 

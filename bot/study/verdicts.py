@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from regretless.games.cards import format_cards
-from regretless.games.notation.pictures import describe_action
+from regretless.games.notation.pictures import describe_action, move_of
 from regretless.games.policy import Decision
 from regretless.games.positions import position_names, street_name
 from regretless.games.record import HandRecord
@@ -79,6 +79,7 @@ class Spot(NamedTuple):
         options = [
             {
                 "action": in_words(action),
+                "amount": move_of(view.betting, action).amount,  # in chips, as the words have it
                 "probability": float(mix.get(action, 0)),
                 "ev_bb": evs.get(action),
                 "played": action == self.played,

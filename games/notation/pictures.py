@@ -8,6 +8,7 @@ from regretless.games.positions import position_names, street_name
 from regretless.games.record import DecisionNote, HandRecord, Origin
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
 from regretless.games.rules.pots import contested_pot, least_results
 from regretless.games.strength.evaluator import category_of, evaluate
 from regretless.games.support.text import printable
@@ -47,6 +48,21 @@ def format_money(chips: float, origin: Origin = _CHIPS, signed: bool = False) ->
     return f"{sign}{figure} {printable(origin.currency)}".rstrip()
 
 
+def stakes_of(game: Game, origin: Origin = _CHIPS) -> str:
+    """
+    >>> from regretless.games.rules.presets import HUNL
+    >>> stakes_of(HUNL)
+    "50/100 no-limit hold'em"
+    """
+    cards = "hold'em" if game.is_holdem else "poker"
+    return f"{blinds_of(game, origin)} {'limit' if game.limit else 'no-limit'} {cards}"
+
+
+def blinds_of(game: Game, origin: Origin = _CHIPS) -> str:
+    blinds = sorted({*game.blinds} - {0}) or [game.min_bet or max(game.antes)]
+    return "/".join(format_money(it, origin) for it in blinds)
+
+
 def describe_action(
     before: Betting, action: Action, origin: Origin = _CHIPS, ending: str = "s"
 ) -> str:
@@ -68,9 +84,10 @@ def street_bet(betting: Betting, position: int) -> int:
 
 
 def made_hand(hand: HandRecord, position: int) -> str:
-    """Such as "two pair", or nothing where the cards are not all known."""
-    hole = hand.holes[position]
-    return category_of(evaluate(hole + hand.board)) if hole and board_is_whole(hand) else ""
+    """Such as "two pair", for each board, or nothing where the cards are not all known."""
+    if not (hole := hand.holes[position]) or not board_is_whole(hand):
+        return ""
+    return " / ".join(category_of(evaluate(hole + it)) for it in (hand.board, *hand.other_boards))
 
 
 def names_of(view: View) -> tuple[str, ...]:
@@ -103,7 +120,12 @@ def story_of_hand(hand: HandRecord) -> list[str]:
 
 def _seats(hand: HandRecord) -> str:
     game, origin = hand.game, hand.origin
-    facts = [f"Hand {hand.number}", game.describe(), origin.table, origin.date.replace("T", " ")]
+    facts = [
+        f"Hand {hand.number}",
+        stakes_of(game, origin),
+        origin.table,
+        origin.date.replace("T", " "),
+    ]
     rows = []
     for at, name in enumerate(hand.names):
         posts = [(game.antes[at], "ante"), (game.blinds[at], "blind")]

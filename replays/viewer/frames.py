@@ -26,7 +26,8 @@ from regretless.games.view import View
 STATIC = Path(__file__).with_name("static")
 # What any page with a table or a graph needs, in the order to load it.
 ASSETS = {
-    name: STATIC / name for name in ("amounts.js", "table.js", "table.css", "graph.js", "graph.css")
+    name: STATIC / name
+    for name in ("amounts.js", "table.js", "table.css", "stage.css", "graph.js", "graph.css")
 }
 
 Frame = dict[str, Any]

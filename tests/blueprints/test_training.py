@@ -114,8 +114,8 @@ def test_one_job_repeats_exactly():
 
 
 def test_what_cannot_be_trained_is_refused(monkeypatch):
-    with pytest.raises(BadInput, match="two-player"):
-        train_blueprint("icfr", SIX_MAX, 1)
+    with pytest.raises(BadInput, match="are for two"):
+        train_blueprint("dcfr", SIX_MAX, 1)
     with pytest.raises(BadInput, match="too big to train"):
         train_blueprint("icfr", replace(HUNL, ranks=9), 1)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 2**28}))

@@ -27,7 +27,9 @@ def traverse_kuhn(cards, traverser, by_history, deals=1):
     model = GameModel(layout_of(KUHN))
 
     def history(node):
-        return "".join(action.kind for action in model.layout.betting(node).actions())
+        return "".join(
+            action.kind for action in model.layout.tree.betting(model.layout.game, node).actions()
+        )
 
     def strategies(infosets):
         return np.array([by_history[history(node)] for node in infosets.nodes]).reshape(-1, 3)
@@ -73,7 +75,7 @@ def test_payoffs_agree_with_the_rules_engine(game):
             model.deals_from(deck[None]).outcomes,
             Deal.from_cards(game, deck.tolist()),
         )
-        won = settle(model.layout.betting(node), deal.holes, deal.board)[0]
+        won = settle(model.layout.tree.betting(model.layout.game, node), deal.holes, deal.board)[0]
         assert model.payoffs[node, outcome] * game.big_blind == pytest.approx(won)
 
 
@@ -90,13 +92,13 @@ def test_card_codes_lose_nothing_that_a_network_sees(game):
 def test_every_action_of_the_tree_has_its_slot():
     layout = layout_of(HUNL.with_depth(20), "standard")
     opening = {
-        slot: str(layout.betting(child).last)
+        slot: str(layout.tree.betting(layout.game, child).last)
         for slot, child in enumerate(layout.children[0])
         if child >= 0
     }
     assert opening == {FOLD: "f", CALL: "c", RAISE: "r200", 3: "r300", layout.slots - 1: "r2000"}
     assert sorted(layout.children[layout.legal]) == list(range(1, len(layout.children)))
-    assert layout.betting(0) == Betting(layout.game)
+    assert layout.tree.betting(layout.game, 0) == Betting(layout.game)
 
 
 def test_regret_matching_follows_positive_regret_or_else_the_best_action():

@@ -57,7 +57,7 @@ def test_a_blueprints_checkpoint_resumes():
 
 def test_a_networks_checkpoint_resumes():
     deep = pytest.importorskip("regretless.policies.training.deep.trainer")
-    trainer = deep.DeepCfr(KUHN, deep.Settings(hidden=16, traversals=100, buffer=200), 1)
+    trainer = deep.DeepCfr(KUHN, deep.DeepSettings(hidden=16, traversals=100, buffer=200), 1)
     assert resume(trainer, FORMAT_1 / "network-checkpoint.npz").iterations == 20
     assert trainer.convergence()["regret_loss"] == pytest.approx(0.00158, rel=0.01)
 

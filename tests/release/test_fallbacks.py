@@ -6,6 +6,7 @@ import pytest
 
 from regretless.bot.fallbacks import FallbackCount, check_fallbacks
 from regretless.games.support.errors import RegretlessError
+from tests.acpc.support import dealer_with_a_caller
 from tests.support import FORMAT_1, run
 
 SOURCE = """
@@ -43,6 +44,11 @@ def fails(folder, command):
 )
 def test_the_run_fails_after_its_report(folder, command):
     assert json.loads(fails(folder, command).splitlines()[-1])["hands"]
+
+
+def test_a_seat_at_a_dealer_fails_after_its_report(folder):
+    address, _ = dealer_with_a_caller(4)
+    assert json.loads(fails(folder, f"play {address} --policy my.py:Broken --no-keep"))["hands"]
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,14 @@ def test_the_agent_plays_a_match_and_remembers_only_a_named_opponent(tmp_path):
         assert report["opponents"]["Ann"]["hands"] == seen
 
 
+def test_the_default_store_is_not_announced_when_the_agent_has_its_own(tmp_path):
+    address, _ = dealer_with_a_caller(2)
+    policy = f"agent,profiles={tmp_path / 'mine'}"
+    done = run("play", address, "--think", 0, "--opponent", "Ann", "--policy", policy)
+    assert "Keeping hands" in done.stderr and "profiles in" not in done.stderr
+    assert (tmp_path / "mine").exists()
+
+
 @pytest.mark.parametrize(
     ("number", "reason"), [(signal.SIGINT, "Ctrl-C"), (signal.SIGTERM, "SIGTERM")]
 )

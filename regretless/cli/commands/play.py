@@ -26,7 +26,7 @@ from regretless.games.notation.gamefile import load_game
 from regretless.games.policy import Policy
 from regretless.games.support.errors import BadInput, RegretlessError
 from regretless.games.support.seeds import fresh_seed
-from regretless.policies.registry import load_policy
+from regretless.policies.registry import load_policy, split_options
 
 app = new_app()
 
@@ -83,12 +83,13 @@ def play(
     checks.check_positive("--patience", patience)
     rules = load_game(game, stack)
     profiles = profiles and keep
+    default_store = "profiles" not in split_options(policy)[1]
     if TERMINAL in kinds:
         if len(kinds) > 1:
             raise BadInput("the terminal is one table by itself")
         from regretless.bot.hosting.terminal import play_terminal
 
-        say_what_is_kept(hands=keep and log is None, profiles=profiles)
+        say_what_is_kept(hands=keep and log is None, profiles=profiles and default_store)
         result = play_terminal(
             rules,
             policy,
@@ -144,7 +145,7 @@ def play(
         )
         report = session.run_blocking()
     if report.hands:
-        say_what_is_kept(hands=keep and log is None, profiles=keep_profiles)
+        say_what_is_kept(hands=keep and log is None, profiles=keep_profiles and default_store)
     close_with(report, as_json)
 
 

@@ -1,6 +1,7 @@
 """Results of every holding against every other, by brute force. Nothing here is the solver's."""
 
 from functools import cache, lru_cache
+from math import comb
 
 import numpy as np
 
@@ -23,11 +24,11 @@ def can_meet() -> Floats:
 @lru_cache(maxsize=4)
 def margins(board: Cards) -> Floats:
     """[holding, opposing holding] -> the chance to win the showdown, less the chance to lose it."""
-    wins = np.zeros(can_meet().shape, dtype=np.int8)
+    wins = np.zeros(can_meet().shape, dtype=np.int16)
     boards = run_outs(HUNL, board)
     for strengths in strengths_on(HOLDEM, boards):
         wins += strengths[:, None] > np.where(strengths, strengths, np.iinfo(np.uint16).max)
-    return (wins - wins.T) * can_meet() / np.float32(max(len(boards) - 4, 1))
+    return (wins - wins.T) * can_meet() / np.float32(comb(48 - len(board), 5 - len(board)))
 
 
 def leaf_values(states: list[Betting], board: Cards, position: int, opposing: Floats) -> Floats:

@@ -1,14 +1,17 @@
 """What the end of a hand is worth to every holding against a range, with exact card removal.
 
-Both sweeps take linear time. Importing this needs numba; `ranges.reach_met` is the first in numpy.
+The sweeps take linear time. Importing this needs numba; `ranges.reach_met` is the first in numpy.
 `cards` comes from `two_cards`, and `by_card` is scratch space of `CARD_SLOTS` numbers.
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from regretless.games.cards import DECK_SIZE
 from regretless.games.support.arrays import Floats, Ints
-from regretless.games.support.jit import bare_kernel, float_kernel
+from regretless.games.support.jit import bare_kernel, float_kernel, inline_kernel
+from regretless.policies.solving.lanes import Lanes, load, splat, store
 
 CARD_SLOTS = 2 * DECK_SIZE
 _ZERO = np.float32(0)  # a plain 0.0 would turn float32 sums into float64
@@ -65,6 +68,76 @@ def showdown_values(
     for hand in range(len(reach)):
         met = total - by_card[cards[0, hand]] - by_card[cards[1, hand]]
         values[hand] = stake * (values[hand] - met)
+
+
+class Hands(NamedTuple):
+    """One player's holdings on each of many boards, end to end. A board's go from the weakest."""
+
+    start: Ints  # [board + 1]. Each board is padded to whole `Lanes`.
+    counts: Ints  # [board]
+    cards: Ints  # [2, hand]
+    strength: Ints
+    twin: Ints  # the same holding's place among the opponent's on that board, or else their count
+    source: Ints  # its place on the board of the round before
+
+
+@inline_kernel
+def _meet(cards: Ints, hand: Any, reach: Lanes, by_card: Floats) -> Lanes:
+    for card in (cards[0, hand], cards[1, hand]):
+        store(by_card, (card, 0), load(by_card, (card, 0)) + reach)
+    return reach
+
+
+@inline_kernel
+def _blocked(cards: Ints, hand: Any, by_card: Floats) -> Lanes:
+    return load(by_card, (cards[0, hand], 0)) + load(by_card, (cards[1, hand], 0))
+
+
+@bare_kernel
+def leaf_values(
+    ours: Hands,
+    theirs: Hands,
+    board: int,
+    reach: Floats,
+    payoffs: tuple[Lanes, Lanes],
+    values: Floats,
+    by_card: Floats,
+) -> None:
+    """Both sweeps above for many leaves at once, between two ranges that list different hands.
+
+    A sweep is serial in the hands, so the lanes are leaves: arrays are [hand or card, leaf].
+    `payoffs` holds what each leaf pays as a fold, and its stake as a showdown.
+    """
+    total, one = splat(0), np.uint64(1)
+    for card in range(len(by_card)):
+        store(by_card, (card, 0), total)
+    store(reach, (theirs.counts[board], 0), total)
+    first, their_first = np.uint64(ours.start[board]), np.uint64(theirs.start[board])
+    last = first + np.uint64(ours.counts[board])
+    their_last = their_first + np.uint64(theirs.counts[board])
+    start, end, other = first, first, their_first
+    while start < last:
+        strength = ours.strength[start]
+        while other < their_last and theirs.strength[other] < strength:
+            total += _meet(theirs.cards, other, load(reach, (other - their_first, 0)), by_card)
+            other += one
+        while end < last and ours.strength[end] == strength:
+            store(values, (end - first, 0), total - _blocked(ours.cards, end, by_card))
+            end += one
+        while other < their_last and theirs.strength[other] == strength:
+            total += _meet(theirs.cards, other, load(reach, (other - their_first, 0)), by_card)
+            other += one
+        for hand in range(start, end):
+            weaker = load(values, (hand - first, 0))
+            store(values, (hand - first, 0), weaker + total - _blocked(ours.cards, hand, by_card))
+        start = end
+    for hand in range(other, their_last):
+        total += _meet(theirs.cards, hand, load(reach, (hand - their_first, 0)), by_card)
+    for hand in range(first, last):
+        met = total - _blocked(ours.cards, hand, by_card)
+        folded = payoffs[0] * (met + load(reach, (ours.twin[hand], 0)))
+        shown = payoffs[1] * (load(values, (hand - first, 0)) - met)
+        store(values, (hand - first, 0), folded + shown)
 
 
 @float_kernel

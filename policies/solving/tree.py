@@ -178,7 +178,10 @@ class Shape(NamedTuple):
 
 
 class RoundTree:
-    """Heads-up betting from each of `roots` until the round ends, with the state at every node."""
+    """Betting from each of `roots` until the round ends, with the state at every node.
+
+    Two positions are left in the hand, at any table. They are players 0 and 1, in their order.
+    """
 
     def __init__(self, roots: Sequence[Betting], menu: Menu) -> None:
         starts = set(map(id, roots))
@@ -189,15 +192,17 @@ class RoundTree:
 
         self.roots = len(roots)
         tree, self.states = _grow(roots, this_round, id)
-        actor, first = tree.actor.astype(np.int64), np.r_[tree.first_child, len(self)]
+        self.positions = low, high = roots[0].unfolded
+        actor = np.where(tree.actor == LEAF, LEAF, tree.actor == high).astype(np.int64)
+        first = np.r_[tree.first_child, len(self)]
         self.shape = Shape(actor, first.astype(np.int64), self._reach_rows(actor, first))
         folded = np.array([len(state.unfolded) == 1 for state in self.states], dtype=bool)
         self.folds = np.flatnonzero(folded)
         self.ends = np.flatnonzero((actor == LEAF) & ~folded)  # a showdown, or the next round
-        # What the winner takes from the loser. Antes count half each, which makes it zero-sum.
-        dead = roots[0].pot - sum(roots[0].put) if roots else 0
-        self.stakes: Floats = (tree.put.min(axis=1) + dead / 2).astype(np.float32)
-        won = [1 if self.states[node].unfolded == (0,) else -1 for node in self.folds]
+        # What the winner takes from the loser. Dead money counts half each: it is zero-sum.
+        dead = roots[0].pot - roots[0].put[low] - roots[0].put[high]
+        self.stakes: Floats = (tree.put[:, [low, high]].min(axis=1) + dead / 2).astype(np.float32)
+        won = [1 if self.states[node].unfolded == (low,) else -1 for node in self.folds]
         winnings = self.stakes[self.folds] * np.array(won, dtype=np.float32)
         self.fold_payoffs = (winnings, -winnings)  # by player
 

@@ -60,8 +60,14 @@ class Solution:
 
         NaN for a holding that the opponent's range never meets here.
         """
-        met = reach_met(self.tree.states[node].game.holdings, self.opposing[node])
-        met[met <= 1e-6 * self.opposing[node].sum()] = np.nan
-        evs = self.values[self.tree.children(node)].T / met[:, None] + self.tree.stakes[node]
-        evs[:, [action.kind == "f" for action in self.tree.actions(node)]] *= 0
-        return np.asarray(evs + 0.0)  # no negative zero
+        values = self.values[self.tree.children(node)]
+        return evs_above_folding(self.tree, node, values, self.opposing[node])
+
+
+def evs_above_folding(tree: RoundTree, node: int, values: Floats, opposing: Floats) -> Floats:
+    """[holding, action], from the `values` of the node's children and the opponent's reach."""
+    met = reach_met(tree.states[node].game.holdings, opposing)
+    met[met <= 1e-6 * opposing.sum()] = np.nan
+    evs = values.T / met[:, None] + tree.stakes[node]
+    evs[:, [action.kind == "f" for action in tree.actions(node)]] *= 0
+    return np.asarray(evs + 0.0)  # no negative zero

@@ -60,7 +60,12 @@ def open_hand_log(asked: Path | None, keep: bool, label: str) -> Iterator[HandSi
             yield sink
 
 
+def settles_profiles(spec: str) -> bool:
+    """Whether a policy's own options say where its profiles go, or that it keeps none."""
+    return "profiles" in split_options(spec)[1]
+
+
 def remember_opponents(policy: Policy, spec: str, store: ProfileStore | None = None) -> None:
     """Have a policy keep profiles, if it can and its own options have not settled that."""
-    if hasattr(policy, "remember_opponents") and "profiles" not in split_options(spec)[1]:
+    if hasattr(policy, "remember_opponents") and not settles_profiles(spec):
         policy.remember_opponents(store)

@@ -11,7 +11,7 @@ import typer
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.venues.settings import HANDS_AT_ONCE, YARDSTICKS, VenueSettings
 from regretless.bot.session.controls import Limits
-from regretless.bot.session.keeping import open_hand_log, remember_opponents
+from regretless.bot.session.keeping import open_hand_log, remember_opponents, settles_profiles
 from regretless.bot.session.session import Listener, Recorder, Session
 from regretless.bot.session.thinker import PATIENCE
 from regretless.cli import options, wire_options
@@ -26,7 +26,7 @@ from regretless.games.notation.gamefile import load_game
 from regretless.games.policy import Policy
 from regretless.games.support.errors import BadInput, RegretlessError
 from regretless.games.support.seeds import fresh_seed
-from regretless.policies.registry import load_policy, split_options
+from regretless.policies.registry import load_policy
 
 app = new_app()
 
@@ -83,7 +83,7 @@ def play(
     checks.check_positive("--patience", patience)
     rules = load_game(game, stack)
     profiles = profiles and keep
-    default_store = "profiles" not in split_options(policy)[1]
+    default_store = not settles_profiles(policy)
     if TERMINAL in kinds:
         if len(kinds) > 1:
             raise BadInput("the terminal is one table by itself")

@@ -192,7 +192,7 @@ class RoundTree:
 
         self.roots = len(roots)
         tree, self.states = _grow(roots, this_round, id)
-        self.positions = low, high = roots[0].unfolded
+        low, high = roots[0].unfolded
         actor = np.where(tree.actor == LEAF, LEAF, tree.actor == high).astype(np.int64)
         first = np.r_[tree.first_child, len(self)]
         self.shape = Shape(actor, first.astype(np.int64), self._reach_rows(actor, first))

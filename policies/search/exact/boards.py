@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import permutations
 
 import numpy as np
 
 from regretless.games.cards import Cards
 from regretless.games.holdings import Holdings
+from regretless.games.isomorphism import SUIT_ORDERS
 from regretless.games.strength.evaluator import strengths_on
 from regretless.games.support.arrays import Ints
 from regretless.policies.search.exact.subgame import Subgame
@@ -41,7 +41,7 @@ def symmetries(subgame: Subgame) -> list[Swap]:
             and all(np.allclose(it[swapped_holdings(holdings, swap)], it) for it in arrays)
         )
 
-    unchanged, *others = permutations(range(4))
+    unchanged, *others = SUIT_ORDERS
     return [unchanged, *filter(holds, others)]
 
 
@@ -59,8 +59,8 @@ class Boards:
         self.chances = np.array([it[3] for it in dealt])  # its own, and those that it stands for
         self.index = {cards: board for board, cards in enumerate(self.cards)}
 
-        last = len(self.cards[0]) == game.board_size[-1]
-        strengths = self._strengths(last)
+        self.last_round = len(self.cards[0]) == game.board_size[-1]
+        strengths = self._strengths()
         self._order = [np.argsort(strengths[:, it], axis=1, kind="stable") for it in self._listed]
         self._counts = [(strengths[:, it] < _BLOCKED).sum(axis=1) for it in self._listed]
         self.hands = [self._hands(player, strengths, before) for player in (0, 1)]
@@ -77,9 +77,9 @@ class Boards:
                     chance = len(alike) / (len(deck) - len(board) - 2 * hole)
                     yield parent, (*board, card), kept, chance
 
-    def _strengths(self, last: bool) -> Ints:
+    def _strengths(self) -> Ints:
         """[board, holding]. Before the last round all are equal."""
-        if last:
+        if self.last_round:
             strengths = strengths_on(self._holdings, np.array(self.cards, dtype=np.uint8))
         else:
             strengths = np.array([self._holdings.unblocked(cards) for cards in self.cards])

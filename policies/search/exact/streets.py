@@ -32,8 +32,7 @@ class Part:
         counts = [np.diff(first) * (actor == player) for player in (0, 1)]
         action = np.where(actor == 0, *(count.cumsum() - count for count in counts))
         self._actions = [int(count.sum()) for count in counts]
-        last = len(boards.cards[0]) == subgame.root.game.board_size[-1]
-        self._leaves = np.r_[tree.folds, tree.ends] if last else tree.folds
+        self._leaves = np.r_[tree.folds, tree.ends] if boards.last_round else tree.folds
         locked = np.zeros((len(boards.cards), len(tree)), dtype=bool)
         self.forest = Forest(roots, actor, first, action, locked, _blocks(self._leaves, len(tree)))
 
@@ -95,7 +94,7 @@ class Street:
         tree, rows = RoundTree(roots, subgame.menu), np.arange(len(roots))
         self.next: Street | None = None
         pieces = 1
-        if len(boards.cards[0]) < subgame.root.game.board_size[-1]:
+        if not boards.last_round:
             self.next = Street(subgame, [tree.states[end] for end in tree.ends], boards)
         else:
             pieces = min(1 + len(tree) * max(boards.widths) // _CACHED_CELLS, len(roots))

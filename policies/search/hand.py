@@ -65,9 +65,17 @@ class HandSearch:
     memory: Memory
     first_round: int  # to be searched
 
+    @property
+    def _player(self) -> int:
+        return self.view.betting.unfolded.index(self.view.position)
+
+    @property
+    def _opponent(self) -> int:
+        return self.view.betting.unfolded[1 - self._player]
+
     def solved_at(self, betting: Betting) -> Solved | None:
         """The solve that answers one of our turns, or None if the blueprint does."""
-        if betting.round < self.first_round:
+        if betting.round < self.first_round or len(betting.unfolded) > 2:
             return None
         key = (betting, self.view.public_at(betting).board)
         if key in self.memory:
@@ -133,11 +141,11 @@ class HandSearch:
         return Solver(spot).solve(iterations, target, lambda: self.context.cancelled)
 
     def _spot(self, plan: budget.Plan, fixed: dict[Betting, Strategy]) -> Spot:
-        start, player = self.view.public_at(plan.tree.states[0]), self.view.position
+        start, player = self.view.public_at(plan.tree.states[0]), self._player
         ours, theirs, modelled = self._our_range(start), self._their_range(start), None
         if self.read is not None:
             confidence = min(self.read.confidence, MOST_CONFIDENCE)
-            weights = track_range(self.read.model, start, 1 - player, self.context)
+            weights = track_range(self.read.model, start, self._opponent, self.context)
             modelled = Modelled(confidence * weights, habits_of(self.read, self.view, self.context))
             theirs = (1 - confidence) * theirs
         held = {
@@ -184,7 +192,7 @@ class HandSearch:
                 chances = (chances + last.solution.probabilities[node]) / 2
             return chances + OPPONENT_TREMBLE
 
-        weights = range_of(start, 1 - self.view.position, likelihood)
+        weights = range_of(start, self._opponent, likelihood)
         return (1 - OPPONENT_FLOOR) * weights + OPPONENT_FLOOR * any_cards(start)
 
 
@@ -194,7 +202,9 @@ def _located(solution: Solution | None, betting: Betting) -> Solved | None:
 
 
 def _round_so_far(betting: Betting) -> list[Step]:
-    return [step for step in betting.steps() if step[0].round == betting.round]
+    """Since it began, or since the last two were left."""
+    steps = [step for step in betting.steps() if step[0].round == betting.round]
+    return [step for step in steps if len(step[0].unfolded) == 2]
 
 
 def _with(actions: Sequence[Action], action: Action) -> list[Action]:

@@ -19,7 +19,7 @@ TURN, RIVER = 2, 3
 
 
 class Resolver:
-    """Solves the turn and river of heads-up hold'em. None leaves the spot to the blueprint."""
+    """Solves the turn and river between the last two players. None leaves it to the blueprint."""
 
     search = HandSearch
 
@@ -45,7 +45,7 @@ class Resolver:
 
     def _search(self, view: View, context: Context, read: Read | None) -> HandSearch | None:
         game = view.game
-        if not (context.think > 0 and game.players == 2 and game.is_holdem):
+        if not (context.think > 0 and len(view.betting.unfolded) == 2 and game.is_holdem):
             return None
         if not self.blueprint.fits(game):
             return None

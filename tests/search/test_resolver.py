@@ -51,7 +51,7 @@ def solves(monkeypatch):
         (view_from(RIVER.format("")), 0.001),
         (view_from("0:0:r300c/:AdKc|/KsTh7d"), 9),
         (view_from("0:0:cc/:As|/Ks", LEDUC), 9),
-        (view_from("0:0:ffffcc/cc/cc/:AdKc|||||/KsTh7d/4c/2s", SIX_MAX), 9),
+        (view_from("0:0:fffccc/ccc/ccc/:AdKc|||||/KsTh7d/4c/2s", SIX_MAX), 9),
     ],
 )
 def test_the_blueprint_keeps_what_search_cannot_do(view, think):

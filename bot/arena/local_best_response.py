@@ -98,7 +98,7 @@ class LocalBestResponse(Inspector):
         """By action, in the order that settles ties."""
         betting, equity = view.betting, equities(view.game, view.hole, view.board)
         weights = np.sum(self._ranges, axis=0)
-        evs = {CALL: expected_value(chances(weights, equity), stakes(betting, CALL))}
+        evs = {CALL: float(expected_value(chances(weights, equity), stakes(betting, CALL)))}
         if view.to_call:
             evs[FOLD] = 0.0
         if not view.can_raise:
@@ -118,7 +118,7 @@ class LocalBestResponse(Inspector):
             folds = self._target.strategy(spot, self._contexts[guess]).chance_of(FOLD)
             odds = chances(weights, equity, np.where(weights, folds, 0))
             share = float(weights.sum())
-            total, mass = total + share * expected_value(odds, amounts), mass + share
+            total, mass = total + share * float(expected_value(odds, amounts)), mass + share
         return total / mass
 
 

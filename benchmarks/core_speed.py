@@ -14,11 +14,11 @@ import pyspiel
 from benchmarks.arena_speed import POKERKIT_HANDS, pokerkit_random_play
 from benchmarks.support import best_seconds, print_markdown
 from regretless.games.cards import CARD_NAMES
+from regretless.games.hand import settle
 from regretless.games.notation.gamefile import format_game
 from regretless.games.rules.actions import CALL, FOLD
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
-from regretless.games.rules.pots import settle
 from regretless.games.rules.presets import HUNL, LEDUC
 from regretless.games.strength.evaluator import evaluate_many
 from regretless.games.support.jit import accelerate

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from regretless.games.cards import Cards
 from regretless.games.record import DecisionNote, HandRecord
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal
 from regretless.games.rules.game import Game
-from regretless.games.rules.pots import settle
+from regretless.games.rules.pots import paid_in, side_pots
+from regretless.games.strength.evaluator import evaluate
 from regretless.games.support.errors import BadInput
 from regretless.games.view import View
 
@@ -77,6 +79,30 @@ class Hand(NamedTuple):
         return HandRecord(
             number, names, betting, holes, board, settle(betting, holes, board), notes
         )
+
+
+def settle(betting: Betting, holes: Sequence[Cards], board: Cards) -> tuple[float, ...]:
+    """Each position's net result from a finished hand. An unknown holding loses to any other."""
+    net: list[float] = [-chips for chips in paid_in(betting)]
+    if len(betting.unfolded) == 1:
+        net[betting.unfolded[0]] -= sum(net)
+        return tuple(net)
+    strength = {at: evaluate(holes[at] + board) if holes[at] else 0 for at in betting.unfolded}
+    prizes: dict[tuple[int, ...], int] = {}
+    for chips, contenders in side_pots(betting):
+        best = max([strength[at] for at in contenders])
+        winners = tuple([at for at in contenders if strength[at] == best])
+        prizes[winners] = prizes.get(winners, 0) + chips
+    for winners, chips in prizes.items():
+        share, odd_chips = divmod(chips, len(winners))
+        for at in winners:
+            net[at] += share
+        if betting.game.rules == "casino":
+            net[winners[0]] += odd_chips
+        elif odd_chips:
+            for at in winners:
+                net[at] += odd_chips / len(winners)
+    return tuple(net)
 
 
 def by_position(by_seat: Sequence[Item], hand: int) -> list[Item]:

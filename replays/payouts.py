@@ -1,11 +1,12 @@
 """Checking a log's payout against the rules, and who won which pot."""
 
 from regretless.games.cards import Cards
+from regretless.games.hand import settle
 from regretless.games.notation.json_hands import board_is_whole
 from regretless.games.notation.states import format_chips
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.pots import Pot, contested_pot, least_results, settle, side_pots
+from regretless.games.rules.pots import Pot, contested_pot, least_results, side_pots
 from regretless.games.strength.evaluator import evaluate
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from itertools import accumulate
+from math import comb, prod
 from typing import Any, Literal
 
 from regretless.games.holdings import Holdings, holdings_of
@@ -15,6 +16,7 @@ MAX_CHIPS = 2**53
 UNLIMITED_STACK = 2**31 - 1
 UNLIMITED_RAISES = 255
 _HOLDEM_BOARD = (0, 3, 1, 1)
+_MOST_SMALL_DEALS = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +110,14 @@ class Game:
         """Whether the cards are hold'em's, whatever the betting."""
         cards = (self.suits, self.ranks, self.hole_cards, self.board_cards)
         return cards == (4, 13, 2, _HOLDEM_BOARD)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether every holding on every board can be listed."""
+        deck = self.suits * self.ranks
+        dealt = zip(self.board_size, self.board_cards, strict=True)
+        boards = prod(comb(deck - shown + new, new) for shown, new in dealt)
+        return boards * comb(deck, self.hole_cards) <= _MOST_SMALL_DEALS
 
     def with_depth(self, big_blinds: float) -> "Game":
         """The same game with every stack this deep."""

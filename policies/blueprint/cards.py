@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, pairwise
-from math import comb, prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,7 +29,6 @@ from regretless.policies.blueprint.river import (
 if TYPE_CHECKING:
     from regretless.policies.blueprint.river_kernels import SortedRiver
 
-MAX_EXACT_BUCKETS = 200_000
 SHIPPED_CARDS = SHIPPED / "holdem-cards.npz"
 
 
@@ -45,19 +43,11 @@ class CardAbstraction(ABC):
     def bucket(self, hole: Cards, board: Cards) -> int: ...
 
 
-def is_small(game: Game) -> bool:
-    """Whether every holding on every board can have a bucket of its own."""
-    deck = game.suits * game.ranks
-    dealt = zip(game.board_size, game.board_cards, strict=True)
-    boards = prod(comb(deck - shown + new, new) for shown, new in dealt)
-    return boards * comb(deck, game.hole_cards) <= MAX_EXACT_BUCKETS
-
-
 class ExactCards(CardAbstraction):
     """No abstraction at all, for small games."""
 
     def __init__(self, game: Game) -> None:
-        if not is_small(game):
+        if not game.is_small:
             raise BadInput(f"{game.describe()} is too big to treat exactly")
         self.game = game
         self.boards: list[list[Cards]] = []  # by round, each street's cards ascending

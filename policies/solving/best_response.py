@@ -16,7 +16,6 @@ from regretless.games.strength.evaluator import strengths_on
 from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
 from regretless.games.view import View
-from regretless.policies.blueprint.cards import is_small
 
 MAX_STATES = 300_000
 MAX_HOLDINGS = 400
@@ -24,7 +23,7 @@ MAX_HOLDINGS = 400
 
 def is_tractable(game: Game) -> bool:
     """Whether the cards allow exact answers. Deep no-limit betting may still be refused."""
-    return game.players == 2 and is_small(game) and len(game.holdings) <= MAX_HOLDINGS
+    return game.players == 2 and game.is_small and len(game.holdings) <= MAX_HOLDINGS
 
 
 def exploitability(policy: Policy, game: Game) -> float:

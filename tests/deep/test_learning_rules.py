@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from regretless.games.cards import parse_cards
+from regretless.games.hand import settle
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal
-from regretless.games.rules.pots import settle
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT
 from regretless.policies.network.encoding import UNSEEN
 from regretless.policies.training.deep.buffers import MergingReservoir, Reservoir, Samples

@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 
 from regretless.games.cards import format_cards
-from regretless.games.hand import Hand
+from regretless.games.hand import Hand, settle
 from regretless.games.notation.gamefile import format_game
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
 from regretless.games.rules.game import Game
-from regretless.games.rules.pots import paid_in, settle
+from regretless.games.rules.pots import paid_in
 from regretless.games.rules.presets import KUHN, LEDUC, LIMIT, holdem
 
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 import pytest
 
 from regretless.games.cards import parse_cards
-from regretless.games.hand import Hand
+from regretless.games.hand import Hand, settle
 from regretless.games.notation.betting import format_betting, parse_betting
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.deals import shuffled_deal
-from regretless.games.rules.pots import settle
 from regretless.games.rules.presets import HUNL, LIMIT, holdem
 from regretless.games.support.errors import BadInput, IllegalAction
 from regretless.policies.solving.menu import MENUS

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from regretless.games.cards import CARD_NAMES, parse_cards
+from regretless.games.hand import settle
 from regretless.games.holdings import HOLDEM
 from regretless.games.isomorphism import canonical_masks, locate, multiplicities
 from regretless.games.notation.betting import parse_betting
-from regretless.games.rules.pots import settle
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, holdem
 from regretless.games.strength.equity import equities, equity, expected_net
 from regretless.games.strength.evaluator import category_of, evaluate, evaluate_many

@@ -13,7 +13,6 @@ from regretless.policies.blueprint.cards import (
     CardAbstraction,
     ExactCards,
     HoldemBuckets,
-    is_small,
     shipped_buckets,
 )
 from regretless.policies.blueprint.model import Blueprint
@@ -128,7 +127,7 @@ class Settings:
 def _default_cards(game: Game) -> CardAbstraction:
     if game.is_holdem:
         return shipped_buckets()
-    if not is_small(game):
+    if not game.is_small:
         raise BadInput(
             f"{game.describe()} is too big to train exactly, and only hold'em has card buckets"
         )

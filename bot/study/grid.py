@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
-from regretless.games.policy import Context, Policy
+from regretless.games.cards import Cards
+from regretless.games.holdings import CLASS_OF_HOLDING, HOLDEM, PREFLOP_CLASSES, preflop_class_name
+from regretless.games.policy import Context, Policy, Strategy
 from regretless.games.rules.actions import Action
 from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
@@ -38,8 +39,11 @@ def range_grid(policy: Policy, view: View, context: Context) -> Grid:
     if not view.game.is_holdem:
         raise BadInput(f"the grid is for hold'em, not {view.game.describe()}")
     weights = track_range(policy, view, view.position, context)
-    strategy = policy.strategy(view, context)
-    possible = view.game.holdings.unblocked(view.board)
+    return grid_of(weights, policy.strategy(view, context), view.board)
+
+
+def grid_of(weights: Floats, strategy: Strategy, board: Cards) -> Grid:
+    possible = HOLDEM.unblocked(board)
     taken = np.zeros((PREFLOP_CLASSES, len(strategy.actions)))
     np.add.at(
         taken, CLASS_OF_HOLDING[possible], (weights[:, None] * strategy.probabilities)[possible]

@@ -25,9 +25,11 @@ _SETTING = re.compile(r"([A-Za-z]+)\s*=?\s*(.*)")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
-def load_game(name: str, stack: float | None = None) -> Game:
+def load_game(name: str | Game, stack: float | None = None) -> Game:
     """A game by name or from a `.game` file, `stack` big blinds deep if that is given."""
-    if name in NAMED_GAMES:
+    if isinstance(name, Game):
+        game = name
+    elif name in NAMED_GAMES:
         game = NAMED_GAMES[name]
     elif Path(name).exists():
         game = parse_game(read_lines(Path(name)), name)

@@ -94,11 +94,11 @@ def names_of(view: View) -> tuple[str, ...]:
     return view.names or position_names(view.game.players)
 
 
-def picture_of_view(view: View) -> str:
+def picture_of_view(view: View, origin: Origin = _CHIPS) -> str:
     """The table as one seat sees it, a line for each player."""
     betting, game = view.betting, view.game
     last = {
-        before.actor: describe_action(before, action)
+        before.actor: describe_action(before, action, origin)
         for before, action in betting.steps()
         if before.round == betting.round or action.kind == "f"
     }
@@ -106,11 +106,12 @@ def picture_of_view(view: View) -> str:
     for at, name in enumerate(names_of(view)):
         hidden = " ".join(["##"] * game.hole_cards) if at in betting.unfolded else ""
         cards = format_cards(view.hole, " ") if at == view.position and view.hole else hidden
-        bet = f"bet {format_money(street_bet(betting, at))}" if street_bet(betting, at) else ""
-        stack = "" if game.limit and game.stacks[at] > 10**9 else format_money(betting.behind(at))
+        chips, unlimited = street_bet(betting, at), game.limit and game.stacks[at] > 10**9
+        bet = f"bet {format_money(chips, origin)}" if chips else ""
+        stack = "" if unlimited else format_money(betting.behind(at), origin)
         place = ("> " if at == betting.actor else "  ") + position_names(game.players)[at]
         rows.append([place, printable(name), cards, stack, bet, last.get(at, "")])
-    return "\n".join([_street_line(betting, view.board, _CHIPS), *_aligned(rows, figures=3)])
+    return "\n".join([_street_line(betting, view.board, origin), *_aligned(rows, figures=3)])
 
 
 def story_of_hand(hand: HandRecord) -> list[str]:

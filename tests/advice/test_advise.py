@@ -10,6 +10,7 @@ from regretless.bot.study.grid import range_grid
 from regretless.bot.study.questions import spot_from_parts, spot_from_state
 from regretless.cli.advice_output import print_advice
 from regretless.games.policy import Context, Decision, Policy
+from regretless.games.record import Origin
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.presets import HUNL, KUHN, SIX_MAX
 from regretless.games.support.errors import BadInput, RegretlessError
@@ -82,7 +83,9 @@ def test_the_grid_holds_only_hands_that_played_this_way():
 
 
 def test_the_text_shows_reasons_as_plain_text_and_the_grid(capsys):
-    print_advice(advice_on(RaisesPairs(), spot("AsAd"), Context.seeded(0), with_grid=True))
+    print_advice(
+        advice_on(RaisesPairs(), spot("AsAd"), Context.seeded(0), with_grid=True), Origin()
+    )
     text = capsys.readouterr().out
     assert re.search(r"α +0\.412\n", text) and "outs" not in text
     assert "read: type  [bold]\\x1b[2J" in text

@@ -1,50 +1,50 @@
 """`regretless advise`."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stdout
+from typing import Annotated
 
 import typer
 
+from regretless.bot.study.advice import DEFAULT_THINK, Advice, advice_on, prepared
+from regretless.bot.study.lines import in_big_blinds
+from regretless.bot.study.questions import game_of, spot_from_parts, spot_from_state
+from regretless.cli import spot_options as spot
+from regretless.cli.advice_output import advice_line, print_advice
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
-from regretless.cli.options import (
-    GameOption,
-    JsonOption,
-    PolicyOption,
-    SeedOption,
-    StackOption,
-    ThinkOption,
-)
+from regretless.cli.options import JsonOption, PolicyOption, SeedOption, ThinkOption
 from regretless.cli.output import print_json, progress_bar
-from regretless.games.notation.gamefile import load_game
-from regretless.games.policy import Context, Policy, has_own_strategy
-from regretless.games.rules.game import Game
-from regretless.games.support.errors import BadInput, blaming
+from regretless.games.policy import Context, has_own_strategy
+from regretless.games.record import Origin
+from regretless.games.support.errors import BadInput
 from regretless.games.support.files import read_lines
 from regretless.games.support.seeds import fresh_seed
 from regretless.games.support.text import printable
 from regretless.games.view import View
-from regretless.policies.registry import load_policy
-
-if TYPE_CHECKING:
-    from regretless.bot.study.advice import Advice
-
-DEFAULT_THINK = 2.0
 
 app = new_app()
 
 
 @app.command()
 def advise(
+    ctx: typer.Context,
     state: Annotated[
         str | None, typer.Argument(help="A MATCHSTATE line.", show_default=False)
     ] = None,
-    hole: Annotated[str, typer.Option(help="The cards of the player to act, as in AsKd.")] = "",
-    board: Annotated[str, typer.Option(help="The board so far.")] = "",
-    actions: Annotated[str, typer.Option(help="The betting in ACPC notation: r300c/c.")] = "",
-    game: GameOption = "hunl",
-    stack: StackOption = None,
+    hole: spot.Hole = "",
+    board: spot.Board = "",
+    line: spot.Line = "",
+    actions: spot.Actions = "",
+    game: spot.Game = None,
+    seats: spot.Seats = None,
+    stack: spot.Stack = None,
+    stacks: spot.Stacks = "",
+    ante: spot.Ante = "",
+    from_log: spot.FromLog = None,
+    hand: spot.Hand = None,
+    step: spot.Step = None,
     policy: PolicyOption = "agent",
     think: ThinkOption = DEFAULT_THINK,
     opponent: Annotated[str, typer.Option(help="Whose stored profile to use.")] = "opponent",
@@ -59,56 +59,44 @@ def advise(
 
     With no spot, read MATCHSTATE lines from standard input and answer each with one line.
 
-    Example: regretless advise --hole AsQd --board KsTh7d4c2s --actions r300c/cc/cr900c/
+    Example: regretless advise --hole AsQd --board KsTh7d --line "CO raises 2.5, BB calls"
     """
-    from regretless.bot.study.advice import advice_on
-    from regretless.bot.study.questions import spot_from_parts, spot_from_state
-    from regretless.cli.advice_output import print_advice
-
-    rules, view = load_game(game, stack), None
-    if hole or board or actions:
+    view = spot.logged_spot(ctx, from_log, hand, step, game, stack)
+    if view is None:
+        rules = game_of(line, game=game, seats=seats, stack=stack, stacks=stacks, ante=ante)
+    else:
+        refuse_unused(ctx, "with --from-log", "state", "hole", "opponent")
+        rules = view.game
+    if view is None and (hole or board or line or actions):
         if state is not None:
             raise BadInput("give a MATCHSTATE line or --hole, --board and --actions, not both")
-        view = spot_from_parts(rules, hole, board, actions, opponent)
+        view = spot_from_parts(rules, hole, board, actions, opponent, line)
     elif state is not None:
         view = spot_from_state(rules, state, opponent)
     context = Context.seeded(fresh_seed() if seed is None else seed, think or 0.0)
-    with _prepared(policy, rules) as adviser:
+    answers = sys.stdout
+    with ExitStack() as opened:
+        opened.enter_context(redirect_stdout(sys.stderr))  # a user's policy may print
+        adviser = opened.enter_context(prepared(policy, rules))
+        opened.enter_context(redirect_stdout(answers))
 
-        def ask(spot: View, with_grid: bool) -> "Advice":
+        def ask(asked: View, with_grid: bool) -> Advice:
             with redirect_stdout(sys.stderr):
-                return advice_on(adviser, spot, context, with_grid)
+                return advice_on(adviser, asked, context, with_grid)
 
         if view is None:
             gridded = bool(grid and as_json)
-            _answer_lines(
-                lambda line: ask(spot_from_state(rules, line, opponent), gridded), as_json
-            )
+            _answer_lines(lambda it: ask(spot_from_state(rules, it, opponent), gridded), as_json)
             return
         quick = not as_json and rules.is_holdem and has_own_strategy(adviser)
         with progress_bar("thinking"):
             advice = ask(view, quick if grid is None else grid)
-        print_json(advice.to_json()) if as_json else print_advice(advice)
+        units = in_big_blinds(rules) if line or from_log else Origin()
+        print_json(advice.to_json()) if as_json else print_advice(advice, units)
 
 
-@contextmanager
-def _prepared(spec: str, game: Game) -> Iterator[Policy]:
-    """A user's policy may print, which must not get among the answers."""
-    with redirect_stdout(sys.stderr):
-        policy = load_policy(spec)
-    try:
-        with redirect_stdout(sys.stderr), blaming(spec, "prepare"):
-            policy.prepare(game)
-        yield policy
-    finally:
-        with redirect_stdout(sys.stderr), blaming(spec, "close"):
-            policy.close()
-
-
-def _answer_lines(ask: Callable[[str], "Advice"], as_json: bool) -> None:
+def _answer_lines(ask: Callable[[str], Advice], as_json: bool) -> None:
     """A bad line gets its error for an answer, so that answers stay in step with questions."""
-    from regretless.cli.advice_output import advice_line
-
     refused = []
     for number, line in enumerate(read_lines(None), 1):
         if not (line := line.strip()) or line.startswith(("#", ";")):

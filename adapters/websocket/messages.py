@@ -1,8 +1,7 @@
 """What every message shares: its JSON, its limits and how one is refused."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from regretless.games.support.errors import BadInput, Malformed
@@ -38,11 +37,3 @@ def decode(frame: str | bytes) -> Message:
     message = parse_object(frame, "a message")
     required(message, "type", str)
     return message
-
-
-@contextmanager
-def refusing_malformed() -> Iterator[None]:
-    try:
-        yield
-    except Malformed as error:
-        raise Refusal("malformed", str(error)) from None

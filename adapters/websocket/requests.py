@@ -6,13 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from regretless.adapters.websocket.messages import (
-    VERSION,
-    Message,
-    Refusal,
-    decode,
-    refusing_malformed,
-)
+from regretless.adapters.websocket.messages import VERSION, Message, Refusal, decode
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import MAX_CHIPS
@@ -97,7 +91,6 @@ class Lookup(NamedTuple):
 Request = Act | Signal | Lookup
 
 
-@refusing_malformed()
 def parse_hello(frame: str | bytes) -> Hello:
     message = decode(frame)
     if message["type"] != "hello":
@@ -127,7 +120,6 @@ def parse_hello(frame: str | bytes) -> Hello:
     )
 
 
-@refusing_malformed()
 def parse_request(frame: str | bytes) -> Request:
     message = decode(frame)
     if message["type"] == "act":

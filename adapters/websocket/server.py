@@ -33,7 +33,7 @@ from regretless.adapters.websocket.requests import (
     table_name,
 )
 from regretless.adapters.websocket.site import Site, response
-from regretless.games.support.errors import RegretlessError
+from regretless.games.support.errors import Malformed, RegretlessError
 
 log = logging.getLogger(__name__)
 
@@ -144,8 +144,8 @@ class TableServer:
                 await (await connection.ping())
             visit.begin()
             await self._listen(connection, link, visit)
-        except Refusal as refusal:
-            link.close(refusal.message())
+        except (Refusal, Malformed) as error:
+            link.close(_error_message(error))
         except TimeoutError:
             link.close(Refusal("too_slow", f"no hello or pong in {HELLO_SECONDS:g} s").message())
         except ConnectionClosed:
@@ -176,9 +176,13 @@ class TableServer:
                     visit.receive(request)
                 if isinstance(request, Act):
                     continue
-            except Refusal as refusal:
-                link.send(refusal.message())
+            except (Refusal, Malformed) as error:
+                link.send(_error_message(error))
             allowance.spend()
+
+
+def _error_message(error: Refusal | Malformed) -> Message:
+    return (error if isinstance(error, Refusal) else Refusal("malformed", str(error))).message()
 
 
 def _path_and_token(request: http11.Request) -> tuple[str, str]:

@@ -54,6 +54,7 @@ class Lobby:
     ) -> None:
         self.settings, self.names = settings, tuple(dict.fromkeys(names)) or (DEFAULT_TABLE,)
         self.failure: str | None = None  # why a table had to stop
+        self.keeps_profiles = asyncio.Event()  # set by the first table whose bots do
         self._on_demand, self._logs, self._sink = not names, logs, sink
         self._deals_for = deals_for or (lambda name: shuffled_deals(settings.seed, name))
         self._open: dict[str, _OpenTable] = {}
@@ -188,6 +189,8 @@ class Lobby:
         except BaseException:
             await table.dismiss_bots()
             raise
+        if table.keeps_profiles:
+            self.keeps_profiles.set()
         self._open[name] = _OpenTable(table, asyncio.create_task(self._deal_at(table)), files)
 
     async def _deal_at(self, table: HostedTable) -> None:

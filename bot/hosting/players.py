@@ -187,7 +187,8 @@ class Guest(Player):
 
     def dismiss(self, reason: str) -> None:
         self.farewell = reason
-        self._give_up_turn()
+        if turn := self._open_turn():
+            turn.answer.set_result(None)
         self._send_farewell()
 
     async def decide(self, view: View, step: int) -> tuple[Action, DecisionNote | None]:
@@ -211,7 +212,7 @@ class Guest(Player):
 
     def hear(self, hand: HandRecord, position: int) -> None:
         """A finished hand, holding only what this guest may see."""
-        if not self.person:  # a program keeps notes of its own
+        if hand.notes and not self.person:  # a program keeps notes of its own
             theirs = (it for it in hand.notes if hand.betting.steps()[it.step][0].actor != position)
             hand = replace(hand, notes=tuple(theirs))
         message = {"type": "hand", "position": position, "hand": hand_to_json(hand)}
@@ -231,20 +232,24 @@ class Guest(Player):
             return await turn.answer
         finally:
             self._turn = None
-            if self._alarm is not None:
-                self._alarm.cancel()
 
     def _set_alarm(self) -> None:
-        seconds, deadline = self.deadline - time.monotonic(), self.deadline
-        self._alarm = asyncio.get_running_loop().call_later(seconds, self._ring, deadline)
+        """One that rings too soon sets the next, which is cheaper than a timer for each turn."""
+        if self._alarm is None or self.deadline < self._alarm.when():
+            if self._alarm is not None:
+                self._alarm.cancel()
+            self._alarm = asyncio.get_running_loop().call_at(self.deadline, self._ring)
 
-    def _ring(self, deadline: float) -> None:
-        if self.paused and self._alone():
-            self.deadline = time.monotonic() + self._settings.clock
-        if self.deadline > deadline:
-            self._set_alarm()
-        else:
-            self._time_out()
+    def _ring(self) -> None:
+        assert self._alarm is not None
+        due, self._alarm = self._alarm.when(), None
+        if turn := self._open_turn():
+            if self.paused and self._alone():
+                self.deadline = time.monotonic() + self._settings.clock
+            if self.deadline > due:
+                self._set_alarm()
+            else:
+                self._time_out(turn)
 
     def _open_turn(self) -> _OpenTurn | None:
         return None if self._turn is None or self._turn.answer.done() else self._turn
@@ -258,20 +263,15 @@ class Guest(Player):
         if self.farewell and self.link is not None and not self.person:
             self.link.close({"type": "bye", "reason": self.farewell})
 
-    def _give_up_turn(self) -> None:
-        if turn := self._open_turn():
-            turn.answer.set_result(None)
-
-    def _time_out(self) -> None:
-        if turn := self._open_turn():
-            self._give_up_turn()
-            played = "fold" if turn.view.to_call else "check"
-            self._announce(f"{self.name} ran out of time and {played}ed")
-            self._timeouts += 1
-            if self._timeouts >= TIMEOUTS_TO_SIT_OUT:
-                self.sit_out("is sat out after two timeouts")
-                self.unattended = True
-            self.send({"type": "timeout", "id": turn.id, "action": played})
+    def _time_out(self, turn: _OpenTurn) -> None:
+        turn.answer.set_result(None)
+        played = "fold" if turn.view.to_call else "check"
+        self._announce(f"{self.name} ran out of time and {played}ed")
+        self._timeouts += 1
+        if self._timeouts >= TIMEOUTS_TO_SIT_OUT:
+            self.sit_out("is sat out after two timeouts")
+            self.unattended = True
+        self.send({"type": "timeout", "id": turn.id, "action": played})
 
 
 class HouseBot(Player):
@@ -314,10 +314,15 @@ def new_seat(spec: str, name: str, settings: TableSettings, *labels: str | int) 
     return Seat(name, load_policy(spec), seed, settings.think)
 
 
-def remember_guests(seats: Sequence[Seat], settings: TableSettings) -> None:
-    """The house keeps no profile of its own bots. With a seed it reads none, so play repeats."""
-    if settings.profiles:
-        own = {seat.name for seat in seats}
-        store = ProfileStore(profiles_path(), ignored=own, recalls=settings.seed is None)
-        for seat, spec in zip(seats, settings.bots, strict=True):
-            remember_opponents(seat.policy, spec, store)
+def remember_guests(seats: Sequence[Seat], settings: TableSettings) -> bool:
+    """Whether any seat keeps profiles in the user's store. None is kept of the house's own bots.
+
+    With a seed none is read, so that play repeats.
+    """
+    if not settings.profiles:
+        return False
+    own = {seat.name for seat in seats}
+    store = ProfileStore(profiles_path(), ignored=own, recalls=settings.seed is None)
+    pairs = zip(seats, settings.bots, strict=True)
+    keeping = [remember_opponents(seat.policy, spec, store) for seat, spec in pairs]
+    return any(keeping)

@@ -43,7 +43,7 @@ class Waiting:
         return {"hand": None, "finished": False, "frame": frame, "history": []}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class LiveHand:
     players: Sequence[Player]  # by position
     hand: Hand
@@ -141,9 +141,10 @@ class Screen:
 
     def show(self, scene: Scene) -> None:
         if isinstance(scene, LiveHand) and scene.hand.number != self._number:
-            self._number = scene.hand.number
-            if self._number and self._level(self._number) != self._level(self._number - 1):
-                self.announce(f"The blinds are now {self._level(self._number)}")
+            self._number = number = scene.hand.number
+            rising = self._settings.blinds_up and number
+            if rising and self._level(number) != self._level(number - 1):
+                self.announce(f"The blinds are now {self._level(number)}")
         self.scene = scene
         self.refresh()
 

@@ -42,6 +42,7 @@ class HostedTable:
         self.hands, self.sitting = 0, new_sitting()
         self.seeded = settings.seed is not None  # whether someone could work out the cards
         self.ended: str | None = None  # why
+        self.keeps_profiles = False  # in the user's store
         self._deals, self._sink, self._history = deals, sink, history
         self._knockout_begun = False
         self._strangers: list[str] = []  # whom the bots have yet to look up
@@ -55,7 +56,7 @@ class HostedTable:
             seating.seat(bot := HouseBot(seat, seating.account_of(name), chair))
             self.bots.append(bot)
             await bot.thinker.prepare(settings.game)
-        remember_guests([bot.thinker.seat for bot in self.bots], settings)
+        self.keeps_profiles = remember_guests([bot.thinker.seat for bot in self.bots], settings)
 
     async def dismiss_bots(self) -> None:
         await asyncio.gather(*[bot.thinker.close() for bot in self.bots])
@@ -168,7 +169,7 @@ class HostedTable:
 
     def _obstacle(self) -> str | None:
         """Why no hand can be dealt now, in words that say what would help."""
-        settings, guests, watched = self.settings, self.seating.guests(), self.screen.audience
+        settings, guests = self.settings, self.seating.guests()
         needed = 2 if self.hands else settings.players_to_start
         missing = needed - sum(player.present for player in self.seating)
         away = " and ".join(guest.name for guest in guests if not guest.present)
@@ -177,7 +178,7 @@ class HostedTable:
             if not self.seating.open_chairs():
                 return f"Waiting for {away} to come back"
             return f"Waiting for {wanted}: invite a friend, or seat a program"
-        if watched or any(guest.present for guest in guests):
+        if any(guest.present for guest in guests) or self.screen.audience:
             return None
         if len(settings.bots) == settings.seats:
             return None if settings.hands else "The bots play while somebody watches"
@@ -195,6 +196,8 @@ class HostedTable:
 
     def _winner(self) -> str | None:
         """Also places those who have left a knockout since its last hand."""
+        if not self._knockout_begun:
+            return None
         self._place({})
         first = [it.name for it in self.seating.accounts if it.place == 1]
         return f"{first[0]} wins the knockout" if first else None
@@ -208,15 +211,16 @@ class HostedTable:
 
     async def _play(self, players: list[Player], game: Game, deal: Deal) -> HandRecord:
         hand = Hand.start(game, deal, self.hands, [player.name for player in players])
+        step = 0
         while not hand.finished:
             actor, asked, clock = players[hand.actor], time.monotonic(), self.settings.clock
             actor.deadline = asked + clock
             self.screen.show(LiveHand(players, hand, clock))
-            action, note = await actor.decide(hand.view(), hand.step)
+            action, note = await actor.decide(hand.view(), step)
             if self.screen.viewers:
                 contenders = [players[at] for at in hand.betting.unfolded]
                 await self.pacing.before_action(actor, contenders, asked)
-            hand = hand.after(action, note)
+            hand, step = hand.after(action, note), step + 1
         return stamped(hand.record(), self.sitting, self.hands, self.name)
 
     async def _settle(self, players: list[Player], hand: HandRecord) -> None:
@@ -236,7 +240,6 @@ class HostedTable:
 
     def _pay(self, players: list[Player], hand: HandRecord, studied: list[int]) -> None:
         self.hands += 1
-        stacks_before = {player: player.stack for player in players}
         for position, player in enumerate(players):
             account = player.account
             account.hands += 1
@@ -250,7 +253,8 @@ class HostedTable:
             if account.stack == 0 and not self.settings.knockout:
                 account.stack, account.rebuys = self.seating.buy_in, account.rebuys + 1
                 self.screen.announce(f"{player.name} rebuys for {format_money(account.stack)}")
-        self._place(stacks_before)
+        if self._knockout_begun:
+            self._place(dict(zip(players, hand.game.stacks, strict=True)))
         self.screen.tell_spectators(hand, studied)
 
     def _tell(self, guest: Guest, seen: HandRecord, position: int) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -60,8 +60,12 @@ def play_terminal(
     name: str = "Hero",
     sink: HandSink | None = None,
     out: TextIO | None = None,
+    on_seated: Callable[[bool], None] = lambda _: None,
 ) -> dict[str, Any]:
-    """The person at standard input plays the policy, which takes every other seat."""
+    """The person at standard input plays the policy, which takes every other seat.
+
+    `on_seated` hears whether the bots keep profiles in the user's store.
+    """
     bots = (policy_spec,) * (game.players - 1)
     think = DEFAULT_THINK if think is None else think
     settings = TableSettings(
@@ -71,7 +75,7 @@ def play_terminal(
         hand_log = stack.enter_context(open_hand_log(log, keep, _TABLE))
         table = TerminalTable(settings, player_name(name), sys.stdin, out or sys.stdout)
         stack.callback(table.close)
-        table.seat_bots()
+        on_seated(table.seat_bots())
         with suppress(_Quit, KeyboardInterrupt):
             table.play([*filter(None, [hand_log, sink])])
         return table.results()
@@ -85,13 +89,13 @@ class TerminalTable:
         self._hands, self._net = 0, 0.0
         self._sitting, self._coach = new_sitting(), Coach(name, grids=False)
 
-    def seat_bots(self) -> None:
+    def seat_bots(self) -> bool:
         for chair, spec in enumerate(self._settings.bots):
             name = unused_name(bot_name(spec), [self._name, *(bot.name for bot in self._bots)])
             self._bots.append(new_seat(spec, name, self._settings, _TABLE, chair))
             with blaming(name, "prepare"):
                 self._bots[-1].policy.prepare(self._settings.game)
-        remember_guests(self._bots, self._settings)
+        return remember_guests(self._bots, self._settings)
 
     def play(self, sinks: list[HandSink]) -> None:
         settings, deals = self._settings, shuffled_deals(self._settings.seed, _TABLE)

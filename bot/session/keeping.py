@@ -60,12 +60,9 @@ def open_hand_log(asked: Path | None, keep: bool, label: str) -> Iterator[HandSi
             yield sink
 
 
-def settles_profiles(spec: str) -> bool:
-    """Whether a policy's own options say where its profiles go, or that it keeps none."""
-    return "profiles" in split_options(spec)[1]
-
-
-def remember_opponents(policy: Policy, spec: str, store: ProfileStore | None = None) -> None:
-    """Have a policy keep profiles, if it can and its own options have not settled that."""
-    if hasattr(policy, "remember_opponents") and not settles_profiles(spec):
-        policy.remember_opponents(store)
+def remember_opponents(policy: Policy, spec: str, store: ProfileStore | None = None) -> bool:
+    """Have a policy keep profiles. False if it cannot, or its own options settle where they go."""
+    if not hasattr(policy, "remember_opponents") or "profiles" in split_options(spec)[1]:
+        return False
+    policy.remember_opponents(store)
+    return True

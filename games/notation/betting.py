@@ -34,11 +34,11 @@ def parse_action(betting: Betting, text: str) -> Action:
 
 
 def format_betting(betting: Betting) -> str:
-    parts, game, shown = [], betting.game, 0
-    for before, action in betting.steps():
-        parts.append("/" * (before.round - shown) + format_action(game, action))
-        shown = before.round
-    return "".join(parts) + "/" * (betting.round - shown)
+    text, game = "", betting.game
+    while (before := betting.previous) is not None:
+        text = format_action(game, betting.last) + "/" * (betting.round - before.round) + text
+        betting = before
+    return "/" * betting.round + text  # blinds alone may put everyone all-in
 
 
 def parse_betting(game: Game, text: str) -> Betting:

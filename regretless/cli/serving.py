@@ -1,5 +1,6 @@
 """What `serve` does once its options are read: start, print the addresses, and wait."""
 
+import asyncio
 import gc
 import socket
 import sys
@@ -42,10 +43,18 @@ async def serve_until_stopped(
 
         def ready() -> None:
             announce(lobby, access, host, port, out)
-            say_what_is_kept(hands=lobby.settings.keep, profiles=lobby.settings.profiles)
+            say_what_is_kept(hands=lobby.settings.keep, profiles=lobby.keeps_profiles.is_set())
+            if not lobby.keeps_profiles.is_set():
+                stack.callback(asyncio.create_task(_say_once_profiles_are_kept(lobby)).cancel)
 
         await until_stopped(lobby, ready)
     return lobby
+
+
+async def _say_once_profiles_are_kept(lobby: Lobby) -> None:
+    """A game chosen in the page may be the first to seat an agent."""
+    await lobby.keeps_profiles.wait()
+    say_what_is_kept(hands=False, profiles=True)
 
 
 def announce(lobby: Lobby, access: Access, host: str, port: int, out: TextIO) -> None:

@@ -2,6 +2,8 @@
 
 import json
 
+from websockets.sync.client import connect
+
 from regretless.games.rules.presets import SIX_MAX
 from regretless.games.support.user_data import profiles_path
 from tests.hosting.support import Wire, in_loop, serve_command, serving
@@ -32,12 +34,26 @@ def test_a_flag_keeps_nothing_and_a_folder_that_fails_stops_nothing(data_folder)
 
 def test_a_hand_that_both_ends_kept_counts_once(data_folder):
     with serve_command("--think", 0) as (server, page):
-        run("play", page.replace("http", "ws"), "--policy", "call", "--hands", 3)
+        guest = run("play", page.replace("http", "ws"), "--policy", "call", "--hands", 3)
+        assert "Keeping hands" in guest.stderr and "profiles" not in guest.stderr
         server.terminate()
         assert str(profiles_path()) in server.communicate(timeout=200)[1]
     assert len(list((data_folder / "hands").iterdir())) == 2
     report = run_json("replay")
     assert (report["hands"], report["duplicates"]) == (3, 3)
+
+
+def test_the_profile_store_is_named_only_once_a_bot_uses_it(tmp_path):
+    assert "profiles" not in run(*AT_A_PROMPT, "--policy", "call", **CALLS).stderr
+    choice = {"seats": 2, "depth": 20, "bots": ["agent"], "think": 0, "stacks": "reset"}
+    bots = f"call,agent,profiles={tmp_path / 'mine'}"
+    with serve_command("--seats", 3, "--bots", bots, "--think", 0) as (server, page):
+        with connect(f"{page.replace('http', 'ws')}tables/new", proxy=None) as table:
+            table.send(json.dumps({"type": "hello", "protocol": 1, "choice": choice}))
+            assert json.loads(table.recv())["type"] == "welcome"
+        server.terminate()
+        at_first, later = server.communicate(timeout=200)[1].split("Keeping ")[1:]
+    assert "profiles in" not in at_first and later.startswith(f"profiles in {profiles_path()}")
 
 
 @in_loop

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ import typer
 from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.venues.settings import HANDS_AT_ONCE, YARDSTICKS, VenueSettings
 from regretless.bot.session.controls import Limits
-from regretless.bot.session.keeping import open_hand_log, remember_opponents, settles_profiles
+from regretless.bot.session.keeping import open_hand_log, remember_opponents
 from regretless.bot.session.session import Listener, Recorder, Session
 from regretless.bot.session.thinker import PATIENCE
 from regretless.cli import options, wire_options
@@ -83,13 +82,11 @@ def play(
     checks.check_positive("--patience", patience)
     rules = load_game(game, stack)
     profiles = profiles and keep
-    default_store = not settles_profiles(policy)
     if TERMINAL in kinds:
         if len(kinds) > 1:
             raise BadInput("the terminal is one table by itself")
         from regretless.bot.hosting.terminal import play_terminal
 
-        say_what_is_kept(hands=keep and log is None, profiles=profiles and default_store)
         result = play_terminal(
             rules,
             policy,
@@ -102,6 +99,7 @@ def play(
             study=study,
             name=name or "Hero",
             out=sys.stderr if as_json else sys.stdout,
+            on_seated=lambda kept: say_what_is_kept(hands=keep and log is None, profiles=kept),
         )
         if as_json:
             print_json(result)
@@ -131,11 +129,18 @@ def play(
     tables = [it for address in addresses if hands != 0 for it in tables_at(address, chosen)]
     keep_profiles = profiles and all(table.knows_names for table in tables)
     telemetry = _telemetry(mqtt, mqtt_ca, mqtt_cert, mqtt_commands)
+    kept: list[bool] = []  # by table: whether its policy's profiles go to the user's store
+
+    def new_policy() -> Policy:
+        loaded = load_policy(policy)
+        kept.append(keep_profiles and remember_opponents(loaded, policy))
+        return loaded
+
     # A user's policy may print.
     with open_hand_log(log, keep, "play") as sink, redirect_stdout(sys.stderr):
         session = Session(
             tables,
-            partial(_new_policy, policy, keep_profiles),
+            new_policy,
             name=policy,
             seed=seed,
             think=think,
@@ -145,15 +150,8 @@ def play(
         )
         report = session.run_blocking()
     if report.hands:
-        say_what_is_kept(hands=keep and log is None, profiles=keep_profiles and default_store)
+        say_what_is_kept(hands=keep and log is None, profiles=any(kept))
     close_with(report, as_json)
-
-
-def _new_policy(spec: str, keep_profiles: bool) -> Policy:
-    policy = load_policy(spec)
-    if keep_profiles:
-        remember_opponents(policy, spec)
-    return policy
 
 
 def _scoring(addresses: list[str], log: Path | None) -> tuple[list[Listener], int]:

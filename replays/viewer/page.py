@@ -8,6 +8,7 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -72,7 +73,7 @@ class Page:
             "largest": len(in_order),
             "spot_hands": [index_of[id(hand)] for hand in reviewed],
         }
-        return _assemble(self._title, data)
+        return self_contained(STATIC / "replay.html", _FILES, self._title, data)
 
 
 def _listed(hand: HandRecord, hero: str) -> dict[str, Any]:
@@ -101,15 +102,16 @@ def _changes(before: Frame, after: Frame) -> Frame:
     return differences(before, after) | {"seats": seats}
 
 
-def _assemble(title: str, data: Mapping[str, Any]) -> str:
+def self_contained(frame: Path, files: Sequence[Path], title: str, data: Mapping[str, Any]) -> str:
+    """The template `frame` with its scripts, styles and data inside it, which fetches nothing."""
     script, style = (
-        "\n".join(path.read_text(encoding="utf-8") for path in _FILES if path.suffix == suffix)
+        "\n".join(path.read_text(encoding="utf-8") for path in files if path.suffix == suffix)
         for suffix in (".js", ".css")
     )
     # With no "<" in it, no name can close the element that holds the data.
     text = json.dumps(_compact(data), separators=(",", ":")).replace("<", "\\u003c")
     policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}"
-    template = Template((STATIC / "replay.html").read_text(encoding="utf-8"))
+    template = Template(frame.read_text(encoding="utf-8"))
     return template.substitute(
         title=html.escape(title), policy=policy, style=style, data=text, script=script
     )

@@ -17,7 +17,7 @@ from regretless.games.support.text import printable
 
 COMMANDS = (
     *("demo", "play", "serve", "dealer", "match", "tournament", "exploitability", "train"),
-    *("advise", "replay", "opponents", "coequal", "package"),
+    *("advise", "solve", "replay", "opponents", "coequal", "package"),
 )
 
 _TYPER_ON_CTRL_C = 130

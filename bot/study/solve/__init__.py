@@ -1,0 +1,1 @@
+"""Solving a flop, turn or river that a user describes."""

@@ -1,0 +1,164 @@
+"""From a user's description of a spot to its solution."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+import psutil
+
+from regretless.bot.study.questions import Table, game_of, read_betting, read_board
+from regretless.bot.study.solve.locks import Locks, following, parse_lock, stored_player
+from regretless.bot.study.solve.sizes import BETS, RAISES, SizeMenu, parse_sizes
+from regretless.bot.study.solve.solved import SolvedSpot
+from regretless.bot.study.solve.start import PLAYERS, Start
+from regretless.games.cards import Cards
+from regretless.games.notation.ranges import parse_range
+from regretless.games.policy import Context
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.deals import check_cards
+from regretless.games.support.arrays import Floats
+from regretless.games.support.errors import BadInput
+from regretless.games.support.text import quoted
+from regretless.games.view import View
+from regretless.policies.search.exact import solver
+from regretless.policies.search.exact.solver import ExactSolution, Progress, Subgame
+from regretless.policies.search.policy import SearchPolicy
+from regretless.policies.solving.ranges import track_range
+from regretless.policies.solving.tree import estimate_nodes
+
+TARGET = 0.5  # percent of the pot
+MOST_NODES = 100_000
+_THINK_WITHOUT_ROOM = 10.0  # seconds, where the exact solver does not fit in memory
+_THINK_ON_EARLIER_STREETS = 2.0
+_TRACE = 0.02  # of the commonest holding's weight: what is rarer in an implied range is noise
+
+
+def solve(
+    spot: View | None = None,
+    *,
+    board: str = "",
+    oop: str | Floats | None = None,
+    ip: str | Floats | None = None,
+    pot: float | None = None,
+    behind: float | None = None,
+    line: str = "",
+    actions: str = "",
+    bets: str = BETS,
+    raises: str = RAISES,
+    after: str = "",
+    locks: Sequence[str] = (),
+    follow: str = "",
+    profiles: str | Path | None = None,
+    think: float | None = None,
+    target: float | None = None,
+    jobs: int | None = None,
+    report: Callable[[Progress], None] = lambda _: None,
+    **table: Unpack[Table],
+) -> SolvedSpot:
+    """Solve a spot, given as a View or by the options of `regretless solve`."""
+    cards = spot.board if spot else read_board(board)
+    if not 3 <= len(cards) <= 5:
+        raise BadInput(f"--board needs 3 to 5 cards, not {len(cards)}")
+    if spot or line or actions:
+        if pot is not None or behind is not None:
+            raise BadInput("the betting settles the pot and stacks: leave out --pot and --behind")
+        asked = spot.betting if spot else read_betting(game_of(line, **table), actions, line, True)
+        start = Start.of_hand(asked)
+    elif pot is None or behind is None or oop is None or ip is None:
+        raise BadInput("give --oop, --ip, --pot and --behind, or a --line that implies them")
+    else:
+        streets_on = Start.of_pot(3, pot, behind)
+        crossed = streets_on.play(streets_on.root, after, "--after").round - 1
+        start = Start.of_pot(max(len(cards) - crossed, 3), pot, behind)
+        asked = start.root
+    root, asked = start.root, start.play(asked, after, "--after")
+    check_cards(root.game, cards)
+    if len(cards) != (wanted := root.game.board_size[asked.round]):
+        raise BadInput(f"after these actions the board has {wanted} cards, not {len(cards)}")
+
+    menu = SizeMenu(root.round, parse_sizes(bets, "--bets"), parse_sizes(raises, "--raises"))
+    held = _locks(start, cards, menu, asked, [locks] if isinstance(locks, str) else locks)
+    if estimate_nodes(root, menu) > MOST_NODES:
+        raise BadInput(f"these sizes give over {MOST_NODES:,} lines of betting: allow fewer")
+    first_cards = cards[: root.game.board_size[root.round]]
+    if follow:
+        held = _followed(start, first_cards, menu, follow, profiles) | held
+    ranges = _range(oop, start, first_cards, 0), _range(ip, start, first_cards, 1)
+    subgame = Subgame(root, first_cards, ranges, menu, held)
+    looks_ahead = any(it.round > root.round for it in (asked, *(state for state, _ in held)))
+    solution = _solution(subgame, looks_ahead, think, target, jobs, report)
+    solved = SolvedSpot(start, subgame, solution, asked, cards)
+    if not solved.reached:
+        raise BadInput("with these ranges and locks, play never comes to this decision")
+    return solved
+
+
+def _locks(
+    start: Start, cards: Cards, menu: SizeMenu, asked: Betting, texts: Sequence[str]
+) -> Locks:
+    """Also puts every action that the user named on the menu."""
+    locks, sizes = [parse_lock(start, text) for text in texts], start.root.game.board_size
+    for betting in (asked, *(lock.betting for lock in locks)):
+        if sizes[betting.round] > len(cards):
+            raise BadInput("a --lock lies on a street beyond --board and --after")
+        for before, action in start.steps_to(betting):
+            menu.offer(before, action)
+    for lock in locks:
+        for action in lock.chances:
+            menu.offer(lock.betting, action)
+    return {
+        (lock.betting, cards[: sizes[lock.betting.round]]): lock.table(menu(lock.betting))
+        for lock in locks
+    }
+
+
+def _followed(
+    start: Start, board: Cards, menu: SizeMenu, follow: str, profiles: str | Path | None
+) -> Locks:
+    seat, _, name = follow.partition("=")
+    position = start.reader.seats.get(seat.strip().upper())
+    if position is None or position not in start.root.unfolded or not name:
+        raise BadInput(f"--follow takes a seat and a name, as in ip=Alice, not {quoted(follow)}")
+    player = stored_player(name, start.root.game, Path(profiles) if profiles else None)
+    return following(player, position, start.root, board, menu)
+
+
+def _range(given: str | Floats | None, start: Start, board: Cards, player: int) -> Floats:
+    """The user's, or else that with which sound play comes here."""
+    if given is not None:
+        try:
+            return parse_range(given) if isinstance(given, str) else np.asarray(given, dtype=float)
+        except BadInput as error:
+            raise BadInput(f"--{PLAYERS[player]}: {error}") from None
+    position, sound = start.root.unfolded[player], SearchPolicy()
+    sound.prepare(start.root.game)
+    view, context = View(start.root, position, (), board), Context.seeded(0)
+    context.think = _THINK_ON_EARLIER_STREETS
+    weights = track_range(sound, view, position, context)
+    return np.asarray(weights * (weights >= _TRACE * weights.max()))
+
+
+def _solution(
+    subgame: Subgame,
+    needs_exact: bool,
+    think: float | None,
+    target: float | None,
+    jobs: int | None,
+    report: Callable[[Progress], None],
+) -> ExactSolution:
+    if think is not None and target is not None:
+        raise BadInput("give --think or --target, not both")
+    if not all(0 < it < math.inf for it in (think, target) if it is not None):
+        raise BadInput("--think and --target must be above 0")
+    needed, room = solver.memory_needed(subgame, jobs), psutil.virtual_memory().available
+    if needed > room:
+        raise BadInput(
+            f"the exact solver needs {needed / 1e9:,.1f} GB here, and {room / 1e9:,.1f} are free: "
+            "allow fewer sizes, or start at a later street"
+        )
+    deadline = time.monotonic() + (think or math.inf)
+    share = 0.0005 if think else (target or TARGET) / 100
+    return solver.solve(subgame, share, deadline=deadline, threads=jobs, report=report)

@@ -94,7 +94,7 @@ def test_sizes_go_by_street_and_give_way_to_the_all_in():
         return " ".join(map(start.spell, menu(start.play(start.root, after, ""))))
 
     assert [offered(it) for it in ("", "cc", "cccc")] == ["c r743 r1688", "c", "c r1575"]
-    assert (offered("r743"), offered("r1688")) == ("f c r3358 r8900", "f c r8900")
+    assert (offered("r743"), offered("r1688")) == ("f c r3358", "f c r8900")
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ import numpy as np
 
 from regretless.games.cards import Cards
 from regretless.games.rules.game import Game
+from regretless.games.strength import shipped
 from regretless.games.strength.equity import equities
 from regretless.games.strength.evaluator import strengths_on
 from regretless.games.strength.run_outs import run_outs
-from regretless.games.strength.win_rates import win_rates
+from regretless.games.strength.win_rates import dense_levels, win_rates
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.jit import accelerated
 
@@ -45,6 +46,26 @@ def equities_of(game: Game, board: Cards, holding: int) -> Floats:
     met, lost = _meetings(final_strengths(game, board), holding)
     free = game.holdings.unblocked({*hole, *board})  # the holding may share a card with the board
     return np.asarray((1 - lost / (2 * np.maximum(met, 1))) * free)
+
+
+def equities_against(game: Game, board: Cards, weights: Floats) -> Floats:
+    """The equity of every holding against a range. Blockers count only before the flop."""
+    if game.is_holdem and not board:
+        return shipped.preflop_equities_against(weights)
+    cells, possible, depth = _ranked(game, board)
+    spread = (possible * weights).ravel()
+    tied = np.bincount(cells.ravel(), spread, len(cells) * depth).reshape(-1, depth)
+    beaten = tied.cumsum(axis=1)
+    points, met = (beaten - tied / 2).take(cells).sum(axis=0), beaten[:, -1] @ possible
+    return np.asarray(points / np.maximum(met, 1e-300))
+
+
+@lru_cache(maxsize=4)
+def _ranked(game: Game, board: Cards) -> tuple[Ints, Floats, int]:
+    """[run-out, holding]: its cell in a table of run-outs by rank, and whether it is possible."""
+    levels = dense_levels(final_strengths(game, board))
+    depth = int(levels.max()) + 1
+    return levels + depth * np.arange(len(levels))[:, None], (levels > 0).astype(float), depth
 
 
 def _points_by_rank(strengths: Ints) -> Ints:

@@ -29,10 +29,26 @@ def preflop_equities(hole: Cards) -> Floats:
 
 
 @cache
-def preflop_win_rates() -> Floats:
+def _by_class() -> Floats:
+    """[class, holding]: the equities of one member of each class."""
     _, examples = np.unique(CLASS_OF_HOLDING, return_index=True)
-    totals = np.array([preflop_equities(HOLDEM.all[example]).sum() for example in examples])
-    return np.asarray(totals[CLASS_OF_HOLDING] / comb(50, 2))
+    return np.array([preflop_equities(HOLDEM.all[example]) for example in examples])
+
+
+@cache
+def _meeting() -> Floats:
+    return np.sign(_by_class())
+
+
+def preflop_equities_against(weights: Floats) -> Floats:
+    """The equity of every holding against a range that treats the suits alike."""
+    met = _meeting() @ weights
+    return np.asarray((_by_class() @ weights / np.maximum(met, 1e-300))[CLASS_OF_HOLDING])
+
+
+@cache
+def preflop_win_rates() -> Floats:
+    return np.asarray(_by_class().sum(axis=1)[CLASS_OF_HOLDING] / comb(50, 2))
 
 
 def flop_win_rates(flop: Cards) -> Floats:

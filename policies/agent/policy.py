@@ -131,7 +131,7 @@ class Agent(ThresholdsPolicy):
 
     def prepare(self, game: Game) -> None:
         super().prepare(game)
-        if self.blueprint.fits(game) or (self._given_a_blueprint and game.players == 2):
+        if self._anchored(game) or (self._given_a_blueprint and game.players == 2):
             self.blueprint.prepare(game)
 
     def read(self, view: View) -> tuple[Policy, float]:
@@ -140,7 +140,7 @@ class Agent(ThresholdsPolicy):
         return ModelledPlayer(rival.profile.model), self._stance(rival, view.game).weight
 
     def decide(self, view: View, context: Context) -> Decision:
-        if not self.blueprint.fits(view.game):
+        if not self._anchored(view.game):
             return super().decide(view, context)
         rivals, holding = self._rivals(view), _own(view)
         stance = self._stance(rivals[1 - view.position], view.game)
@@ -163,7 +163,7 @@ class Agent(ThresholdsPolicy):
         return _explained(played, view, rivals, advice, source, stance)
 
     def strategy(self, view: View, context: Context) -> Strategy:
-        if not self.blueprint.fits(view.game):
+        if not self._anchored(view.game):
             return super().strategy(view, context)
         if context.think > 0 and (
             solved := self._search().strategy(view, context, self._read(view))
@@ -179,16 +179,19 @@ class Agent(ThresholdsPolicy):
         return Strategy(tuple(advice.actions), self._mix(view, holdings, anchor, advice, stance))
 
     def observe(self, hand: HandRecord, position: int) -> None:
-        if self._learner is not None and hand.holes[position] and self.blueprint.fits(hand.game):
+        if self._learner is not None and hand.holes[position] and self._anchored(hand.game):
             self._learner.learn(hand, position)
         super().observe(hand, position)
+
+    def _anchored(self, game: Game) -> bool:
+        return game.players == 2 and self.blueprint.fits(game)
 
     @property
     def _tilting(self) -> bool:
         return self._learner is not None and self.exploit > 0
 
     def _stance(self, rival: Rival, game: Game) -> Stance:
-        if not self.blueprint.fits(game):
+        if not self._anchored(game):
             return _ALL_READ
         level = self.exploit
         return Stance(round(level * rival.profile.unlike, 3), round(level * rival.warrant, 3))

@@ -37,7 +37,8 @@ class Reader:
     def watch(self, hand: HandRecord, positions: Sequence[int], ours: int | None) -> None:
         """Learn of the players at `positions`, from our seat or else from a log."""
         counts, kind = tendencies_of(hand.betting), kind_of(hand.game)
-        anchor = self.blueprint if self.blueprint and self.blueprint.fits(hand.game) else None
+        fits = self.blueprint and hand.game.players == 2 and self.blueprint.fits(hand.game)
+        anchor = self.blueprint if fits else None
         for position in positions:
             rival = self.rival(hand.game, hand.names, position, ours or 0)
             rival.game = hand.game

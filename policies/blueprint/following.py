@@ -1,10 +1,10 @@
 """Finds the node of a blueprint's tree that stands for a real hand.
 
-Each off-tree bet is mapped at random to a neighbouring size, a tiny one possibly to a check. When
-that leaves the tree out of chips or far from the real pot, the hand moves to the most similar node.
+Each off-tree bet is mapped at random to a neighbouring size. When
+the tree has no such line, or is out of chips or far from the real pot, the hand moves to the most
+similar node.
 """
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -14,11 +14,13 @@ import numpy as np
 from regretless.games.rules.actions import CALL, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
-from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.arrays import Ints
 from regretless.games.support.seeds import uniform
 from regretless.games.view import View
 from regretless.policies.blueprint.model import Blueprint
-from regretless.policies.solving.translation import map_size, pot_fraction
+from regretless.policies.blueprint.similarity import SimilarNodes
+from regretless.policies.solving.menu import MOST_ON_A_FLOP
+from regretless.policies.solving.translation import effective_stack, map_size, pot_fraction
 from regretless.policies.solving.tree import CALLED, FOLDED, RAISED, Tree
 
 JUST_CALL = -1  # no node: the bet that we face was too small to count
@@ -26,6 +28,8 @@ _LOST = -2
 _MOST_DRIFT = 2.0  # between the pot's share of the stacks here and in the tree
 _COMMITTED = 0.1  # below this share of the stacks in the pot, drift does not matter
 _FAR_TOO_LARGE = 1.25  # a bet is not stretched from below to a smallest size larger than this
+_LEAST_VISITS = 4_000  # some tens for each bucket
+_COMMON = 0.001  # a node that this share of deals reach is as good as any in a short run
 _MOST_KEPT = 5_000  # nodes, forks and meanings: a few megabytes, so a long match stays flat
 
 
@@ -38,6 +42,10 @@ class Node(NamedTuple):
     kinds: list[int]
     sizes: list[float]  # by child: the pot fraction of a raise, otherwise 0
     commitment: float
+    pot: int
+    to_call: int
+    unfolded: int  # as bits
+    shoves: bool  # whether the last action is all-in
 
 
 @dataclass(slots=True)
@@ -63,6 +71,8 @@ class TreeFollower:
         self.game, self.tree, self._rarity = game, tree, rarity
         self._stack = min(game.all_in)
         self._antes = Betting(game).pot - int(tree.put[0].sum())
+        self._unfolded, self._usable = tree.unfolded(), np.ones(len(tree.actor), dtype=bool)
+        self._bets_pass_for_checks = game.players == 2
         self._nodes: dict[int, Node] = {}
         self._meanings: dict[object, list[Action]] = {}
         self._start_of = lru_cache(maxsize=4)(lambda real_game: _Line(0))
@@ -72,17 +82,22 @@ class TreeFollower:
         if (known := self._nodes.get(number)) is None:
             if len(self._nodes) >= _MOST_KEPT:
                 self._nodes.clear()
-            tree = self.tree
-            first, top = tree.first_child.item(number), max(tree.put[number].tolist())
+            tree, put = self.tree, self.tree.put[number].tolist()
+            first, actor, top = tree.first_child.item(number), tree.actor.item(number), max(put)
+            pot, to_call = sum(put) + self._antes, top - put[actor]
             children = slice(first, first + tree.children.item(number))
-            tops = [min(max(put), self._stack) for put in tree.put[children].tolist()]
+            tops = [min(max(puts), self._stack) for puts in tree.put[children].tolist()]
             known = self._nodes[number] = Node(
-                tree.actor.item(number),
+                actor,
                 tree.round.item(number),
                 first,
                 tree.kind[children].tolist(),
-                [max(total - top, 0) / (2 * top + self._antes) for total in tops],
+                [max(total - top, 0) / (pot + to_call) for total in tops],
                 top / self._stack,
+                pot,
+                to_call,
+                self._unfolded.item(number),
+                bool(tops) and tops[-1] == self._stack > top,
             )
         return known
 
@@ -128,14 +143,22 @@ class TreeFollower:
             child, chance = self._mapped_child(parent, before, action)
 
         def line_to(number: int) -> _Line:
-            return _Line(number, action.kind == "r" and self._ends_round(number, before.round))
+            ends = number != _LOST and self.tree.kind[number] == CALLED and action.kind == "r"
+            return _Line(number, ends and self._ends_round(number, before.round))
 
         return _Fork(line_to(child), chance, line_to(child + 1) if chance < 1 else None)
 
     def real_actions(self, number: int, betting: Betting) -> list[Action]:
         """What each of a node's actions means at the real table. Some may coincide."""
         game = betting.game
-        chips = (betting.actor, betting.put, betting.top, game.stacks, game.all_in)
+        chips = (
+            betting.actor,
+            betting.put,
+            betting.top,
+            betting.unfolded,
+            game.stacks,
+            game.all_in,
+        )
         key = (number, chips, betting.min_raise, betting.max_raise)
         if (known := self._meanings.get(key)) is None:
             if len(self._meanings) >= _MOST_KEPT:
@@ -149,15 +172,15 @@ class TreeFollower:
             betting.check_or_fold() if kind == FOLDED else betting.pot_raise(size) if size else CALL
             for kind, size in zip(node.kinds, node.sizes, strict=True)
         ]
-        # The tree's last raise is all-in. So is ours, unless the real stacks are far deeper.
-        if node.kinds[-1] == RAISED and betting.max_raise:
+        # The tree's all-in is ours too, unless the real stacks are far deeper.
+        if node.shoves and betting.max_raise:
             shove = raise_to(betting.max_raise)
-            if betting.game.limit or pot_fraction(betting, shove) <= _MOST_DRIFT * node.sizes[-1]:
+            if pot_fraction(betting, shove) <= _MOST_DRIFT * node.sizes[-1]:
                 actions[-1] = shove
         return actions
 
     def _ends_round(self, number: int, street: int) -> bool:
-        return number != _LOST and (self.node(number).actor < 0 or self.node(number).round > street)
+        return self.node(number).actor < 0 or self.node(number).round > street
 
     def _child_on_tree(self, parent: int, before: Betting, action: Action) -> int | None:
         """None for a raise whose size the tree does not have."""
@@ -173,7 +196,7 @@ class TreeFollower:
         size = pot_fraction(before, action)
         if size in node.sizes[smallest:]:
             return node.first_child + node.sizes.index(size, smallest)
-        all_in = action.to >= min(before.game.all_in)
+        all_in = action.to >= effective_stack(before)
         if not all_in and action in (meant := self.real_actions(parent, before)):
             return node.first_child + meant.index(action)  # on the tree but for rounding
         return None
@@ -183,52 +206,57 @@ class TreeFollower:
         smallest = node.kinds.index(RAISED)
         if 2 * size < node.sizes[smallest] > _FAR_TOO_LARGE:
             return _LOST, 1.0
-        lowest = node.kinds.index(CALLED) if CALLED in node.kinds else smallest
+        passes = self._bets_pass_for_checks and CALLED in node.kinds
+        lowest = node.kinds.index(CALLED) if passes else smallest
         place, chance = map_size(size, node.sizes[lowest:])
         return node.first_child + lowest + place, chance
 
-    def _tree_position(self, betting: Betting) -> int:
-        """Games may number the same two roles the other way round."""
-        return betting.actor ^ betting.game.first_player[0] ^ self.game.first_player[0]
+    def _seats(self, game: Game) -> list[int]:
+        """By real position, the tree's: counted back from the last to act before the flop."""
+        size, opener = self.game.players, self.game.first_player[0]
+        later = [(game.first_player[0] - 1 - at) % game.players for at in range(game.players)]
+        return [(opener - 1 - min(count, size - 1)) % size for count in later]
 
     def _anchored(self, number: int, betting: Betting) -> int:
         """`number`, if that node still resembles the real spot; otherwise the one that does."""
-        if number != _LOST:
-            node = self.node(number)
-            if node.round == betting.round and node.actor == self._tree_position(betting):
-                if betting.raises or not betting.round or betting.game.limit:
-                    return number
-                low, high = sorted((node.commitment, betting.top / min(betting.game.all_in)))
-                if high < _COMMITTED or high <= _MOST_DRIFT * low:
-                    return number
-        return self._most_similar(betting)
+        if number != _LOST and self._usable[number] and self._resembles(self.node(number), betting):
+            return number
+        nearest = self.similar.nearest(betting)
+        return JUST_CALL if nearest is None else nearest
+
+    def _resembles(self, node: Node, betting: Betting) -> bool:
+        seats = self._seats(betting.game)
+        unfolded = sum([1 << seats[at] for at in betting.unfolded])
+        if (node.round, node.actor, node.unfolded) != (
+            betting.round,
+            seats[betting.actor],
+            unfolded,
+        ):
+            return False
+        if len(seats) > 2 and (node.to_call > 0) != (betting.to_call > 0):
+            return False
+        if betting.raises or not betting.round or betting.game.limit:
+            return True
+        low, high = sorted((node.commitment, betting.top / effective_stack(betting)))
+        return high < _COMMITTED or high <= _MOST_DRIFT * low
 
     @cached_property
-    def _shapes(self) -> tuple[Floats, Floats]:
-        """By node: the logarithm of the commitment, and the share of the pot that a call pays."""
-        top, least = self.tree.put.max(axis=1), self.tree.put.min(axis=1)
-        return np.log(np.maximum(top, 1) / self._stack), (top - least) / (2 * top + self._antes)
-
-    def _most_similar(self, betting: Betting) -> int:
-        tree, (commitments, odds) = self.tree, self._shapes
-        nodes = np.flatnonzero(
-            (tree.actor == self._tree_position(betting))
-            & (tree.round == betting.round)
-            & ((odds > 0) == (betting.to_call > 0))
-        )
-        if not nodes.size:
-            return JUST_CALL
-        commitment = min(max(betting.top, 1) / max(min(betting.game.all_in), 1), 1)
-        distance = (
-            np.abs(commitments[nodes] - math.log(commitment))
-            + 10 * np.abs(odds[nodes] - betting.to_call / (betting.pot + betting.to_call))
-            + 0.2 * np.abs(tree.raises[nodes].astype(int) - betting.raises)
-            + 0.03 * self._rarity[nodes]  # prefer a well-trained node
-        )
-        return int(nodes[distance.argmin()])
+    def similar(self) -> SimilarNodes:
+        return SimilarNodes(self.game, self.tree, self._rarity, self._usable)
 
 
 class Follower(TreeFollower):
+    """Keeps out of the nodes where a no-limit blueprint is no guide."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint.game, blueprint.tree, blueprint.rarity)
-        self.blueprint = blueprint
+        self.blueprint, tree = blueprint, blueprint.tree
+        if blueprint.game.is_holdem and not blueprint.game.limit:
+            self._bets_pass_for_checks = False  # `widths` answers a tiny bet better than a call
+            trained = blueprint.visits >= min(_LEAST_VISITS, blueprint.visits[0] * _COMMON)
+            top = tree.put.max(axis=1)
+            # Where a tree turns a fourth player away from the flop, it folds far too much.
+            crowded = (tree.put == top[:, None]).sum(axis=1) >= MOST_ON_A_FLOP
+            turned_away = crowded & (tree.round == 0)
+            # No other node stands for an all-in, which the policy can answer without one.
+            self._usable = (trained & ~turned_away) | (top >= self._stack)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from regretless.games.cards import Cards
 from regretless.games.rules.game import Game
 from regretless.games.support.arrays import Array, Floats, Ints
 from regretless.games.support.errors import BadInput
@@ -19,6 +20,7 @@ from regretless.policies.blueprint.cards import (
     shipped_buckets,
 )
 from regretless.policies.blueprint.rows import Rows
+from regretless.policies.solving.ranges import narrow
 from regretless.policies.solving.tree import Tree
 
 KIND = "blueprint"
@@ -54,6 +56,38 @@ class Blueprint:
         weights = rows.reshape(-1, self.tree.children[node]).astype(np.float64)
         chances: Floats = weights / weights.sum(axis=1, keepdims=True)
         return chances if self.pools is None else chances[self.rows.of(self.stages[node])]
+
+    def strategy(self, node: int, board: Cards) -> Floats:
+        """[holding, action] -> probability. The board may go past the node's round."""
+        shown = board[: self.game.board_size[self.tree.round[node]]]
+        return np.asarray(self.table(node).take(self.cards.buckets(shown), axis=0))
+
+    def range_at(self, node: int, board: Cards) -> Floats:
+        """The range with which the player to act comes to a node in self-play."""
+        tree, possible = self.tree, self.game.holdings.unblocked(board)
+        weights: Floats = possible / possible.sum()
+        for parent, child in tree.path(node):
+            if tree.actor[parent] == tree.actor[node]:
+                column = child - tree.first_child[parent]
+                weights = narrow(weights, self.strategy(parent, board)[:, column])
+        return weights
+
+    @cached_property
+    def visits(self) -> Floats:
+        """By node, about how many deals its regrets were learned from.
+
+        Sampling tries all of a player's own actions, so only the others' make a node rare.
+        """
+        tree, training = self.tree, self.training
+        if training.get("traversal") != "sampled" or "against" in training:
+            return np.full(len(tree.actor), np.inf, dtype=np.float32)
+        parents, nodes = tree.parents(), np.arange(len(tree.actor))
+        rarities = np.zeros(tree.put.shape, dtype=np.int16)  # by whose actions they are due to
+        rarities[nodes, tree.actor[parents]] = self.rarity.astype(np.int16) - self.rarity[parents]
+        for depth in tree.depths():
+            rarities[depth] += rarities[parents[depth]]
+        deals = sum([(training.get(run) or {}).get("iterations", 0) for run in ("cost", "start")])
+        return np.asarray(deals * np.exp2(rarities[nodes, tree.actor] - self.rarity), np.float32)
 
     def row(self, node: int, bucket: int) -> list[float]:
         """One bucket's weights, which need not sum to 1."""

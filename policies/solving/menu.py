@@ -20,6 +20,7 @@ MAX_SIZES = 20
 MOST_ON_A_FLOP = 3
 _MULTIWAY: Sizes = ((0.5,), (0.8,), ())
 _OUT_OF_POSITION = 5 / 3  # times as large a raise before the flop
+_OVER_A_LIMP = 2  # times as large
 _COMMITTED = 0.36  # of the stack: before the flop, a raise this large might as well be all-in
 _SHORT = 30  # big blinds
 
@@ -99,7 +100,8 @@ class FullTableMenu(BetMenu):
         # After the flop the lowest position acts first.
         callers = [at for at in betting.unfolded if betting.put[at] == betting.top]
         first = betting.actor < max(callers, default=0)
-        sizes = [_OUT_OF_POSITION * size if first else size for size in fractions]
+        scale = _OUT_OF_POSITION if first else 1 if betting.to_call else _OVER_A_LIMP
+        sizes = [scale * size for size in fractions]
         most = _COMMITTED * betting.max_raise
         return tuple([size for size in sizes if betting.pot_raise(size).to < most])
 

@@ -27,6 +27,14 @@ def narrow(weights: Floats, likelihood: Floats) -> Floats:
     return np.asarray(narrowed / total if total > 0 else weights / weights.sum())
 
 
+def best_of(scores: Floats, weights: Floats, amount: float) -> Floats:
+    """By holding, the share of it that lies in the top `amount` of `weights`. Ties share alike."""
+    _, ranks = np.unique(-scores, return_inverse=True)
+    tied = np.bincount(ranks, weights)
+    better = tied.cumsum() - tied
+    return np.asarray(np.clip((amount - better) / (tied + 1e-12), 0, 1)[ranks])
+
+
 def range_of(view: View, position: int, likelihood: Likelihood) -> Floats:
     """The range of `position` after its actions so far, from public information alone."""
     weights = any_cards(view)

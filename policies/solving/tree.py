@@ -51,15 +51,22 @@ class Tree(NamedTuple):
             bits[nodes] = bits[parents[nodes]] - leaving[nodes]
         return bits
 
-    def betting(self, game: Game, node: int) -> Betting:
-        """The state that a node stands for."""
-        actions = []
+    def path(self, node: int) -> list[tuple[int, int]]:
+        """Each parent and child on the way from the root."""
+        steps = []
         while node:
             parent = int(self.first_child.searchsorted(np.int32(node), "right")) - 1
-            total = self.put.item(node, self.actor[parent])
-            actions.append((FOLD, CALL, raise_to(total))[self.kind[node]])
+            steps.append((parent, node))
             node = parent
-        return Betting.of(game, reversed(actions))
+        return steps[::-1]
+
+    def betting(self, game: Game, node: int) -> Betting:
+        """The state that a node stands for."""
+        actions = [
+            (FOLD, CALL, raise_to(self.put.item(child, self.actor[parent])))[self.kind[child]]
+            for parent, child in self.path(node)
+        ]
+        return Betting.of(game, actions)
 
     def stakes(self, game: Game) -> Floats:
         """Heads-up, by node: what position 0 wins after a fold, or by winning the showdown."""
@@ -101,6 +108,16 @@ def build_tree(root: Betting, menu: Menu) -> Tree:
     """
     _require_room(estimate_nodes(root, menu) / 2)  # the estimate may be too high
     return _grow([root], menu, Betting.situation)[0]
+
+
+def line_of(betting: Betting) -> Tree:
+    """The hand so far, as a tree without branches."""
+    states = [*(before for before, _ in betting.steps()), betting]
+    places = np.arange(1, len(states) + 1)
+    facts = [(it.actor, it.round, "fcr".index(it.last.kind), it.raises, it.put) for it in states]
+    return Tree(
+        *map(np.asarray, (places, places < len(states), *zip(*facts, strict=True)), _DTYPES)
+    )
 
 
 def estimate_nodes(root: Betting, menu: Menu) -> float:

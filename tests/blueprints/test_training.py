@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.referee import open_spiel_exploitability
+from benchmarks.referee import open_spiel_exploitability, with_players
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, SIX_MAX
@@ -52,6 +52,11 @@ def test_icfr_converges_as_open_spiel_confirms(game, iterations):
 )
 def test_the_other_rules_converge_on_leduc(method, iterations, most):
     assert exploitability(trained(method, LEDUC, iterations), LEDUC) < most
+
+
+def test_three_player_kuhn_converges_as_open_spiel_confirms():
+    game = with_players(KUHN, 3)
+    assert open_spiel_exploitability(trained("icfr", game, 300_000), game) < 0.004
 
 
 def test_sampled_icfr_converges_with_pruning_and_two_threads():

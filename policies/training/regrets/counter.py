@@ -17,7 +17,7 @@ from regretless.games.strength.shipped import preflop_win_rates
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
-from regretless.policies.blueprint.following import Follower
+from regretless.policies.blueprint.following import TreeFollower
 from regretless.policies.blueprint.library import same_structure
 from regretless.policies.training.regrets.settings import Settings
 from regretless.policies.training.regrets.trainers import SampledTrainer
@@ -61,7 +61,8 @@ class CounterTrainer(SampledTrainer):
 
     def _count(self, hands: Iterable[HandRecord], player: str) -> dict[int, Floats]:
         """By node, [band, action]: how often the player was seen to do what."""
-        follower, tree = Follower(self.plan.start or self.blueprint()), self.layout.tree
+        start, tree = self.plan.start or self.blueprint(), self.layout.tree
+        follower = TreeFollower(start.game, tree, start.rarity)
         counts: dict[int, Floats] = {}
         names = Counter[str]()
         for hand in hands:

@@ -54,6 +54,7 @@ class HandRecord:
     cashed_out: tuple[int, ...] = ()  # sold their all-in hand to the house, whatever came of it
     bonus: float = 0  # added to the pot by the house
     irregularity: str = field(default="", compare=False)  # why its log needed looser rules
+    place: int = field(default=0, compare=False, repr=False)  # among those replayed, from 1
 
     @property
     def game(self) -> Game:

@@ -100,6 +100,7 @@ def survey(
         if write:
             write(rendered)
         if hand is not None:
+            hand.place = totals.hands
             for sink in sinks:
                 sink(hand)
     if totals.hands:

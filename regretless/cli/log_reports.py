@@ -45,7 +45,7 @@ def _rate(row: Mapping[str, Any], mean: str, interval: str) -> str:
 
 def _money(amount: float, currency: str) -> str:
     if currency == "chips":
-        return f"{amount:+,.1f}".removesuffix(".0")
+        return f"{amount:+,.2f}".removesuffix(".00")
     return f"{amount:+,.2f} {currency}"
 
 

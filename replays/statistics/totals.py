@@ -1,5 +1,6 @@
 """Who won, in memory that does not grow with the number of hands."""
 
+import operator
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -101,23 +102,36 @@ def tidy(amount: float) -> float:
 
 
 class Curve:
-    """One player's running total, thinned as it grows."""
+    """One player's running totals, thinned as the log grows.
+
+    All of a log's curves keep the same places, so that each is exact wherever one has a point.
+    """
 
     def __init__(self) -> None:
-        self.hands = 0
-        self._latest = (0, 0.0, 0.0)  # the hand's place in the log, the total, the adjusted total
-        self._points: list[tuple[int, float, float]] = []
+        self._totals: dict[int, tuple[float, ...]] = {}  # after that many of the log's hands
         self._stride = 1
 
-    def add(self, place: int, net: float, adjusted: float) -> None:
-        if not self.hands:
-            self._latest = (place - 1, 0.0, 0.0)
-        if self.hands % self._stride == 0:
-            self._points.append(self._latest)
-            if len(self._points) > _CURVE_POINTS:
-                self._points, self._stride = self._points[::2], 2 * self._stride
-        self.hands += 1
-        self._latest = (place, self._latest[1] + net, self._latest[2] + adjusted)
+    def add(self, place: int, *amounts: float) -> None:
+        """`place` counts the log's hands from 1."""
+        self._thin(place)
+        if not self._totals:
+            self._totals[_round_up(place, self._stride) - self._stride] = (0,) * len(amounts)
+        latest = next(reversed(self._totals.values()))
+        self._totals[_round_up(place, self._stride)] = tuple(map(operator.add, latest, amounts))
 
-    def points(self) -> list[tuple[int, float, float]]:
-        return [*self._points, self._latest]
+    def points(self, hands: int) -> list[tuple[float, ...]]:
+        """Each place with its totals, for a log of so many hands."""
+        self._thin(hands)
+        return [(min(place, hands), *totals) for place, totals in self._totals.items()]
+
+    def _thin(self, hands: int) -> None:
+        while hands > _CURVE_POINTS * self._stride:
+            self._stride *= 2
+            self._totals = {
+                _round_up(place, self._stride) if index else place - place % self._stride: totals
+                for index, (place, totals) in enumerate(self._totals.items())
+            }
+
+
+def _round_up(place: int, stride: int) -> int:
+    return place + -place % stride

@@ -8,19 +8,23 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from regretless.games.cards import CARD_NAMES
+from regretless.games.notation.pictures import format_money, stakes_of
 from regretless.games.record import HandRecord
-from regretless.replays.statistics.totals import Curve, HandResult
+from regretless.replays.statistics.totals import CHIPS, Curve, HandResult
 from regretless.replays.survey import pot_in_big_blinds
 from regretless.replays.viewer.frames import ASSETS, STATIC, Frame, hand_frames
 
-_FILES = [*ASSETS.values(), *(STATIC / it for it in ("lists.js", "replay.js", "replay.css"))]
+_OWN_FILES = ("lists.js", "search.js", "verdict.js", "replay.js", "replay.css")
+_FILES = [*ASSETS.values(), *(STATIC / name for name in _OWN_FILES)]
+_SIDES = 50
 _PLAYERS_GRAPHED = 6
 _PLAYERS_LISTED = 200
+_COUNTS = ("hands", "skipped", "may_be_biased", "irregular", "duplicates")
 
 
 class Page:
@@ -30,64 +34,77 @@ class Page:
         self._title, self._top, self._player = title, top, player
         self._largest: list[tuple[float, int, HandRecord]] = []
         self._curves: dict[str, Curve] = defaultdict(Curve)
-        self._chip_curves: dict[str, Curve] = defaultdict(Curve)
+        self._heroes, self._cards_known = Counter[str](), Counter[str]()
         self._count = 0
 
     def add_result(self, result: HandResult) -> None:
         self._count += 1
-        big_blind = result.big_blind
-        for name, net, adjusted in zip(result.names, result.net, result.adjusted, strict=True):
-            if self._player in (None, name):
-                self._curves[name].add(self._count, net / big_blind, adjusted / big_blind)
-                self._chip_curves[name].add(self._count, net, adjusted)
+        units = result.big_blind, result.chips_per_unit
+        for name, net, fair in zip(result.names, result.net, result.adjusted, strict=True):
+            self._curves[name].add(
+                self._count, *[it / unit for unit in units for it in (net, fair)]
+            )
 
     def add_hand(self, hand: HandRecord) -> None:
         """Follows `add_result` for the same hand."""
         keep = heapq.heappush if len(self._largest) < self._top else heapq.heappushpop
         keep(self._largest, (pot_in_big_blinds(hand), -self._count, hand))
+        self._heroes[hand.origin.hero] += 1
+        self._cards_known.update(compress(hand.names, hand.holes))
 
     def html(self, summary: Mapping[str, Any], reviewed: Sequence[HandRecord] = ()) -> str:
         """`summary` is the command's JSON, and `reviewed` the hand of each spot in its review."""
-        # The page takes the side of the player whose log this seems to be.
-        cards_seen = Counter(
-            name
-            for *_, hand in self._largest
-            for name, hole in zip(hand.names, hand.holes, strict=True)
-            if hole
-        )
-        curves = sorted(self._curves.items(), key=lambda it: (-it[1].hands, -cards_seen[it[0]]))
-        curves, hero = curves[:_PLAYERS_GRAPHED], curves[0][0]
-        varying = {row["player"] for row in summary["results"] if row["blinds_vary"]}
-        if in_chips := any(name in varying for name, _ in curves):
-            curves = [(name, self._chip_curves[name]) for name, _ in curves]
-        in_order = [hand for *_, hand in sorted(self._largest, key=lambda item: -item[1])]
-        hands = list({id(hand): hand for hand in [*in_order, *reviewed]}.values())
-        index_of = {id(hand): index for index, hand in enumerate(hands)}
+        rows = summary["results"]
+        hands = {-place: hand for _, place, hand in self._largest}
+        hands |= {hand.place: hand for hand in reviewed}
+        played = Counter[str]()
+        for row in rows:
+            played[row["player"]] += row["hands"]
+        # The page takes the side of the player who was dealt to: it is their log.
+        side = self._player or max(played, key=lambda it: (self._heroes[it], self._cards_known[it]))
+        most_seen = [name for name, _ in played.most_common(_SIDES)]
+        regulars = [name for name in most_seen if 10 * played[name] >= self._count]
+        in_chips = any(row["blinds_vary"] for row in rows)
+        in_chips &= all(row["currency"] == CHIPS for row in rows)
         data = {
-            **{key: summary.get(key) for key in ("hands", "skipped", "duplicates", "review")},
-            "results": summary["results"][:_PLAYERS_LISTED],
-            "hero": hero,
+            **{key: summary.get(key) for key in _COUNTS},
+            "review": summary.get("review"),
+            "spot_places": [hand.place for hand in reviewed],
+            "results": rows[:_PLAYERS_LISTED],
+            "rows": len(rows),
+            "side": side,
+            "graphed": [] if self._player or self._heroes[side] else regulars[:_PLAYERS_GRAPHED],
             "unit": "chips" if in_chips else "bb",
-            "curves": [{"name": name, "points": curve.points()} for name, curve in curves],
-            "listed": [_listed(hand, hero) for hand in hands],
-            "largest": len(in_order),
-            "spot_hands": [index_of[id(hand)] for hand in reviewed],
+            "curves": [self._curve(name, in_chips) for name in dict.fromkeys([side, *most_seen])],
+            "listed": [_listed(hands[place], place) for place in sorted(hands)],
+            "largest": len(self._largest),
         }
         return self_contained(STATIC / "replay.html", _FILES, self._title, data)
 
+    def _curve(self, name: str, in_chips: bool) -> dict[str, Any]:
+        points = self._curves[name].points(self._count)
+        return {"name": name, "points": [(it[0], *it[3:]) if in_chips else it[:3] for it in points]}
 
-def _listed(hand: HandRecord, hero: str) -> dict[str, Any]:
-    seat = hand.names.index(hero) if hero in hand.names else None
-    frames = hand_frames(hand, seat or 0)
+
+def _listed(hand: HandRecord, place: int) -> dict[str, Any]:
+    """`place` counts the log's hands from 1, and so tells apart two of one number."""
+    game, origin = hand.game, hand.origin
+    frames = hand_frames(hand, hand.names.index(origin.hero) if origin.hero in hand.names else 0)
+    for frame in frames:
+        del frame["caption"]  # the page writes it from the words
+    ante, cap = min(game.antes), max(game.stacks) if origin.stacks else 0
+    facts = [
+        stakes_of(game, origin),
+        ante and f"ante {format_money(ante, origin)}",
+        cap and f"cap {format_money(cap, origin)}",
+        origin.table,
+        origin.date.replace("T", " "),
+    ]
     return {
-        "number": hand.number,
-        "date": hand.origin.date.replace("T", " "),
-        "game": hand.game.describe(),
+        "place": place,
+        "number": str(hand.number),  # too long for JavaScript's numbers
+        "facts": [*filter(None, facts)],
         "pot": pot_in_big_blinds(hand),
-        "winner": hand.names[hand.net.index(max(hand.net))],
-        "net": None if seat is None else hand.net[seat] / hand.game.big_blind,
-        "cards": [] if seat is None else [CARD_NAMES[card] for card in hand.holes[seat]],
-        "board": frames[-1]["board"],
         "changes": [frames[0], *map(_changes, frames, frames[1:])],
     }
 

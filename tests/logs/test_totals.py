@@ -60,9 +60,13 @@ def test_currencies_are_never_added_together():
 
 
 def test_a_long_curve_is_thinned_and_stays_true():
-    curve = Curve()
+    curve, latecomer = Curve(), Curve()
     for place in range(1, 9_002):
         curve.add(place, 2, 1)
-    points = curve.points()
+        if 700 < place < 3_000:
+            latecomer.add(place, 1)
+    points, late = curve.points(9_001), dict(latecomer.points(9_001))
+    assert late.keys() < {place for place, *_ in points}
+    assert all(total == min(max(place - 700, 0), 2_299) for place, total in late.items())
     assert 500 < len(points) < 1_002 and (points[0][0], points[-1][0]) == (0, 9_001)
     assert all((total, adjusted) == (2 * place, place) for place, total, adjusted in points)

@@ -5,6 +5,7 @@
   const SYMBOLS = new Map([["USD", "$"], ["EUR", "€"], ["GBP", "£"]]);
   const SUITS = { c: ["♣", "clubs"], d: ["♦", "diamonds"], h: ["♥", "hearts"], s: ["♠", "spades"] };
   const AS_TEXT = "\ufe0e"; // or phones draw the suit as an emoji
+  const formats = {}; // making one takes far longer than using it
 
   function element(tag, className = "", ...children) {
     const made = document.createElement(tag);
@@ -15,7 +16,12 @@
 
   function formatNumber(value, most = 0, least = 0) {
     const digits = { maximumFractionDigits: most, minimumFractionDigits: least };
-    return value.toLocaleString("en-US", digits);
+    return (formats[`${least}-${most}`] ??= new Intl.NumberFormat("en-US", digits)).format(value);
+  }
+
+  function formatSigned(value, most = 0) {
+    const figure = formatNumber(Math.abs(value), most);
+    return figure === "0" ? figure : (value > 0 ? "+" : "−") + figure;
   }
 
   // `units` is anything with a frame's big_blind, chips_per_unit and currency.
@@ -47,5 +53,7 @@
     return card;
   }
 
-  window.Regretless = { ...window.Regretless, element, formatNumber, formatAmount, cardElement };
+  window.Regretless = {
+    ...window.Regretless, element, formatNumber, formatSigned, formatAmount, cardElement,
+  };
 })();

@@ -3,7 +3,7 @@
 (() => {
   "use strict";
 
-  const { element, formatNumber } = window.Regretless;
+  const { element, formatNumber, formatSigned } = window.Regretless;
   const COLOURS = 8;
   const MARGIN = { left: 58, right: 18, top: 12, bottom: 26 };
 
@@ -53,6 +53,7 @@
       });
       const points = series.flatMap((line) => line.points);
       const extreme = (pick, axis, start) => points.reduce((it, point) => pick(it, point[axis]), start);
+      this.places = points.map(([hand]) => hand);
       this.hands = extreme(Math.max, 0, 1);
       [this.low, this.high] = [extreme(Math.min, 1, 0), extreme(Math.max, 1, 0)];
       if (this.low === this.high) [this.low, this.high] = [-1, 1];
@@ -88,7 +89,9 @@
       if (!this.x) return;
       const offset = clientX - this.plot.getBoundingClientRect().left;
       const share = (offset - this.x(0)) / (this.x(this.hands) - this.x(0));
-      this.readOut(Math.round(Math.min(Math.max(share, 0), 1) * this.hands));
+      const distance = (hand) => Math.abs(hand - share * this.hands);
+      // A long log's points are thinned, and the totals between them are not known.
+      this.readOut(this.places.reduce((best, it) => (distance(it) < distance(best) ? it : best), 0));
     }
 
     // The legend doubles as the read-out: totals at the pointer, or else at the end.
@@ -97,10 +100,10 @@
       const at = hand ?? this.hands;
       const keys = this.series.map(({ name, points, style }) => {
         const total = totalAt(points, at);
-        const figure = `${total > 0 ? "+" : ""}${formatNumber(total || 0, 1)} ${this.unit}`;
+        const figure = `${formatSigned(total, 1)} ${this.unit}`;
         return element("span", "rg-key", element("i", style), name, element("b", "", figure));
       });
-      const when = element("span", "rg-when", `After hand ${formatNumber(at)}`);
+      const when = element("span", "rg-when", `After ${formatNumber(at)} hand${at === 1 ? "" : "s"}`);
       this.legend.replaceChildren(...(this.series.some((it) => it.points.length) ? [when, ...keys] : []));
       if (!this.cursor) return;
       this.cursor.setAttribute("visibility", hand === null ? "hidden" : "visible");

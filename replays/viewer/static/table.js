@@ -90,8 +90,14 @@
       this.button = element("div", "rt-button", "D");
       this.bet = new Pile("rt-bet");
       const plate = element("div", "rt-plate", this.name, this.stack, this.clock);
-      const tags = element("div", "rt-tags", this.action, this.badge);
-      this.node = element("div", "rt-seat", this.cards, plate, this.position, this.button, tags);
+      this.tags = element("div", "rt-tags", this.action, this.badge);
+      this.node = element("div", "rt-seat", this.cards, plate, this.button, this.tags);
+    }
+
+    // The near seat's cards are larger, and leave no room for its position beside them.
+    setNear(near) {
+      this.node.classList.toggle("rt-near", near);
+      (near ? this.tags : this.node).append(this.position);
     }
 
     draw(seat, frame, money) {
@@ -110,7 +116,7 @@
       setText(this.stack, seat.all_in ? "All-in" : seat.stack == null ? "" : money(seat.stack));
       setText(this.position, seat.button ? "" : seat.position || "");
       setText(this.badge, seat.badge || "");
-      setText(this.action, seat.hand || (seat.away ? "away" : seat.action?.verb) || "");
+      setText(this.action, seat.hand?.replaceAll(" / ", "\n") || (seat.away ? "away" : seat.action?.verb) || "");
       this.action.dataset.verb = seat.hand ? "hand" : seat.action?.verb || "";
       this.button.hidden = !seat.button;
       const chips = seat.won || seat.bet;
@@ -159,14 +165,16 @@
         const slot = (index - (frame.bottom || 0) + count) % count;
         place(view.node, wide[slot], tall[slot]);
         place(view.bet.node, wide[slot].slice(2), tall[slot].slice(2));
-        view.node.classList.toggle("rt-near", slot === 0);
+        view.setNear(slot === 0);
         view.node.classList.toggle("rt-right", slot > count / 2);
         view.draw(frame.seats[index], frame, money);
       });
       this.drawBoards([frame.board || [], ...(frame.other_boards || [])]);
       setText(this.total, frame.total ? `Pot ${money(frame.total)}` : "");
       const swept = frame.pot < frame.total ? frame.pot : 0; // else it would repeat the total
-      this.pot.draw(swept, frame.big_blind, swept ? money(swept) : "");
+      const [main, ...sides] = frame.pots || [];
+      const amount = main ? `Main ${money(main)} · Side ${sides.map(money).join(" · ")}` : money(swept);
+      this.pot.draw(main || swept, frame.big_blind, amount);
     }
 
     setSeatCount(count) {

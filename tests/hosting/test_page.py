@@ -214,6 +214,32 @@ def test_every_screen_shows_the_whole_table_and_no_button_takes_anothers_place(v
             assert page.locator(".rt-stack").first.bounding_box()["height"] >= 11
 
 
+SPILLING = """(parts) => [...document.querySelectorAll(parts)].filter((it) =>
+  it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1
+).map((it) => it.textContent)"""
+
+
+def test_on_the_smallest_phone_words_fit_and_a_call_never_moves_under_raise(visit):
+    with serving_aside(bots=("raise",), study=True) as server:
+        page = visit(server.page)
+        await_turn(page, board=0)
+        page.set_viewport_size({"width": 320, "height": 568})
+        page.click("#games")
+        assert page.evaluate(SPILLING, "#lobby header, #lobby h2") == []
+        press(page, "Close", "#lobby")
+        page.locator("#read").scroll_into_view_if_needed()
+        expect(page.locator("#back .hurry")).to_be_in_viewport()
+        page.click("#back")
+        expect(page.locator("#raise")).to_be_in_viewport()
+        page.set_viewport_size({"width": 568, "height": 320})
+        call = middle_of(page, "#call")
+        page.fill("#amount", "9000")
+        page.keyboard.press("Enter")
+        expect(page.locator("#call")).to_contain_text("All-in 11,000")
+        assert middle_of(page, "#call") == call
+        assert page.evaluate(SPILLING, "#buttons button") == []
+
+
 def test_a_person_comes_back_to_their_history_and_a_name_alone_opens_none(visit):
     rules = {"bots": ("agent",), "profiles": True, "study": True}
     with serving_aside(**rules) as server:
@@ -278,6 +304,8 @@ def test_a_game_chosen_in_the_page_shows_in_the_lobby_and_a_bad_name_blocks_noth
         press(host, "Open the table")
         expect(host.locator("#notice")).to_contain_text("Waiting for 2 more players: invite")
         expect(host.locator("#news")).to_have_text("Blinds rise to 100/200 in 10 hands")
+        host.click("#show-invite")
+        expect(host.locator("#invite-link")).to_be_in_viewport()
         assert host.input_value("#invite-command") == f"regretless play '{server.url('friday')}'"
         chosen = server.lobby["friday"].settings
         assert (chosen.game.stacks, chosen.bots) == ((3000,) * 4, ("tight-passive",))

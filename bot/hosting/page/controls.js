@@ -57,10 +57,10 @@ export class Controls {
     const { legal, view } = this.#turn;
     const sizing = this.#sizing;
     const allIn = view.to_call === view.behind[view.position];
-    const call = `Call ${this.units.write(view.to_call)}${allIn ? " all-in" : ""}`;
+    const call = `${allIn ? "All-in" : "Call"} ${this.units.write(view.to_call)}`;
     byId("fold").disabled = !legal.call;
     byId("call").firstChild.textContent = legal.call ? call : "Check";
-    byId("raise").hidden = !sizing;
+    byId("raise").style.visibility = sizing ? "" : "hidden"; // it keeps its place, or Call would take it
     byId("sizing").hidden = !sizing || sizing.min === sizing.max;
     if (!sizing) return;
     byId("presets").replaceChildren(...sizing.presets.map((it, at) => this.#preset(...it, at + 1)));

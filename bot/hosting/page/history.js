@@ -46,7 +46,7 @@ export class History {
     const outcome = (seat) => {
       const net = result(seat.net, signed(seat.net, write(Math.abs(seat.net))));
       const shown = seat.cards.every(Boolean) && cards(seat.cards);
-      return element("li.outcome", who(seat.name), " ", shown, ` ${seat.hand ?? ""}`, net);
+      return element("li.outcome", element("span", who(seat.name), " ", shown, ` ${seat.hand ?? ""}`), net);
     };
     const stayed = state.frame.seats.filter((seat) => seat?.cards && !seat.folded);
     const news = state.news.filter((it) => it.hand === state.hand);

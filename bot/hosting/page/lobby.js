@@ -95,7 +95,7 @@ function tableRow(table) {
 function offerOpponents(opponents) {
   byId("new-game").hidden = !opponents.length;
   if (!opponents.length || byId("new-opponents").length) return;
-  const option = (name) => new Option(name === "agent" ? "agent, the strongest" : name, name);
+  const option = (name) => new Option(name === "agent" ? "agent (best)" : name, name);
   byId("new-opponents").append(...[...opponents, MIXED].map(option));
   describeNewGame();
 }

@@ -40,6 +40,7 @@ function draw() {
   byId("sit-out").textContent = state.sitting_out ? "Sit in" : "Sit out";
   byId("sit-out").hidden = !connection.seated || Boolean(state.ended);
   byId("invite").hidden = !hasRoom();
+  byId("show-invite").hidden = !hasRoom() || state.hand !== null;
   handHistory.update(state, welcome.name);
   drawStandings(state, units);
   showNews(state);
@@ -163,7 +164,9 @@ function getUp() {
   welcome = state = verdict = null;
   endTurn();
   handHistory.clear();
-  for (const part of ["verdict", "summary", "study", "leave", "sit-out", "study-mark"]) byId(part).hidden = true;
+  for (const part of ["verdict", "summary", "study", "invite", "show-invite", "leave", "sit-out", "study-mark"]) {
+    byId(part).hidden = true;
+  }
   byId("stakes").textContent = "";
   byId("read-body").replaceChildren(element("p.quiet", "Nothing yet. It studies each hand that you finish."));
 }

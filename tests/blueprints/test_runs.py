@@ -7,7 +7,8 @@ import time
 import numpy as np
 import pytest
 
-from regretless.games.rules.presets import LEDUC
+from benchmarks.referee import open_spiel_exploitability, with_players
+from regretless.games.rules.presets import KUHN, LEDUC
 from regretless.policies.artefact import peek_manifest
 from regretless.policies.blueprint.model import Blueprint
 from regretless.policies.blueprint.policy import BlueprintPolicy
@@ -85,10 +86,13 @@ def test_training_on_a_real_dask_cluster():
     distributed = pytest.importorskip("distributed")
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     trainer = new_trainer(Settings.of("icfr", LEDUC, traversal="sampled"))
+    three = new_trainer(Settings.of("icfr", with_players(KUHN, 3)))
     with (
         distributed.LocalCluster(n_workers=2, **settings) as cluster,
         distributed.Client(cluster) as client,
     ):
         train(ClusterTrainer(trainer, client), Budget(200_000))
+        train(ClusterTrainer(three, client), Budget(100_000))
+    assert open_spiel_exploitability(BlueprintPolicy(three.blueprint()), three.plan.game) < 0.01
     assert trainer.iterations == 200_000
     assert exploitability(BlueprintPolicy(trainer.blueprint()), LEDUC) < 0.09

@@ -6,20 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from regretless.adapters.websocket.messages import Message
-from regretless.bot.study.grid import RARE, range_grid
-from regretless.bot.study.review import Reviewer, review
-from regretless.bot.study.verdicts import Spot
+from regretless.bot.study.judge import SOUND, Judge
+from regretless.bot.study.review import review
 from regretless.games.cards import CARD_NAMES
-from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
 from regretless.games.notation.pictures import describe_action
 from regretless.games.notation.reasons import RAREST_OPTION, reasons_in_words
-from regretless.games.policy import Context, Policy
 from regretless.games.positions import street_name
 from regretless.games.record import DecisionNote, HandRecord
-from regretless.policies.registry import load_policy
 
 _STATISTICS = ("hands", "vpip", "pfr", "three_bet")
-REVIEWER = "agent"
+REVIEWER = SOUND
 _SPOTS_SHOWN = 10
 
 
@@ -100,56 +96,21 @@ def _figure(value: Any) -> float | None:
 
 
 def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
-    """A fresh policy is given only what the player saw, so a review can reveal nothing more."""
-    policy = load_policy(REVIEWER)
-    try:
-        report = review(hands, player, policy, top=_SPOTS_SHOWN).to_json()
-    finally:
-        policy.close()
-    return report | {"spots": [*map(_trimmed, report["spots"])]}
+    """The judge is given only what the player saw, so a review can reveal nothing more."""
+    return review(hands, player, REVIEWER, think=0, top=_SPOTS_SHOWN).to_json()
 
 
 class Coach:
-    """The review of each hand as it ends. Like any review, it learns the opponents as it goes."""
+    """The review of each hand as it ends."""
 
     def __init__(self, player: str, grids: bool = True) -> None:
         self._player, self._grids = player, grids
 
     @cached_property
-    def _policy(self) -> Policy:
-        return load_policy(REVIEWER)
-
-    @cached_property
-    def _reviewer(self) -> Reviewer:
-        return Reviewer(self._player, self._policy, think=0, seed=0, top=1)
+    def _judge(self) -> Judge:
+        return Judge(REVIEWER, think=0)
 
     def verdict(self, hand: HandRecord) -> dict[str, Any]:
-        spots = [self._judged(spot) for spot in self._reviewer.spots(hand)]
-        self._reviewer.add(hand)
+        verdicts = self._judge.verdicts(hand, self._player)
+        spots = [(it if self._grids else it._replace(grid=None)).to_json() for it in verdicts]
         return {"hand": hand.number, "spots": spots}
-
-    def _judged(self, spot: Spot) -> dict[str, Any]:
-        return _trimmed(spot.to_json()) | {
-            "disagrees": spot.disagrees,
-            "reason": reasons_in_words(spot.decision.reasons, spot.view.betting),
-            "grid": self._grid(spot) if self._grids and spot.view.game.is_holdem else None,
-        }
-
-    def _grid(self, spot: Spot) -> dict[str, Any] | None:
-        """By class of hand, how often it folds, calls and raises. None off its usual lines."""
-        view = spot.view
-        grid = range_grid(self._policy, view, Context.seeded(0))
-        kinds = grid.probabilities @ [[it.kind == kind for kind in "fcr"] for it in grid.actions]
-        cells = {
-            preflop_class_name(cell): kinds[cell].round(2).tolist()
-            for cell in range(PREFLOP_CLASSES)
-            if grid.presence[cell] >= RARE
-        }
-        held = preflop_class_name(int(CLASS_OF_HOLDING[view.game.holdings.index(view.hole)]))
-        return {"cells": cells, "held": held} if cells else None
-
-
-def _trimmed(spot: dict[str, Any]) -> dict[str, Any]:
-    """Without the many sizes that the reviewer weighed and would never play."""
-    options = [it for it in spot["options"] if it["played"] or it["probability"] >= RAREST_OPTION]
-    return spot | {"options": options}

@@ -1,147 +1,143 @@
-"""Reviewing one player's hands with a policy that sees only what the player saw."""
+"""Reviewing one player's hands: a verdict on each decision, and where the losses lie."""
 
-import heapq
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
-from regretless.bot.decisions import valid_decision
-from regretless.bot.seat import Seat
-from regretless.bot.study.verdicts import Spot
-from regretless.games.policy import Decision, Policy
+from regretless.bot.arena.workers import Workers
+from regretless.bot.study.judge import SOUND, Judge
+from regretless.bot.study.verdicts import Verdict
+from regretless.games.policy import Policy
 from regretless.games.positions import POSITION_ORDER
 from regretless.games.record import HandRecord
-from regretless.games.rules.actions import Action
-from regretless.games.rules.game import Game
-from regretless.games.support.errors import USER_FAULTS, BadInput, describe_fault
-from regretless.games.view import View
+from regretless.games.support.errors import USER_FAULTS, BadInput, blaming, describe_fault
 
+TOP = 20
 _REASONS_KEPT = 10
+_HANDS_TO_START_A_CORE = 20
+_LOSS_WITHOUT_VALUES = 0.1  # of the pot: used only to rank
 
 
-@dataclass(slots=True)
-class Group:
-    """The decisions on one street from one position."""
-
-    street: str
-    position: str
-    decisions: int = 0
-    disagreements: int = 0
-    ev_loss_bb: float | None = None  # over the disagreements that have EVs
-    estimate: bool = False  # whether any of those EVs assumes no more betting
-
-    def add(self, spot: Spot) -> None:
-        self.decisions += 1
-        if spot.disagrees:
-            self.disagreements += 1
-            if (loss := spot.ev_loss) is not None:
-                self.ev_loss_bb = (self.ev_loss_bb or 0) + loss
-                self.estimate |= not spot.decision.reasons.get("solved")
-
-
-@dataclass(slots=True)
+@dataclass(repr=False)
 class Review:
     player: str
+    against: str
+    top: int
     hands: int = 0
-    groups: list[Group] = field(default_factory=list)  # by street, then position
-    spots: list[Spot] = field(default_factory=list)  # the worst, worst first
+    verdicts: list[Verdict] = field(default_factory=list)  # in the order of play
     left_out: Counter[str] = field(default_factory=Counter)  # hands, by reason
 
+    @property
+    def bb_per_100(self) -> float:
+        """What the mistakes cost, in big blinds per 100 hands."""
+        return 100 * sum(it.loss or 0 for it in self.verdicts) / max(self.hands, 1)
+
+    @property
+    def spots(self) -> list[Verdict]:
+        """The `top` mistakes, the costliest first."""
+        mistakes = [it for it in self.verdicts if it.disagrees]
+        return sorted(mistakes, key=_severity, reverse=True)[: self.top]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each decision."""
+        return [verdict.row() for verdict in self.verdicts]
+
     def to_json(self) -> dict[str, Any]:
+        in_order = sorted(self.verdicts, key=lambda it: POSITION_ORDER.index(it.position))
+        in_order.sort(key=lambda it: it.view.round)
         return {
             "player": self.player,
+            "against": self.against,
             "hands": self.hands,
-            "decisions": sum(group.decisions for group in self.groups),
-            "disagreements": sum(group.disagreements for group in self.groups),
+            **_totals(self.verdicts),
+            "bb_per_100": self.bb_per_100,
             "left_out": dict(self.left_out),
-            "groups": [asdict(group) for group in self.groups],
+            "groups": _totals_by("position", in_order),
+            "kinds": sorted(_totals_by("kind", in_order), key=lambda it: -(it["ev_loss_bb"] or 0)),
             "spots": [spot.to_json() for spot in self.spots],
         }
+
+    def __repr__(self) -> str:
+        cost = f"{self.bb_per_100:.1f} bb lost per 100 hands"
+        return f"<Review of {self.player} against {self.against}: {cost}, in {self.hands:,}>"
+
+
+def _severity(verdict: Verdict) -> float:
+    pot = verdict.view.pot / verdict.view.game.big_blind
+    return _LOSS_WITHOUT_VALUES * pot if verdict.loss is None else verdict.loss
+
+
+def _totals(verdicts: list[Verdict]) -> dict[str, Any]:
+    mistakes = [it for it in verdicts if it.disagrees]
+    valued = [it for it in mistakes if it.loss is not None]
+    return {
+        "decisions": len(verdicts),
+        "disagreements": len(mistakes),
+        "ev_loss_bb": sum(it.loss or 0 for it in valued) if valued else None,
+        "estimate": not all(it.solved for it in valued),
+    }
+
+
+def _totals_by(key: str, verdicts: list[Verdict]) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for verdict in verdicts:
+        groups[verdict.street, getattr(verdict, key)].append(verdict)
+    return [{"street": street, key: name, **_totals(it)} for (street, name), it in groups.items()]
 
 
 def review(
     hands: Iterable[HandRecord],
     player: str,
-    policy: Policy,
+    policy: str | Path | Policy = SOUND,
     *,
-    think: float = 0.0,
+    think: float | None = None,
     seed: int = 0,
-    top: int = 20,
+    top: int = TOP,
+    jobs: int = 1,
+    progress: Callable[[int], None] = lambda _: None,
 ) -> Review:
-    """The `top` decisions of `player` that `policy` disagrees with most, and counts of the rest."""
-    reviewer = Reviewer(player, policy, think=think, seed=seed, top=top)
-    for hand in hands:
-        reviewer.add(hand)
-    return reviewer.result()
+    """Judge each decision of `player`, by default against sound play, which can use many cores."""
+    played, judge = [it for it in hands if player in it.names], Judge(policy, think, seed)
+    result, jobs = (
+        Review(player, judge.against, top),
+        min(jobs, len(played) // _HANDS_TO_START_A_CORE),
+    )
+    with ExitStack() as stack:
+        if judge.policy is not policy:
+            stack.callback(blaming(str(policy), "close")(judge.policy.close))
+        outcomes: Iterator[list[Verdict] | str] = map(partial(_outcome, judge, player), played)
+        if jobs > 1 and judge.sound and isinstance(policy, str):
+            work = partial(_outcome_on_a_core, (policy, think, seed), player)
+            outcomes = stack.enter_context(closing(Workers(jobs).map(work, played)))
+        for done, (hand, outcome) in enumerate(zip(played, outcomes, strict=True), 1):
+            if isinstance(outcome, str):
+                known = outcome in result.left_out or len(result.left_out) < _REASONS_KEPT
+                result.left_out[outcome if known else "other reasons"] += 1
+            else:
+                result.hands += 1
+                result.verdicts += [verdict._replace(hand=hand) for verdict in outcome]
+            progress(done)
+    return result
 
 
-class Reviewer:
-    """Takes hands in the order of play. A policy that learns hears of each once it is over."""
+def _outcome(judge: Judge, player: str, hand: HandRecord) -> list[Verdict] | str:
+    """Or else why the hand is left out."""
+    try:
+        return judge.verdicts(hand, player, in_full=False)
+    except USER_FAULTS as error:
+        return str(error) if isinstance(error, BadInput) else describe_fault(error)
+    finally:
+        judge.observe(hand, player)
 
-    def __init__(self, player: str, policy: Policy, *, think: float, seed: int, top: int) -> None:
-        self._seat, self._top = Seat(player, policy, seed, think), top
-        self._review = Review(player)
-        self._groups: dict[tuple[int, int, str], Group] = {}
-        self._worst: list[tuple[tuple[float, float], int, Spot]] = []
-        self._decisions = 0
-        self._prepared: Game | None = None
 
-    def add(self, hand: HandRecord) -> None:
-        if self._seat.name not in hand.names:
-            return
-        position = hand.names.index(self._seat.name)
-        seen = replace(hand.seen_by(position), notes=())
-        try:
-            spots = self.spots(hand)
-        except USER_FAULTS as error:
-            self._leave_out(str(error) if isinstance(error, BadInput) else describe_fault(error))
-        else:
-            self._review.hands += 1
-            for spot in spots:
-                self._count(spot)
-        if self._prepared == hand.game and seen.holes[position]:
-            self._seat.observe(seen, position)
+_judge_of_this_core = lru_cache(maxsize=1)(Judge)
 
-    def result(self) -> Review:
-        groups = [self._groups[key] for key in sorted(self._groups)]
-        spots = [spot for *_, spot in sorted(self._worst, reverse=True)]
-        return replace(self._review, groups=groups, spots=spots)
 
-    def spots(self, hand: HandRecord) -> list[Spot]:
-        """Each of the player's own decisions: not those that a clock or a fallback made."""
-        position = hand.names.index(self._seat.name)
-        seen = replace(hand.seen_by(position), notes=())
-        forced = {note.step for note in hand.notes if note.fallback}
-        if not seen.holes[position]:
-            raise BadInput("the log does not show the player's cards")
-        if hand.game != self._prepared:
-            self._seat.policy.prepare(hand.game)
-            self._prepared = hand.game
-        return [
-            Spot(hand, step, view, played, self._ask(view, played))
-            for step, (view, played) in enumerate(seen.turns())
-            if view.position == position and step not in forced
-        ]
-
-    def _ask(self, view: View, played: Action) -> Decision:
-        policy, context = self._seat.policy, self._seat.context
-        # A policy that searches can put the played size in its tree, and so give it an EV.
-        with_played = getattr(policy, "review", None)
-        decision = (
-            with_played(view, played, context) if with_played else policy.decide(view, context)
-        )
-        return valid_decision(decision, view.betting)
-
-    def _count(self, spot: Spot) -> None:
-        key = spot.view.round, POSITION_ORDER.index(spot.position), spot.street
-        self._groups.setdefault(key, Group(spot.street, spot.position)).add(spot)
-        self._decisions += 1
-        if spot.disagrees:
-            keep = heapq.heappush if len(self._worst) < self._top else heapq.heappushpop
-            keep(self._worst, (spot.severity, -self._decisions, spot))
-
-    def _leave_out(self, reason: str) -> None:
-        left_out = self._review.left_out
-        known = reason in left_out or len(left_out) < _REASONS_KEPT
-        left_out[reason if known else "other reasons"] += 1
+def _outcome_on_a_core(
+    settings: tuple[str, float | None, int], player: str, hand: HandRecord
+) -> list[Verdict] | str:
+    return _outcome(_judge_of_this_core(*settings), player, hand)

@@ -1,11 +1,9 @@
 """`regretless replay`: check, total, show, review or convert logs."""
 
 import math
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -24,22 +22,18 @@ from regretless.cli.log_options import (
 from regretless.cli.options import (
     JobsOption,
     JsonOption,
-    PolicyOption,
     SeedOption,
     StackOption,
     ThinkOption,
 )
 from regretless.cli.output import print_json, results, status
 from regretless.cli.overwriting import check_outputs, files_named
-from regretless.games.record import HandSink
-from regretless.games.support.errors import BadInput, blaming
+from regretless.games.record import HandRecord, HandSink
+from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import fresh_seed
 from regretless.games.support.text import printable, quoted
 from regretless.replays.formats.registry import OUTPUTS
 from regretless.replays.writing import format_of, open_writer, text_output
-
-if TYPE_CHECKING:
-    from regretless.bot.study.review import Review, Reviewer
 
 app = new_app()
 
@@ -70,8 +64,10 @@ OutOption = Annotated[
 ]
 HtmlOption = Annotated[Path | None, _option("Output", help="Write a page that replays the hands.")]
 ReviewOption = Annotated[
-    bool, _option("Output", "--review", help="List where --policy disagrees with --player.")
+    bool, _option("Output", "--review", help="List the mistakes of --player, with reasons.")
 ]
+_JUDGE_HELP = "Who judges a review. Default: search, which is sound play. agent adds its read."
+JudgeOption = Annotated[str, _option("Output", "--policy", help=_JUDGE_HELP)]
 _TOP_HELP = f"The largest pots on the page ({_PAGE_HANDS}), or spots in a review ({_REVIEW_SPOTS})."
 TopOption = Annotated[int | None, _option("Output", min=1, max=20_000, help=_TOP_HELP)]
 
@@ -91,7 +87,7 @@ def replay(
     html: HtmlOption = None,
     review: ReviewOption = False,
     top: TopOption = None,
-    policy: PolicyOption = "agent",
+    policy: JudgeOption = "search",
     think: ThinkOption = None,
     seed: SeedOption = None,
     game: LoggedGameOption = None,
@@ -105,12 +101,15 @@ def replay(
 
     Example: regretless replay match.jsonl --html match.html
     """
+    from regretless.cli.review_output import print_review, run_review
     from regretless.replays.reading import ReadReport
     from regretless.replays.survey import Selection, Surveyor, parse_numbers, survey
     from regretless.replays.viewer.page import Page
 
     if not review:
         refuse_unused(ctx, "without --review", "policy", "think")
+    elif player is None:
+        raise BadInput("--review needs --player NAME")
     if to not in (None, *OUTPUTS):
         raise BadInput(f"--to must be one of {', '.join(OUTPUTS)}, not {quoted(str(to))}")
     to = to or (format_of(out) if out else None)
@@ -126,9 +125,9 @@ def replay(
     page = Page(_title(logs), top or _PAGE_HANDS, player) if html else None
     sinks: list[HandSink] = [page.add_hand] if page else []
     sinks += [log_reports.step_through if step else log_reports.print_hand] if show else []
+    played: list[HandRecord] = []
+    sinks += [played.append] if review else []
     with ExitStack() as opened:
-        reviewer = _reviewer(opened, player, policy, think, seed, top) if review else None
-        sinks += [_printing_aside()(reviewer.add)] if reviewer else []
         surveyed = read_with_progress(
             logs,
             Surveyor(selection, to, keep_hand=bool(sinks)),
@@ -144,8 +143,9 @@ def replay(
         writer = opened.enter_context(open_writer(to, out)) if to else None
         totals = survey(surveyed, selection, writer, sinks, page.add_result if page else None)
     summary, spots = totals.to_json() | report.to_json(), []
-    if reviewer:
-        findings = _checked(reviewer.result())
+    if review and player:
+        worst = top or _REVIEW_SPOTS
+        findings = run_review(played, player, policy, jobs, think=think, seed=seed, top=worst)
         summary["review"] = findings.to_json() | {"policy": policy, "seed": seed}
         spots = findings.spots
     if page:
@@ -161,42 +161,8 @@ def replay(
         results.print(reading_summary(report, totals.hands) + "\n")
         log_reports.print_totals(summary, player)
         if review:
-            log_reports.print_review(summary["review"])
+            print_review(summary["review"])
 
 
 def _title(logs: list[Path]) -> str:
     return printable(logs[0].resolve().name) + (f" and {len(logs) - 1:,} more" if logs[1:] else "")
-
-
-@contextmanager
-def _printing_aside() -> Iterator[None]:
-    """What a user's policy prints must not get among the results."""
-    with redirect_stdout(sys.stderr):
-        yield
-
-
-def _reviewer(
-    opened: ExitStack,
-    player: str | None,
-    spec: str,
-    think: float | None,
-    seed: int,
-    top: int | None,
-) -> "Reviewer":
-    from regretless.bot.study.review import Reviewer
-    from regretless.policies.registry import load_policy
-
-    if player is None:
-        raise BadInput("--review needs --player NAME")
-    with _printing_aside():
-        policy = load_policy(spec)
-    opened.callback(_printing_aside()(blaming(spec, "close")(policy.close)))
-    think = getattr(policy, "default_think", 0.0) if think is None else think
-    return Reviewer(player, policy, think=think, seed=seed, top=top or _REVIEW_SPOTS)
-
-
-def _checked(review: "Review") -> "Review":
-    if not review.hands:
-        [(reason, _)] = review.left_out.most_common(1)
-        raise BadInput(f"no hand of {quoted(review.player)} could be reviewed: {reason}")
-    return review

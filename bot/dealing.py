@@ -4,12 +4,38 @@ import random
 from collections.abc import Iterator, Sequence
 
 from regretless.bot.seat import Seat
+from regretless.games.cards import format_cards, parse_cards
 from regretless.games.hand import Hand, by_position
+from regretless.games.notation.gamefile import load_game
 from regretless.games.record import HandRecord
-from regretless.games.rules.deals import Deal, shuffled_deal
+from regretless.games.rules.deals import Deal, check_cards, shuffled_deal
 from regretless.games.rules.game import Game
-from regretless.games.support.errors import blaming
+from regretless.games.support.errors import BadInput, blaming
 from regretless.games.support.seeds import derive
+
+
+def deal(
+    game: str | Game = "hunl",
+    seed: int | None = None,
+    holes: Sequence[str] = (),
+    board: str = "",
+    names: Sequence[str] = (),
+) -> Hand:
+    """A new hand to step through. `holes`, by position, and `board` fix some of its cards."""
+    game, shared = load_game(game), parse_cards(board)
+    given = [parse_cards(it) for it in holes] + [()] * (game.players - len(holes))
+    wanted = [game.hole_cards] * game.players + [game.board_size[-1]]
+    if len(holes) > game.players or len(names) not in (0, game.players):
+        raise BadInput(f"holes and names go by position, and this game has {game.players}")
+    fixed = [card for cards in (*given, shared) for card in cards]
+    check_cards(game, fixed)
+    deck, cards = [it for it in game.holdings.deck if it not in fixed], list[int]()
+    random.Random(seed).shuffle(deck)
+    for part, size in zip((*given, shared), wanted, strict=True):
+        if len(part) > size:
+            raise BadInput(f"{format_cards(part)} is more than {size} cards")
+        cards += [*part, *(deck.pop() for _ in range(size - len(part)))]
+    return Hand.start(game, Deal.from_cards(game, cards), names=names)
 
 
 def play_hand(

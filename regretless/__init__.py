@@ -1,21 +1,57 @@
 """A poker bot that comes trained and adapts to its opponent. These names are the public API."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from regretless.games.cards import format_cards, parse_cards
+from regretless.games.hand import Hand
 from regretless.games.notation.gamefile import load_game
+from regretless.games.notation.ranges import equity, parse_range
 from regretless.games.policy import Context, Decision, Policy, Strategy
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
-from regretless.games.strength.equity import equity
 from regretless.games.support.errors import BadInput, RegretlessError
 from regretless.games.support.product import VERSION as _VERSION
 from regretless.games.view import View
 from regretless.policies.registry import load_policy
 
+# Imported on first use, so that `import regretless` stays quick.
+_LATER = {
+    "PokerEnv": "bot.study.environment",
+    "advise": "bot.study.advice",
+    "deal": "bot.dealing",
+    "decision_rows": "bot.study.rows",
+    "hand_rows": "bot.study.rows",
+    "match": "bot.arena.api",
+    "read_hands": "bot.study.rows",
+    "review": "bot.study.review",
+    "solve": "bot.study.solve.solving",
+}
+
+if TYPE_CHECKING:
+    from regretless.bot.arena.api import match
+    from regretless.bot.dealing import deal
+    from regretless.bot.study.advice import advise
+    from regretless.bot.study.environment import PokerEnv as PokerEnv
+    from regretless.bot.study.review import review
+    from regretless.bot.study.rows import decision_rows, hand_rows, read_hands
+    from regretless.bot.study.solve.solving import solve
+else:
+
+    def __getattr__(name):
+        if name not in _LATER:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_LATER[name]}"), name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
+
 __version__ = _VERSION
 
-__all__ = [
+__all__ = [  # but for PokerEnv, which needs an extra
     "CALL",
     "FOLD",
     "Action",
@@ -24,15 +60,25 @@ __all__ = [
     "Context",
     "Decision",
     "Game",
+    "Hand",
     "HandRecord",
     "Policy",
     "RegretlessError",
     "Strategy",
     "View",
+    "advise",
+    "deal",
+    "decision_rows",
     "equity",
     "format_cards",
+    "hand_rows",
     "load_game",
     "load_policy",
+    "match",
     "parse_cards",
+    "parse_range",
     "raise_to",
+    "read_hands",
+    "review",
+    "solve",
 ]

@@ -12,6 +12,7 @@ from regretless.bot.study.questions import Table, game_of, spot_from_parts
 from regretless.games.cards import format_cards
 from regretless.games.notation.betting import format_action, format_betting
 from regretless.games.notation.json_hands import plain_values
+from regretless.games.notation.pictures import describe_action
 from regretless.games.policy import Context, Policy
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput, blaming
@@ -28,6 +29,21 @@ class Advice(NamedTuple):
     reasons: Mapping[str, Any]
     grid: Grid | None
 
+    def __repr__(self) -> str:
+        said = [
+            f"{describe_action(self.view.betting, it.action)} {it.probability:.0%}"
+            for it in self.options
+            if it.probability >= 0.005
+        ]
+        return f"<Advice for {format_cards(self.view.hole)}: {', '.join(said)}>"
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each action."""
+        return [
+            {"action": format_action(self.view.game, action), "probability": chance, "ev": ev}
+            for action, chance, ev in self.options
+        ]
+
     def to_json(self) -> dict[str, Any]:
         view, game = self.view, self.view.game
         result = {
@@ -37,10 +53,7 @@ class Advice(NamedTuple):
             "betting": format_betting(view.betting),
             "pot": view.pot,
             "to_call": view.to_call,
-            "actions": [
-                {"action": format_action(game, action), "probability": probability, "ev": ev}
-                for action, probability, ev in self.options
-            ],
+            "actions": self.rows(),
             "reasons": dict(self.reasons),
         }
         if self.grid is not None:

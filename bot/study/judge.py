@@ -9,10 +9,10 @@ from regretless.bot.study.explanations import explain
 from regretless.bot.study.grid import range_grid
 from regretless.bot.study.options import (
     CLEARLY,
-    Option,
     advised,
     contradict,
     options_of,
+    shortfall,
     without_values,
 )
 from regretless.bot.study.playouts import DEALS, Playouts
@@ -47,7 +47,9 @@ class Judge:
     ) -> None:
         self.policy = policy if isinstance(policy, Policy) else load_policy(policy)
         name = type(policy).__name__ if isinstance(policy, Policy) else str(policy)
-        self.sound = type(self.policy) in (SearchPolicy, BlueprintPolicy)
+        base = self.policy.blueprint if type(self.policy) is SearchPolicy else self.policy
+        self._blueprint = base if type(base) is BlueprintPolicy else None
+        self.sound = self._blueprint is not None
         self.against = "sound play" if name == SOUND else f"the policy {name}"
         if self.policy.learns:
             self.against += ", with its read of the opponents"
@@ -97,12 +99,13 @@ class Judge:
 
         solved, equity = bool(decision.reasons.get("solved")), decision.reasons.get("equity")
         assumption, margin = self._assumption(view, solved, decision), CLEARLY * view.pot
-        if self.sound and not decision.evs and view.game.is_holdem:
-            playouts = Playouts(getattr(self.policy, "blueprint", self.policy), view, context)
+        if self._blueprint and not decision.evs and view.game.is_holdem:
+            playouts = Playouts(self._blueprint, view, context)
             options = [it._replace(ev=playouts.value(it.action)) for it in options]
             margin = max(margin, 2 * playouts.error(advised(options).action, played))
             solved, equity, assumption = False, playouts.equity(), _PLAYED_OUT
-        disagrees = not usual and _falls_short(options, played, margin)
+        loss = shortfall(options, played)
+        disagrees = not usual and (loss is None or loss > margin)
         if contradict(options, CLEARLY * view.pot):
             compared = (played, advised(options).action) if disagrees else ()
             options = [it if it.action in compared else it._replace(ev=None) for it in options]
@@ -124,9 +127,3 @@ class Judge:
 def _takes(decision: Decision, view: View, played: Action) -> bool:
     chances = decision.probabilities.items()
     return sum(it for action, it in chances if alike(view.betting, action, played)) >= REAL_CHANCE
-
-
-def _falls_short(options: list[Option], played: Action, margin: float) -> bool:
-    """Without values, it is enough that the judge does otherwise."""
-    [worth], best = [it.ev for it in options if it.action == played], advised(options).ev
-    return worth is None or best is None or best - worth > margin

@@ -102,10 +102,8 @@ def review(
 ) -> Review:
     """Judge each decision of `player`, by default against sound play, which can use many cores."""
     played, judge = [it for it in hands if player in it.names], Judge(policy, think, seed)
-    result, jobs = (
-        Review(player, judge.against, top),
-        min(jobs, len(played) // _HANDS_TO_START_A_CORE),
-    )
+    result = Review(player, judge.against, top)
+    jobs = min(jobs, len(played) // _HANDS_TO_START_A_CORE)
     with ExitStack() as stack:
         if judge.policy is not policy:
             stack.callback(blaming(str(policy), "close")(judge.policy.close))

@@ -4,8 +4,11 @@ import re
 
 import numpy as np
 
-from regretless.games.cards import RANKS, parse_cards
+from regretless.games.cards import RANKS, Cards, parse_cards
 from regretless.games.holdings import CLASS_OF_HOLDING, HOLDEM
+from regretless.games.notation.gamefile import load_game
+from regretless.games.rules.game import Game
+from regretless.games.strength.equity import equity as equity_of_cards
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
@@ -29,6 +32,25 @@ def parse_range(text: str) -> Floats:
             raise BadInput(f"the weight in {quoted(item)} must be from 0 to 1")
         weights[_holdings(name)] = float(weight or 1)
     return weights
+
+
+def equity(
+    game: Game | str,
+    hole: Cards | str,
+    board: Cards | str = (),
+    weights: Floats | str | None = None,
+) -> float:
+    """The equity of `hole` against a range, by default a random hand. Each may be given as text.
+
+    >>> round(equity("hunl", "AsKs", "Qs7s2d", "QQ+,AQs"), 2)
+    0.37
+    """
+    game = load_game(game)
+    if isinstance(weights, str) and game.holdings is not HOLDEM:
+        raise BadInput(f"a range in words is for hold'em, not {game.describe()}")
+    hole, board = (parse_cards(it) if isinstance(it, str) else it for it in (hole, board))
+    against = parse_range(weights) if isinstance(weights, str) else weights
+    return equity_of_cards(game, hole, board, against)
 
 
 def _holdings(name: str) -> Ints:

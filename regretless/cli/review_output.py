@@ -72,10 +72,8 @@ def _spot_lines(spot: Mapping[str, Any], note: int) -> list[str]:
         best, played = ([it[key] for it in options].index(True) for key in ("preferred", "played"))
         loss = f", {mark}{(shown[best] or 0) - (shown[played] or 0):,.2f} bb lost"
     place = f"Hand {spot['hand']}, step {spot['step']}: {spot['position']} with {spot['hole']}"
-    lines = [
-        f"{place}{board}, pot {spot['pot_bb']:,.1f} bb{loss} [{note}]",
-        *_wrapped(spot["line"]),
-    ]
+    lines = [f"{place}{board}, pot {spot['pot_bb']:,.1f} bb{loss} [{note}]"]
+    lines += _wrapped(spot["line"])
     width = max(len(option["action"]) for option in options)
     for option, ev in zip(options, shown, strict=True):
         worth = "" if ev is None else f"{mark}{ev:+z,.2f}"

@@ -59,10 +59,10 @@ def test_filtered_hands_are_converted_to_standard_output(log):
     assert [(row["hand"], row["net_bb"]) for row in rows] == [("1", "9"), ("1", "-9")]
 
 
-def test_a_review_is_grouped_by_street_and_position(log):
+def test_a_review_names_its_judge_and_its_mistakes(log):
     shown = run("replay", log, "--review", "--player", "Bob", "--policy", "call").stdout
-    assert "2 disagreements in 5 decisions" in shown
-    assert shown.index("Preflop, BTN") < shown.index("Hand 0") < shown.index("Flop, BB")
+    assert "Review of Bob against the policy call\n2 mistakes in 5 decisions" in shown
+    assert "Hand 0, step 0: BTN" in shown
 
 
 @pytest.mark.parametrize(

@@ -71,8 +71,8 @@ class Judge:
             self.policy.prepare(hand.game)
             self._prepared = hand.game
         return [
-            self._judged(Verdict(hand, step, view, played, []), in_full)
-            for step, (view, played) in enumerate(hand.seen_by(position).turns())
+            self.verdict(hand, step, in_full)
+            for step, (view, _) in enumerate(hand.turns())
             if view.position == position and step not in forced
         ]
 
@@ -82,8 +82,8 @@ class Judge:
         if self._prepared == hand.game and hand.holes[position]:
             self._seat.observe(replace(hand, notes=()), position)
 
-    def _judged(self, verdict: Verdict, in_full: bool) -> Verdict:
-        view, played, context = verdict.view, verdict.played, self._seat.context
+    def verdict(self, hand: HandRecord, step: int, in_full: bool = True) -> Verdict:
+        (view, played), context = list(hand.turns())[step], self._seat.context
         decision = valid_decision(self.policy.decide(view, context), view.betting)
         usual = _takes(decision, view, played)
         # A policy that searches can put the played size in its tree, and so give it a value.
@@ -95,7 +95,7 @@ class Judge:
         taken = [it for it, chance in decision.probabilities.items() if chance >= REAL_CHANCE]
         options = options_of(decision, [*taken, played])
         if usual and not in_full:
-            return verdict._replace(options=without_values(options))
+            return Verdict(hand, step, view, played, without_values(options))
 
         solved, equity = bool(decision.reasons.get("solved")), decision.reasons.get("equity")
         assumption, margin = self._assumption(view, solved, decision), CLEARLY * view.pot
@@ -112,7 +112,9 @@ class Judge:
             assumption = assumption if disagrees else _IN_DOUBT
         gridded = view.game.is_holdem and has_own_strategy(self.policy)
         grid = range_grid(self.policy, view, context) if gridded else None
-        verdict = Verdict(*verdict[:4], options, disagrees, solved, assumption, grid=grid)
+        verdict = Verdict(
+            hand, step, view, played, options, disagrees, solved, assumption, "", grid
+        )
         equity = equity if isinstance(equity, float) else None
         return verdict._replace(reason=explain(verdict, self._subject, equity, usual))
 

@@ -44,14 +44,15 @@ def print_solved(spot: SolvedSpot, shown: Floats) -> None:
 
 def _print_holdings(spot: SolvedSpot, shown: Floats) -> None:
     evs, chances, units = spot.node.evs, spot.strategy.probabilities, spot.start.units
+    here = spot.reach / spot.reach.max()
     rows = [
-        [format_cards(HOLDEM.all[at][::-1])]
+        [format_cards(HOLDEM.all[at][::-1]), f"{here[at]:.0%}"]
         + [f"{it:4.0%} {worth(ev, units):>7}" for it, ev in zip(chances[at], evs[at], strict=True)]
         for at in spot.listed[::-1]
         if shown[at] and np.isfinite(evs[at]).all()
     ]
     if rows:
-        print_table(["Hand", *spot.words], rows)
+        print_table(["Hand", "Here", *spot.words], rows)
         results.print("How often it takes each action, and what that is worth above folding.")
     else:
-        results.print("The hand is not in the range here.")
+        results.print("The hand is not in the range of the player to act.")

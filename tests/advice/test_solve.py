@@ -44,7 +44,9 @@ def test_a_locked_player_is_exploited(capsys):
     caller = bettor.at("cr100")
     assert caller.frequencies == pytest.approx([0.8, 0.2], abs=0.01)
     print_solved(caller, parse_range("QsQh"))
-    assert re.search(r"OOP to act \(locked\).*\nQsQh +80% ", capsys.readouterr().out, re.DOTALL)
+    assert re.search(
+        r"OOP to act \(locked\).*\nQsQh +100% +80% ", capsys.readouterr().out, re.DOTALL
+    )
 
 
 def test_a_stored_profile_is_followed(tmp_path):

@@ -18,8 +18,6 @@ from regretless.games.support.arrays import Floats, Ints
 from regretless.policies.search.exact.solver import ExactSolution, Node, Subgame
 from regretless.policies.solving.ranges import reach_met
 
-_NEGLIGIBLE = 1e-3  # of the weight of the commonest holding
-
 
 @dataclass(frozen=True, repr=False)
 class SolvedSpot:
@@ -88,8 +86,9 @@ class SolvedSpot:
 
     @property
     def listed(self) -> Ints:
-        """The holdings that come here."""
-        return np.flatnonzero(self.reach > _NEGLIGIBLE * self.reach.max())
+        """The holdings that the player started with, and that this board allows."""
+        started = self.subgame.live_ranges()[self.player]
+        return np.flatnonzero(started * HOLDEM.unblocked(self.board))
 
     @property
     def actions(self) -> list[str]:

@@ -87,8 +87,9 @@ class _Pages:
 
 def _packed(spot: SolvedSpot) -> str:
     """Columns of whole numbers: two cards, the weight, then each action's probability and EV."""
-    listed, reach = spot.listed, spot.reach
-    figures = [reach / reach.max(), *spot.strategy.probabilities.T]
+    reach = spot.reach / spot.reach.max()
+    listed, figures = _STEPS * reach >= 1, [reach]
+    figures += [*spot.strategy.probabilities.T]
     figures += [*np.nan_to_num(spot.node.evs).T / spot.betting.pot]
     columns = np.vstack([HOLDEM.cards.T, np.rint(_STEPS * np.array(figures))])[:, listed]
     return base64.b64encode(zlib.compress(columns.astype("<i4").tobytes())).decode()

@@ -9,10 +9,10 @@ from regretless.bot.study.explanations import explain
 from regretless.bot.study.grid import range_grid
 from regretless.bot.study.options import (
     CLEARLY,
+    Option,
     advised,
     contradict,
     options_of,
-    shortfall,
     without_values,
 )
 from regretless.bot.study.playouts import DEALS, Playouts
@@ -104,8 +104,7 @@ class Judge:
             options = [it._replace(ev=playouts.value(it.action)) for it in options]
             margin = max(margin, 2 * playouts.error(advised(options).action, played))
             solved, equity, assumption = False, playouts.equity(), _PLAYED_OUT
-        loss = shortfall(options, played)
-        disagrees = not usual and (loss is None or loss > margin)
+        disagrees = not usual and _is_worst(options, played, margin)
         if contradict(options, CLEARLY * view.pot):
             compared = (played, advised(options).action) if disagrees else ()
             options = [it if it.action in compared else it._replace(ev=None) for it in options]
@@ -129,3 +128,10 @@ class Judge:
 def _takes(decision: Decision, view: View, played: Action) -> bool:
     chances = decision.probabilities.items()
     return sum(it for action, it in chances if alike(view.betting, action, played)) >= REAL_CHANCE
+
+
+def _is_worst(options: list[Option], played: Action, margin: float) -> bool:
+    """Whether `played` is clearly worse than each of the judge's main choices, as values tell."""
+    [worth], often = [it.ev for it in options if it.action == played], advised(options).probability
+    main = [it.ev for it in options if it.probability >= often / 3 and it.ev is not None]
+    return worth is None or all(worth < other - margin for other in main)

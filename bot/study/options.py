@@ -33,12 +33,6 @@ def advised(options: Sequence[Option]) -> Option:
     return max(options, key=lambda it: it.probability)
 
 
-def shortfall(options: Sequence[Option], action: Action) -> float | None:
-    """The advised row's value less that of the row of `action`, if both have one."""
-    [worth], best = [it.ev for it in options if it.action == action], advised(options).ev
-    return None if worth is None or best is None else best - worth
-
-
 def contradict(options: Sequence[Option], margin: float) -> bool:
     """Whether the values put some action clearly above the one that is advised."""
     ev = advised(options).ev

@@ -6,7 +6,7 @@ import numpy as np
 
 from regretless.bot.study.grid import RARE, Grid
 from regretless.bot.study.lines import describe_line
-from regretless.bot.study.options import Option, advised, shortfall
+from regretless.bot.study.options import Option, advised
 from regretless.games.cards import format_cards
 from regretless.games.holdings import preflop_class, preflop_class_name
 from regretless.games.notation.pictures import describe_action, move_of
@@ -64,8 +64,8 @@ class Verdict(NamedTuple):
         """In big blinds: the advised row's value less the played row's. None without values."""
         if not self.disagrees:
             return 0.0
-        chips = shortfall(self.options, self.played)
-        return None if chips is None else chips / self.view.game.big_blind
+        [worth], best = [it.ev for it in self.options if it.action == self.played], self.advised.ev
+        return None if best is None or worth is None else (best - worth) / self.view.game.big_blind
 
     @property
     def advised(self) -> Option:

@@ -82,7 +82,7 @@ def test_a_choice_that_is_valued_above_the_advice_is_neither_charged_nor_shown_s
 
 def test_sound_play_prices_and_explains_mistakes_on_any_street_at_any_table(capsys):
     loose_call = hand_of("r250ffffc/cr400f", "|7c2d|AsAh|||/Kd9s5h", SIX_MAX, number=1)
-    folded_nuts = hand_of("ffr250ffc/cc/cc/cr400f", "|AhTh|||2c2d|/Kh9h5h/3s/Jd", SIX_MAX, number=2)
+    folded_nuts = hand_of("ffr250ffc/cc/cc/cr650f", "|AhTh|||2c2d|/Kh9h5h/3s/Jd", SIX_MAX, number=2)
     result = reviewed([loose_call, folded_nuts], think=0.2)
     river, *_, preflop = result["spots"]
     assert (result["against"], river["street"], river["estimate"]) == ("sound play", "river", False)

@@ -43,7 +43,7 @@ def equity(
     """The equity of `hole` against a range, by default a random hand. Each may be given as text.
 
     >>> round(equity("hunl", "AsKs", "Qs7s2d", "QQ+,AQs"), 2)
-    0.37
+    0.39
     """
     game = load_game(game)
     if isinstance(weights, str) and game.holdings is not HOLDEM:

@@ -253,7 +253,7 @@ def test_a_person_comes_back_to_their_history_and_a_name_alone_opens_none(visit)
         expect(page.locator("#verdict")).to_contain_text("You chose fold")
         expect(page.locator("#verdict .range span")).to_have_count(169)
         expect(page.locator("#verdict .held")).to_have_count(1)
-        assert page.inner_text("#verdict").count("equity") == 1
+        assert page.inner_text("#verdict").count("Of its whole range") == 1
         page.locator("#read summary").click()
         expect(page.get_by_text("Strengths of hand, not frequencies")).to_be_visible()
         page.reload()

@@ -23,7 +23,7 @@ from benchmarks.support import print_markdown
 from regretless.games.cards import format_cards, parse_cards
 from regretless.games.holdings import HOLDEM
 from regretless.games.rules.betting import Betting
-from regretless.policies.search.exact.solver import Subgame, memory_needed, solve, start_of_round
+from regretless.policies.search.solver.solving import Subgame, memory_needed, solve, start_of_round
 from regretless.policies.solving.menu import BetMenu
 from regretless.policies.solving.tree import Menu
 

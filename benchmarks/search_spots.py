@@ -2,8 +2,8 @@
 blueprint self-play.
 
     python -m benchmarks.search_spots river --spots 2000 --think 0.2
-    python -m benchmarks.search_spots turn --spots 200 --think 1
-    python -m benchmarks.search_spots response --spots 200 --think 0.2 --safe
+    python -m benchmarks.search_spots turn --spots 200 --think 0.5
+    python -m benchmarks.search_spots response --spots 200 --think 0.2
 """
 
 import argparse
@@ -15,7 +15,6 @@ import numpy as np
 
 from benchmarks.spots.best_response import best_response, menu_of, met, player_of
 from benchmarks.spots.head_to_head import Comparison, Player
-from benchmarks.spots.safe import safe_search
 from benchmarks.spots.sampling import sample_spots, some_rivers
 from benchmarks.support import print_markdown
 from regretless.bot.dealing import play_hands
@@ -26,11 +25,9 @@ from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.search.policy import SearchPolicy
-from regretless.policies.search.solver.solving import Solver
-from regretless.policies.search.solver.spot import Spot
+from regretless.policies.search.solver.solving import Subgame, solve
 from regretless.policies.solving.menu import BetMenu
 from regretless.policies.solving.ranges import track_range
-from regretless.policies.solving.tree import RoundTree
 
 # All-in is on offer too. Neither the blueprint nor the search has any of these sizes.
 RESPONSE_MENU = BetMenu((((0.2, 0.5, 1, 2.5), (0.6,), ()),) * 4)
@@ -60,9 +57,8 @@ def taken(view: View, ranges: list[Floats], players: dict[str, list[Player]]) ->
     it is dealt any two cards, and comes here with those that get more than an equilibrium allows.
     """
     possible = HUNL.holdings.unblocked(view.board)
-    tree = RoundTree([view.betting], RESPONSE_MENU)
     nearly = tuple(weights + 1e-3 * possible / possible.sum() for weights in ranges)
-    equilibrium = Solver(Spot(tree, view.board, nearly)).solve(400, target=0.002)
+    equilibrium = solve(Subgame(view.betting, view.board, nearly, RESPONSE_MENU), 0.002, threads=1)
     results = defaultdict(float)
     for seat in (0, 1):
         start, ours = view._replace(position=seat), ranges[seat]
@@ -84,22 +80,19 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--hands", type=int, default=SELF_PLAY_HANDS, help="to draw spots from")
     parser.add_argument("--blueprint", help="an artefact; by default the shipped one")
-    parser.add_argument("--safe", action="store_true", help="also respond to safe re-solving")
     options = parser.parse_args()
 
     blueprint, context = (
         BlueprintPolicy(options.blueprint),
         Context.seeded(options.seed, options.think),
     )
-    searches = {"search": SearchPolicy(options.blueprint, turn=options.measure == "turn")}
-    if options.safe:
-        searches["safe search"] = safe_search(options.blueprint)
+    search = SearchPolicy(options.blueprint, turn=options.measure == "turn")
     players = {
         "blueprint": [
             partial(blueprint.strategy, context=replace(context, seed=draw))
             for draw in range(MAPPINGS)
         ],
-        **{name: [partial(it.strategy, context=context)] for name, it in searches.items()},
+        "search": [partial(search.strategy, context=context)],
     }
     seats = [Seat(f"seat {seat}", blueprint, 2 * options.seed + seat) for seat in (0, 1)]
     hands = play_hands(HUNL, seats, options.hands, options.seed)
@@ -113,7 +106,7 @@ def main() -> None:
                 results[f"A best response takes from {name}"].append(share)
         else:
             label = f"Search from the {options.measure} gains"
-            results[label].append(gain(view, ranges, searches["search"], context))
+            results[label].append(gain(view, ranges, search, context))
     print(f"{options.spots} spots, think {options.think:g}, seed {options.seed}\n")
     print_markdown(
         ("Measure", "mbb/hand", "Share of the pot"),

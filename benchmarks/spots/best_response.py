@@ -11,7 +11,7 @@ from regretless.games.policy import Strategy
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
-from regretless.policies.search.solver.spot import Solution
+from regretless.policies.search.solver.solving import Solution
 from regretless.policies.solving.tree import Menu
 
 Value = Callable[[Floats], Floats]  # from the values of all leaves
@@ -51,7 +51,7 @@ def met(weights: Floats) -> Floats:
 
 def player_of(solution: Solution) -> Player:
     def play(view: View) -> Strategy:
-        return solution.strategy(solution.tree.find(view.betting))
+        return solution.at(view.betting, view.board).strategy
 
     return play
 

@@ -11,7 +11,7 @@ from regretless.games.holdings import HOLDEM
 from regretless.games.notation.ranges import parse_range
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
-from regretless.policies.search.exact.solver import ExactSolution, Subgame, start_of_round
+from regretless.policies.search.solver.solving import Solution, Subgame, start_of_round
 
 BETS, RAISE = {1: (0.33, 0.75), 2: (0.7,), 3: (0.75,)}, 0.7
 
@@ -36,7 +36,7 @@ def read_reference(path: Path) -> tuple[Subgame, list[dict[str, Any]]]:
 
 
 def agreement(
-    subgame: Subgame, solution: ExactSolution, nodes: list[dict[str, Any]]
+    subgame: Subgame, solution: Solution, nodes: list[dict[str, Any]]
 ) -> list[tuple[float, float]]:
     """By node: the share of the pot lost by the reference's EVs, and the widest gap in how often
     the whole range takes an action."""

@@ -134,7 +134,7 @@ class Agent(ThresholdsPolicy):
         if self._anchored(game) or (self._given_a_blueprint and game.players == 2):
             self.blueprint.prepare(game)
 
-    def read(self, view: View) -> tuple[Policy, float]:
+    def read(self, view: View) -> tuple[ModelledPlayer, float]:
         """Heads-up: the model of the opponent, and the weight that it has earned."""
         [rival] = self._rivals(view).values()
         return ModelledPlayer(rival.profile.model), self._stance(rival, view.game).weight
@@ -214,8 +214,8 @@ class Agent(ThresholdsPolicy):
     def _read(self, view: View) -> "Read | None":
         from regretless.policies.search.resolver import Read
 
-        [rival], (model, weight) = self._rivals(view).values(), self.read(view)
-        return Read(model, weight, doubt=rival.doubt.at) if weight else None
+        model, weight = self.read(view)
+        return Read(model.by_win_rate, lambda _: weight) if weight else None
 
 
 def _own(view: View) -> Ints:

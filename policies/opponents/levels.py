@@ -39,7 +39,11 @@ _LEVEL_OF_RATE = [
 @lru_cache(maxsize=64)
 def levels_on(game: Game, board: Cards, round_: int) -> Ints:
     """The level of each holding in a round. `board` is the board of that round."""
-    thousandths = (quick_win_rates(game, board) * 1000).astype(np.intp)
+    return levels_of(game, quick_win_rates(game, board), round_)
+
+
+def levels_of(game: Game, win_rates: Floats, round_: int) -> Ints:
+    thousandths = (win_rates * 1000).astype(np.intp)
     return np.asarray(_LEVEL_OF_RATE[street_of(game, round_)].take(thousandths))
 
 

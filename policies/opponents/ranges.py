@@ -7,10 +7,12 @@ import numpy as np
 from regretless.games.cards import Cards
 from regretless.games.policy import Context, Decision, Policy, Strategy
 from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
+from regretless.games.strength.board import quick_win_rates
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
-from regretless.policies.opponents.levels import levels_in
+from regretless.policies.opponents.levels import levels_in, levels_of
 from regretless.policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Spot, Turn
 from regretless.policies.opponents.thresholds import Thresholds
 
@@ -51,13 +53,16 @@ class ModelledPlayer(Policy):
         return Decision(dict(zip(actions, row, strict=True)))
 
     def strategy(self, view: View, context: Context) -> Strategy:
-        spot = Spot.of(view.betting)
+        return self.by_win_rate(view.betting, quick_win_rates(view.game, view.board))
+
+    def by_win_rate(self, betting: Betting, rates: Floats) -> Strategy:
+        spot = Spot.of(betting)
         choices = self.model.at(spot)
         mix: dict[Action, Floats] = {FOLD: choices[FOLDS]} if spot.can_fold else {}
         mix[CALL] = choices[CALLS]
         for size, shares in zip(RAISE_SIZES, choices[RAISES:], strict=True):
-            action = view.pot_raise(size)
+            action = betting.pot_raise(size)
             mix[action] = mix.get(action, 0) + shares
         by_level = np.column_stack(list(mix.values()))
-        levels = levels_in(view.game, view.board, view.round)
+        levels = levels_of(betting.game, rates, betting.round)
         return Strategy(tuple(mix), by_level.take(levels, axis=0))

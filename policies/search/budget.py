@@ -1,101 +1,150 @@
 """From seconds to a tree and a number of iterations, at fixed rates, so that a seed repeats."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from regretless.games.rules.actions import Action
+import numpy as np
+
+from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
-from regretless.policies.solving.menu import BetMenu, Sizes
+from regretless.policies.search.solver.subgame import Subgame
+from regretless.policies.solving.menu import Sizes
 from regretless.policies.solving.tree import Menu, RoundTree
 
-# Seconds on one core of an AMD EPYC server, rounded up.
-_SECONDS_TO_START = {"river": 0.008, "turn": 0.05}
-_SECONDS_PER_ITERATION = 1e-4
-_SECONDS_PER_NODE = 9e-6
-_SECONDS_PER_END_OF_TURN = 1.5e-4
+if TYPE_CHECKING:
+    from regretless.policies.search.solver.solving import Progress, Solution
 
+FLOP, TURN, RIVER = 1, 2, 3
 WANTED_ITERATIONS = 120  # a larger tree is worth having only if it can be solved this far
-WANTED_ITERATIONS_WITH_A_READ = 25  # the reply to a fixed strategy is found much sooner
-CONFIDENCE_TO_EXPLOIT = 0.25  # from here on, the tree is built for a read
+TARGET = 0.002  # of the pot: a solve that gets here stops early
+
+# Seconds on one core of a busy AMD EPYC server. All but the first are for one iteration.
+_TO_START = {FLOP: 0.35, TURN: 0.06, RIVER: 0.008}
+_PER_ROUND = 6e-5
+_PER_CELL = 3e-9  # a node, on one board, for one hand
+_PER_BUCKETED_NODE = 6e-6
+_PER_END_AND_PAIR = 8e-11  # an end of the round in play, for two hands
+_HANDS = 1_176
+_COMMITTED = 0.6  # of the stack: a raise this large might as well be all-in
 
 
-class Level(NamedTuple):
-    played: Menu  # for the round in play
-    ahead: Menu  # for the river, while the turn is in play
-    answering: Menu | None = None  # instead of `played`, for the one bet that we really face
+@dataclass(frozen=True)
+class Sizing:
+    """A round's menu for the last two players. Only the shorter stack counts."""
+
+    sizes: Sizes  # shares of the pot: for a bet, for a raise and so on. Then only the all-in.
+    largest: float  # in pots: a greater all-in is rarely right, and slow to learn
+
+    def __call__(self, state: Betting) -> list[Action]:
+        actions = [FOLD, CALL] if state.to_call else [CALL]
+        stack = min(state.game.all_in[at] for at in state.unfolded)
+        if not state.max_raise or stack <= state.top:
+            return actions
+        sizes = self.sizes[state.raises] if state.raises < len(self.sizes) else ()
+        totals = {it for size in sizes if (it := state.pot_raise(size).to) < _COMMITTED * stack}
+        added = min(stack, state.max_raise) - state.top
+        if len(totals) < len(sizes) or added <= self.largest * (state.pot + state.to_call):
+            totals.add(state.max_raise)
+        return actions + [raise_to(total) for total in sorted(totals)]
+
+    def with_overbets(self) -> "Sizing":
+        return Sizing(((*self.sizes[0], 2.5), *self.sizes[1:]), math.inf)
 
 
-def _sizing(turn: Sizes, river: Sizes, largest: float, all_in_from: float = 0.6) -> BetMenu:
-    return BetMenu((turn, turn, turn, river), all_in_from, largest=largest)
+@dataclass(frozen=True)
+class Level:
+    """A menu for the rest of the hand."""
+
+    rounds: tuple[Sizing, ...]  # from the one in play to the river
+    exploiter: int | None = None  # most of what a weak player gives away, they give to overbets
+
+    def __call__(self, state: Betting) -> list[Action]:
+        index = state.round - RIVER - 1
+        sizing = self.rounds[index]
+        if state.actor == self.exploiter and index in (-len(self.rounds), -1):
+            sizing = sizing.with_overbets()
+        return sizing(state)
 
 
-_ONE_SIZE: Sizes = ((0.8,), (1,), ())
-_LEAN = _sizing(_ONE_SIZE, _ONE_SIZE, largest=4)
-_MEDIUM = _sizing(((0.33, 0.8), (0.9,), ()), ((0.33, 0.8, 1.6), (1,), ()), largest=6)
-_RICH = _sizing(
-    ((0.33, 0.8, 1.6), (0.9,), (0.6,), ()),
-    ((0.15, 0.33, 0.8, 1.6, 3), (0.5, 1), (0.8,), ()),
-    largest=10,
-)
-_TWO_SIZES = _sizing(_ONE_SIZE, ((0.5, 1.25), (1,), ()), largest=6)
-
-LEVELS = (Level(_RICH, _TWO_SIZES), Level(_MEDIUM, _LEAN), Level(_LEAN, _LEAN))
-
-
-def _exploiting_levels(position: int) -> tuple[Level, ...]:
-    """Most of what a weak player gives away, it gives to overbets. So the sizes go to our side."""
-
-    def menu(ours: Sizes, theirs: Sizes) -> Menu:
-        # No size of ours gives way to the all-in: a weak player answers the two differently.
-        own = _sizing(ours, ours, largest=math.inf, all_in_from=1)
-        other = _sizing(theirs, theirs, largest=3)
-        return lambda state: (own if state.actor == position else other)(state)
-
-    every_size = (0.33, 0.6, 1, 2, 4, 10)
-    answering = menu((every_size,), ((),))
-    widest = menu((every_size, (0.5, 1, 3), ()), ((0.5, 1), (1,), ()))
-    wide = menu(((0.5, 1, 2.5, 7), (1, 3), ()), ((0.5, 1), (1,), ()))
-    narrow = menu(((0.8, 3), (1.5,), ()), ((0.7,), (1,), ()))
-    narrowest = menu(((0.8, 3), (1.5,), ()), ((0.7,), ()))
-    pairs = (
-        (widest, wide),
-        (widest, narrow),
-        (wide, narrow),
-        (wide, narrowest),
-        (narrow, narrowest),
-    )
-    return tuple(Level(*pair, answering) for pair in pairs)
+_BET = Sizing(((0.75,),), 1.5)
+_RAISE = Sizing(((0.75,), (0.8,)), 1.5)
+_LEAN = Sizing(((0.8,), (1,)), 4)
+_TWO = Sizing(((0.33, 0.8), (0.8,)), 3)
+_THREE = Sizing(((0.33, 0.8, 1.6), (0.9,), (0.6,)), 6)
+_FIVE = Sizing(((0.15, 0.33, 0.8, 1.6, 3), (0.5, 1), (0.8,)), 10)
+_LEVELS = {  # the richest first
+    FLOP: (
+        (_THREE, _RAISE, _RAISE),
+        (_TWO, _RAISE, _RAISE),
+        (_TWO, _RAISE, _BET),
+        (_TWO, _BET, _BET),
+    ),
+    TURN: (
+        (_THREE, Sizing(((0.5, 1.25), (1,)), 6)),
+        (_THREE, _LEAN),
+        (_TWO, _LEAN),
+        (_LEAN, _RAISE),
+    ),
+    RIVER: ((_FIVE,), (_THREE,), (_LEAN,)),
+}
 
 
-class Plan(NamedTuple):
-    tree: RoundTree
-    river: RoundTree | None  # None on the river itself
-    iterations: int
+@lru_cache(maxsize=64)
+def level_for(root: Betting, seconds: float, exploiter: int | None = None) -> Level:
+    """The richest level that the budget can solve well, or else the leanest."""
+    levels = [Level(rounds, exploiter) for rounds in _LEVELS[root.round]]
+    enough = (it for it in levels[:-1] if iterations_in(seconds, root, it) >= WANTED_ITERATIONS)
+    return next(enough, levels[-1])
 
 
-def plan(
-    root: Betting, level: Level, seconds: float, offered: Mapping[Betting, Sequence[Action]]
-) -> Plan:
-    """Build the trees. At the states in `offered`, its actions replace the level's."""
-    tree = RoundTree([root], lambda state: offered.get(state) or level.played(state))
-    river, cost = None, _SECONDS_PER_ITERATION + _SECONDS_PER_NODE * len(tree)
-    if root.round + 1 < root.game.rounds:
-        river = RoundTree([tree.states[end] for end in tree.ends], level.ahead)
-        cost += _SECONDS_PER_NODE * len(river) + _SECONDS_PER_END_OF_TURN * len(tree.ends)
-    left = min(seconds, 1e6) - _SECONDS_TO_START["river" if river is None else "turn"]
-    return Plan(tree, river, int(left / cost) if left > 0 else 0)
+def iterations_in(
+    seconds: float, root: Betting, menu: Menu, hands: float = _HANDS, bucketed: bool = True
+) -> int:
+    """How many fit, with so many `hands` in a range."""
+    tree, boards = RoundTree([root], menu), 1
+    cost = _PER_ROUND + _PER_CELL * len(tree) * hands
+    if bucketed and root.round < RIVER:
+        cost += _PER_END_AND_PAIR * max(len(tree.ends), 16) * hands * hands
+    for _ in range(root.round, RIVER):
+        tree = RoundTree([tree.states[end] for end in tree.ends], menu)
+        boards *= 48
+        cost += _PER_ROUND + len(tree) * (
+            _PER_BUCKETED_NODE if bucketed else _PER_CELL * boards * hands
+        )
+    return max(int((min(seconds, 1e6) - _TO_START[root.round]) / cost), 0)
 
 
-def level_for(root: Betting, seconds: float, position: int = 0, confidence: float = 0) -> Level:
-    """The richest level that the budget can solve well, or else the leanest.
+def solve_within(
+    subgame: Subgame,
+    seconds: float,
+    memory: float = 2**31,
+    *,
+    target: float = TARGET,
+    threads: int | None = None,
+    report: "Callable[[Progress], None]" = lambda _: None,
+) -> "Solution":
+    """With exact cards if `seconds` and `memory`, in bytes, allow; else with buckets ahead.
 
-    `confidence` is that of our read, and `position` is ours.
+    The first round always keeps to the subgame's menu. Later ones may get fewer sizes.
     """
-    levels: tuple[Level, ...] = LEVELS
-    wanted = WANTED_ITERATIONS
-    if confidence >= CONFIDENCE_TO_EXPLOIT:
-        levels = _exploiting_levels(position)
-        wanted -= round(confidence * (WANTED_ITERATIONS - WANTED_ITERATIONS_WITH_A_READ))
-    affordable = (it for it in levels if plan(root, it, seconds, {}).iterations >= wanted)
-    return next(affordable, levels[-1])
+    from regretless.policies.search.solver.solving import memory_needed, solve
+
+    root, full = subgame.root, subgame.menu
+    hands = float(np.mean([np.count_nonzero(it) for it in subgame.live_ranges()]))
+    iterations = iterations_in(seconds, root, full, hands, bucketed=False)
+    exact = iterations >= WANTED_ITERATIONS and memory_needed(subgame, threads) <= memory
+    if not exact and root.round < RIVER:
+        menus: list[Menu] = [full, *map(Level, _LEVELS[root.round])]
+        for ahead in menus:
+            menu = _with_later_rounds(full, root.round, ahead)
+            if (iterations := iterations_in(seconds, root, menu, hands)) >= WANTED_ITERATIONS:
+                break
+        subgame = replace(subgame, menu=menu, bucketed=True)
+    return solve(subgame, target, iterations=max(iterations, 1), threads=threads, report=report)
+
+
+def _with_later_rounds(menu: Menu, round_: int, later: Menu) -> Menu:
+    return lambda state: (menu if state.round == round_ else later)(state)

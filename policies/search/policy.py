@@ -13,6 +13,7 @@ from regretless.policies.search.resolver import Resolver
 
 class SearchPolicy(Policy):
     default_think = 0.5  # for a command that was given no --think
+    true_strategy = True
 
     def __init__(self, blueprint: str | Path | None = None, turn: bool = True) -> None:
         """Without `turn`, only the river is searched."""

@@ -5,41 +5,49 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretless.games.cards import Cards
-from regretless.games.policy import Context, Policy
+from regretless.games.policy import Policy, Strategy
 from regretless.games.rules.actions import CALL, Action
 from regretless.games.rules.betting import Betting
+from regretless.games.strength.win_rates import win_rates
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
-from regretless.policies.search.solver.spot import Habits
+from regretless.policies.search.solver.subgame import Bias
 from regretless.policies.solving.translation import nearest
+
+_MOST_CONFIDENCE = 0.995  # some free play must be left, for lines that the model rules out
 
 
 class Read(NamedTuple):
-    """The opponent follows `model` with probability `confidence`, and otherwise plays freely."""
+    """At each turn the opponent follows `model` with some chance, and otherwise plays freely."""
 
-    model: Policy
-    confidence: float
-    doubt: Callable[[Betting], float] | None = None  # that the model is wrong about a bet faced
+    # Has a row for each of the win rates given, so that it serves holdings and buckets alike.
+    model: Callable[[Betting, Floats], Strategy]
+    confidence: Callable[[Betting], float]
+    own: Policy | None = None  # how we played the turns that were not solved, if not by blueprint
 
+    def chance(self, state: Betting) -> float:
+        return min(self.confidence(state), _MOST_CONFIDENCE)
 
-def habits_of(read: Read, view: View, context: Context) -> Habits:
-    """The model's play, moved onto a tree's actions.
+    def likelihood(self, spot: View, action: Action, if_free: Floats) -> Floats:
+        """By holding, the chance that the opponent takes `action`."""
+        state, chance = spot.betting, self.chance(spot.betting)
+        strategy = self.model(state, win_rates(spot.game, spot.board))
+        modelled = strategy.chance_of(nearest(state, action, strategy.actions) or action)
+        return chance * modelled + (1 - chance) * if_free
 
-    A raise that was really made stands for the model's nearest size, so that it is explained.
-    """
-    taken = dict(view.betting.steps())
+    def bias(self, player: int, line: Betting) -> Bias:
+        """The model's play, moved onto a tree's actions.
 
-    def habits(state: Betting, board: Cards, actions: Sequence[Action]) -> Floats:
-        spot = View(state, state.actor, (), board, view.hand, view.names)
-        strategy = read.model.strategy(spot, context)
-        moved = {it: nearest(state, it, actions) or CALL for it in strategy.actions}
-        if state in taken and (explanation := nearest(state, taken[state], strategy.actions)):
-            moved[explanation] = taken[state]
-        onto = np.array([[moved[it] == action for it in strategy.actions] for action in actions])
-        chances: Floats = onto @ np.nan_to_num(strategy.probabilities).T
-        if read.doubt is None or not state.to_call:
-            return chances
-        return (1 - read.doubt(state)) * chances
+        A raise that was really made in `line` stands for the model's nearest, so it is explained.
+        """
+        taken = dict(line.steps())
 
-    return habits
+        def model(state: Betting, actions: Sequence[Action], rates: Floats) -> Floats:
+            strategy = self.model(state, rates)
+            moved = {it: nearest(state, it, actions) or CALL for it in strategy.actions}
+            if state in taken and (explanation := nearest(state, taken[state], strategy.actions)):
+                moved[explanation] = taken[state]
+            onto = [[moved[it] == action for action in actions] for it in strategy.actions]
+            return np.asarray(strategy.probabilities @ np.array(onto))
+
+        return Bias(player, self.chance, model)

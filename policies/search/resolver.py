@@ -9,23 +9,22 @@ from regretless.games.rules.actions import Action
 from regretless.games.strength.equity import equity
 from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.search.budget import FLOP, RIVER, TURN
 from regretless.policies.search.hand import HandSearch, Memory, Solved
 from regretless.policies.search.read import Read
 from regretless.policies.search.warm_up import start_warming_up
 
 __all__ = ["Read", "Resolver"]
 
-TURN, RIVER = 2, 3
+FLOP_SECONDS = 1.0  # the least budget at which the flop's search has been shown to gain
 
 
 class Resolver:
-    """Solves the turn and river between the last two players. None leaves it to the blueprint."""
-
-    search = HandSearch
+    """Solves hold'em from the flop on, once two are left. None leaves a spot to the blueprint."""
 
     def __init__(self, blueprint: BlueprintPolicy, turn: bool = True) -> None:
         self.blueprint = blueprint
-        self._first_round = TURN if turn else RIVER
+        self._turn = turn
         self._hand: Hashable = None
         self._memory: Memory = {}
 
@@ -52,22 +51,21 @@ class Resolver:
         live = math.isfinite(context.deadline)
         if live:
             start_warming_up()
-        if read is not None and not read.confidence > 0:
-            read = None
         # A live clock may change the budget within a hand, whose solves must still be remembered.
-        settings = None if live else (context.think, read and read.confidence)
+        settings = None if live else (context.think, read is None)
         hand = (view.hand, view.position, view.names, context.seed, settings)
         if hand != self._hand:
             self._hand, self._memory = hand, {}
-        return self.search(view, context, self.blueprint, read, self._memory, self._first_round)
+        first = RIVER if not self._turn else FLOP if context.think >= FLOP_SECONDS else TURN
+        return HandSearch(view, context, self.blueprint, read, self._memory, first)
 
 
 def _decision(solved: Solved | None, view: View) -> Decision | None:
     if solved is None:
         return None
-    (solution, node), (actions, probabilities) = solved, solved.strategy()
+    (solution, node, _), (actions, probabilities) = solved, solved.strategy()
     holding = view.game.holdings.index(view.hole)
-    evs = dict(zip(actions, solution.evs(node)[holding].tolist(), strict=True))
+    evs = dict(zip(actions, node.evs[holding].tolist(), strict=True))
     reasons: dict[str, Any] = {
         "solved": True,
         "exploitability": 100 * solution.exploitability,
@@ -75,7 +73,8 @@ def _decision(solved: Solved | None, view: View) -> Decision | None:
         "nodes": solution.nodes,
     }
     if all(map(math.isfinite, evs.values())):
-        reasons["equity"] = equity(view.game, view.hole, view.board, solution.opposing[node])
+        opposing = node.ranges[1 - view.betting.unfolded.index(view.position)]
+        reasons["equity"] = equity(view.game, view.hole, view.board, opposing)
     else:
         evs = {}
     return Decision(dict(zip(actions, probabilities[holding].tolist(), strict=True)), evs, reasons)

@@ -39,6 +39,11 @@ def aligned_zeros(shape: tuple[int, ...], dtype: type = np.float32) -> Array:
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
+def in_blocks(items: Array, padding: int) -> Array:
+    """[block, lane]"""
+    return np.pad(items, (0, -len(items) % LANES), constant_values=padding).reshape(-1, LANES)
+
+
 def _address(context: Any, builder: Any, kind: Any, array: Any, index: list[Any]) -> Any:
     fields = context.make_array(kind)(context, builder, array)
     return cgutils.get_item_pointer(context, builder, kind, fields, index)

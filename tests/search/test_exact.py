@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.spots import best_response as referee
 from benchmarks.spots.matrices import can_meet, margins
 from regretless.games.cards import parse_cards
 from regretless.games.holdings import HOLDEM
@@ -11,9 +12,10 @@ from regretless.games.notation.betting import parse_betting
 from regretless.games.notation.ranges import parse_range
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.presets import LEDUC, holdem
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, holdem
 from regretless.games.support.errors import BadInput
-from regretless.policies.search.exact.solver import Subgame, memory_needed, solve, start_of_round
+from regretless.games.view import View
+from regretless.policies.search.solver.solving import Subgame, memory_needed, solve, start_of_round
 from regretless.policies.solving.menu import MENUS, BetMenu
 
 ONE_SIZE = BetMenu((((0.7,), ()),) * 4)
@@ -61,9 +63,31 @@ def test_a_turn_with_like_suits_is_as_exploitable_as_reported():
     assert np.allclose(evs.max(axis=1)[held], best[0][held] / met[held] + 50, atol=0.05)
 
 
-def test_leduc_reaches_its_known_value():
-    solution = solve(Subgame(Betting(LEDUC), (), (np.ones(6),) * 2, ONE_SIZE), 5e-4, threads=1)
-    assert np.mean(solution.value_bounds) - 1 == pytest.approx(-0.0856, abs=2e-3)
+@pytest.mark.parametrize(("game", "value"), [(KUHN, -1 / 18), (LEDUC, -0.0856)])
+def test_a_small_game_reaches_its_known_value(game, value):
+    ranges = (np.ones(len(game.holdings)),) * 2
+    solution = solve(Subgame(Betting(game), (), ranges, ONE_SIZE), 5e-4, threads=1)
+    assert np.mean(solution.value_bounds) - 1 == pytest.approx(value, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("game", "board"),
+    [
+        (HUNL, "KsTh7d4c2s"),
+        (HUNL, "AsKsQsJsTs"),  # everybody ties
+        (holdem([9_000, 4_321], 50, 100, ante=25), "8h8d5h6h8c"),
+    ],
+)
+def test_a_river_is_as_exploitable_as_reported(game, board):
+    root, board = parse_betting(game, "r1000c/cc/cc/"), parse_cards(board)
+    lumpy = np.random.default_rng(1).random((2, len(HOLDEM))) ** 4 * HOLDEM.unblocked(board)
+    menu = BetMenu((((0.5, 1), (1,)),) * 4)
+    solution, taken = solve(Subgame(root, board, tuple(lumpy), menu), 0, iterations=40), []
+    for seat in (0, 1):
+        start, ours = View(root, seat, (), board), lumpy[seat]
+        chips = referee.best_response([referee.player_of(solution)], start, ours, menu)
+        taken.append(np.average(chips, weights=lumpy[1 - seat] * referee.met(ours)))
+    assert solution.exploitability == pytest.approx(np.mean(taken) / root.pot, abs=3e-4)
 
 
 def test_a_flop_is_solved_to_the_target_on_any_number_of_threads():

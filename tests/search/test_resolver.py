@@ -9,7 +9,7 @@ import pytest
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat
 from regretless.games.holdings import HOLDEM
-from regretless.games.policy import Context
+from regretless.games.policy import Context, Strategy
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX, holdem
 from regretless.games.strength.win_rates import win_rates
@@ -20,7 +20,7 @@ from regretless.policies.search import budget
 from regretless.policies.search.hand import HandSearch
 from regretless.policies.search.policy import SearchPolicy
 from regretless.policies.search.resolver import Read, Resolver
-from regretless.policies.sparring.baselines import AlwaysCall, AlwaysFold, RandomPlayer
+from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
 from tests.support import ROOT, run_json, view_from
 
 QUICK = Context.seeded(1, think=0.08)
@@ -29,6 +29,16 @@ RIVER = "0:0:r300c/cc/cc/{}:AdKc|/KsTh7d/4c/2s"
 
 def river_resolver():
     return Resolver(BlueprintPolicy(), turn=False)
+
+
+def read_on(habit, own=None):
+    def model(state, rates):
+        return Strategy((habit(state),), np.ones((len(rates), 1)))
+
+    return Read(model, lambda _: 1.0, own)
+
+
+CALLER, FOLDER = read_on(lambda _: CALL), read_on(lambda state: state.check_or_fold())
 
 
 @pytest.fixture
@@ -49,7 +59,7 @@ def solves(monkeypatch):
     [
         (view_from(RIVER.format("")), 0),
         (view_from(RIVER.format("")), 0.001),
-        (view_from("0:0:r300c/:AdKc|/KsTh7d"), 9),
+        (view_from("0:0:r300c/:AdKc|/KsTh7d"), 0.9),
         (view_from("0:0:cc/:As|/Ks", LEDUC), 9),
         (view_from("0:0:fffccc/ccc/ccc/:AdKc|||||/KsTh7d/4c/2s", SIX_MAX), 9),
     ],
@@ -93,17 +103,16 @@ def test_a_bet_in_the_tree_needs_no_second_solve(solves):
     assert len(solves) == 1
 
 
-def test_an_odd_raise_goes_into_the_tree_and_our_bet_is_held_fixed(solves):
+def test_an_odd_raise_goes_into_the_tree_against_the_range_that_we_bet(solves):
     resolver, asked = river_resolver(), view_from("1:0:r300c/cc/cc/c:|AdKc/KsTh7d/4c/2s")
     before = resolver.strategy(asked, QUICK)
     bet = max(before.actions[1:], key=lambda action: before.chance_of(action).sum())
     raised = asked.betting.after(bet).after(raise_to(4567))
     assert resolver.decide(asked._replace(betting=raised), QUICK)
-    _, (_, again) = solves
+    (first, _), (second, again) = solves
     assert again.tree.find(raised) is not None
-    after = again.strategy(again.tree.find(asked.betting))
-    possible = HOLDEM.unblocked(asked.board)
-    assert np.allclose(after.chance_of(bet)[possible], before.chance_of(bet)[possible], atol=2e-4)
+    expected = first.ranges[1] * (before.chance_of(bet) + 1e-4)
+    assert np.allclose(second.ranges[1], expected / expected.sum())
 
 
 def test_our_river_range_is_the_one_that_the_solved_turn_left(solves):
@@ -129,25 +138,43 @@ def test_a_read_on_a_caller_stops_the_bluffs_and_one_on_a_folder_starts_them():
     view = view_from("1:0:r300c/cc/cc/c:|AdKc/KsTh7d/4c/2s")
     rates = win_rates(HUNL, view.board)
     air, strong = (rates > 0) & (rates < 0.2), rates > 0.9
-    caller, folder = (
-        river_resolver().strategy(view, QUICK, Read(model, 1.0))
-        for model in (AlwaysCall(), AlwaysFold())
-    )
+    caller, folder = (river_resolver().strategy(view, QUICK, it) for it in (CALLER, FOLDER))
     assert caller.chance_of(CALL)[air].min() > 0.95
     assert caller.chance_of(raise_to(20_000))[strong].min() > 0.95
     assert folder.chance_of(CALL)[air].max() < 0.05
 
 
-def test_a_read_keeps_the_small_bets_in_a_large_pot():
-    view = view_from("1:0:r1000c/cr3000c/cr8000c/c:|AdKc/KsTh7d/4c/2s")
-    strategy = river_resolver().strategy(view, QUICK, Read(AlwaysCall(), 1.0))
-    assert {view.pot_raise(0.33), view.pot_raise(0.6), raise_to(20_000)} <= set(strategy.actions)
+def test_our_range_is_the_one_that_we_really_played(solves):
+    view = view_from("1:0:cc/cc/cc/c:|AdKc/KsTh7d/4c/2s")
+    river_resolver().decide(view, QUICK, CALLER._replace(own=AlwaysCall()))
+    [(subgame, _)] = solves
+    assert np.ptp(subgame.ranges[1][HOLDEM.unblocked(view.board)]) < 1e-9
 
 
-def test_a_read_may_answer_a_check_raise_with_a_small_raise():
-    view = view_from("1:0:r300c/cc/cc/cr600r1500:|AdKc/KsTh7d/4c/2s")
-    strategy = river_resolver().strategy(view, QUICK, Read(RandomPlayer(), 1.0))
-    assert {view.pot_raise(0.33), view.pot_raise(1)} <= set(strategy.actions)
+def test_the_flop_is_searched_with_an_odd_bet_and_the_turn_goes_on_from_it(solves):
+    policy, context = SearchPolicy(), Context.seeded(1, think=1)
+    view = view_from("1:0:r300c/r777:|AsQs/KsTh7s", HUNL.with_depth(20))
+    decision = policy.decide(view, context)
+    assert decision.reasons["solved"] and decision.probabilities[FOLD] == 0
+    calls = policy.strategy(view, context).chance_of(CALL) + 1e-4
+    turn = view_from("1:0:r300c/r777c/c:|AsQs/KsTh7s/2d", view.game)
+    assert policy.decide(turn, context).reasons["solved"]
+    (flop, _), (later, _) = solves
+    expected = flop.ranges[1] * calls * HOLDEM.unblocked(turn.board)
+    assert np.allclose(later.ranges[1], expected / expected.sum(), rtol=2e-3)
+
+
+class AnyTable(AlwaysCall):
+    def fits(self, game):
+        return True
+
+
+def test_the_last_two_of_a_table_are_searched_with_the_dead_money_and_the_shorter_stack():
+    game = holdem([9_000, 50_000, 700, 9_000], 50, 100)
+    view = view_from("1:0:cccc/cccc/cccc/ccr300ff:|AdKc||/KsTh7d/4c/2s", game)
+    decision = Resolver(AnyTable(), turn=False).decide(view, QUICK)
+    assert decision.evs[CALL] == pytest.approx(decision.reasons["equity"] * 800 - 200, abs=1)
+    assert list(decision.evs) == [FOLD, CALL, raise_to(50_000)]
 
 
 @pytest.mark.parametrize(
@@ -162,9 +189,9 @@ def test_it_plays_legally_against_a_wild_player(game):
 
 def test_more_time_buys_a_larger_tree():
     root = view_from(RIVER.format("")).betting
-    sizes = [len(budget.plan(root, budget.level_for(root, it), it, {}).tree) for it in (0.05, 2)]
-    assert sizes[0] < sizes[1]
-    assert budget.plan(root, budget.LEVELS[0], math.inf, {}).iterations > 10**6
+    poor, rich = (budget.level_for(root, seconds) for seconds in (0.02, 2))
+    assert len(poor(root)) < len(rich(root))
+    assert budget.iterations_in(math.inf, root, rich) > 10**6
 
 
 def test_a_bad_option_is_refused():
@@ -181,7 +208,7 @@ def test_advise_shows_solved_evs_and_the_grid():
 
 PROGRAM = """
 import sys, time
-from regretless.games.policy import Context
+from regretless.games.policy import Context, Strategy
 from regretless.policies.search.policy import SearchPolicy
 from tests.support import view_from
 assert sys.modules.get("numba") is None

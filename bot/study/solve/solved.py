@@ -15,7 +15,7 @@ from regretless.games.notation.pictures import describe_action
 from regretless.games.policy import Strategy
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats, Ints
-from regretless.policies.search.exact.solver import ExactSolution, Node, Subgame
+from regretless.policies.search.solver.solving import Node, Solution, Subgame
 from regretless.policies.solving.ranges import reach_met
 
 
@@ -23,7 +23,7 @@ from regretless.policies.solving.ranges import reach_met
 class SolvedSpot:
     start: Start
     subgame: Subgame
-    solution: ExactSolution
+    solution: Solution
     betting: Betting
     board: Cards
 

@@ -23,9 +23,9 @@ from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.games.view import View
-from regretless.policies.search.exact import solver
-from regretless.policies.search.exact.solver import ExactSolution, Progress, Subgame
 from regretless.policies.search.policy import SearchPolicy
+from regretless.policies.search.solver import solving as solver
+from regretless.policies.search.solver.solving import Progress, Solution, Subgame
 from regretless.policies.solving.ranges import track_range
 from regretless.policies.solving.tree import estimate_nodes
 
@@ -148,7 +148,7 @@ def _solution(
     target: float | None,
     jobs: int | None,
     report: Callable[[Progress], None],
-) -> ExactSolution:
+) -> Solution:
     if think is not None and target is not None:
         raise BadInput("give --think or --target, not both")
     if not all(0 < it < math.inf for it in (think, target) if it is not None):

@@ -10,7 +10,7 @@ from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
-from regretless.policies.search.exact.solver import start_of_round
+from regretless.policies.search.solver.solving import start_of_round
 
 PLAYERS = ("oop", "ip")
 _MOST_POTS_BEHIND = 1_000

@@ -1,1 +1,1 @@
-"""Range-against-range ICFR. Every module here but `tree` and `spot` imports numba."""
+"""The solver: whole ranges, with exact cards in the round in play, and cards or buckets later."""

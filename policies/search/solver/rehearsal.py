@@ -1,22 +1,18 @@
 """Tiny solves that call every kernel, and so compile it or load it from the cache."""
 
 from regretless.games.cards import parse_cards
-from regretless.games.notation.betting import parse_betting
-from regretless.games.rules.presets import HUNL
-from regretless.policies.search.solver.solving import Solver
-from regretless.policies.search.solver.spot import Spot
+from regretless.games.notation.ranges import parse_range
+from regretless.policies.search.solver.solving import Subgame, solve, start_of_round
 from regretless.policies.solving.menu import MENUS
-from regretless.policies.solving.tree import RoundTree
 
 
 def rehearse() -> None:
-    menu, board = MENUS["push-fold"], parse_cards("KsTh7d4c2s")
-    weights = HUNL.holdings.unblocked(board) / len(HUNL.holdings)
-    turn = RoundTree([parse_betting(HUNL, "cc/cc/")], menu)
-    rivers = RoundTree([turn.states[end] for end in turn.ends], menu)
-    river = RoundTree([parse_betting(HUNL, "cc/cc/cc/")], menu)
-    Solver(Spot(river, board, (weights, weights))).solve(iterations=1)
-    Solver(Spot(turn, board[:4], (weights, weights), next_round=rivers)).solve(iterations=1)
+    ranges = parse_range("AA"), parse_range("QQ")
+    for board in map(parse_cards, ("KsTh7d", "KsTh7d4c2s")):
+        root = start_of_round(board, pot=2, behind=2)
+        solve(
+            Subgame(root, board, ranges, MENUS["push-fold"], bucketed=True), iterations=1, threads=1
+        )
 
 
 if __name__ == "__main__":

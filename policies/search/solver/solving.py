@@ -1,110 +1,147 @@
-"""Running ICFR on a spot until it is good enough or the budget is spent."""
+"""Solving a subgame to the end of the hand: over every run-out, unless it is `bucketed`.
 
+subgame = Subgame(start_of_round(board, pot, behind), board, ranges, menu)
+if memory_needed(subgame) < available:
+    solution = solve(subgame, target=0.005)
+    node = solution.at(subgame.root, board)
+"""
+
+import math
+import os
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
+from regretless.games.cards import Cards
+from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
-from regretless.policies.search.solver.exact_rounds import ExactRound, LastRound, RoundBeforeLast
-from regretless.policies.search.solver.rounds import Walk
-from regretless.policies.search.solver.spot import Solution, Spot
-from regretless.policies.search.solver.turn import Turn
+from regretless.policies.search.solver.kernels import Step
+from regretless.policies.search.solver.nodes import Node, Nodes
+from regretless.policies.search.solver.streets import Mapper, Street, unit_of_value
+from regretless.policies.search.solver.subgame import Subgame, start_of_round
+from regretless.policies.solving.lanes import DROPPED_BITS
 from regretless.policies.solving.ranges import reach_met
-from regretless.policies.solving.regret import ICFR, Rule
-from regretless.policies.solving.tree import LEAF
+from regretless.policies.solving.regret import CFR_PLUS
+from regretless.policies.solving.tree import RoundTree
 
-# ICFR, set to forget sooner: the first iterations' all-ins leave regrets many times the pot.
-RULE = ICFR._replace(discount=0.5, average_power=3.0, positive_power=1.5)
-_RULE_32 = Rule._make(map(np.float32, RULE))  # or the kernels work in double, and half as fast
-_FIRST_CHECK, _LEAST_BETWEEN_CHECKS = 60, 10  # iterations; rare lines settle later than the whole
-_TRACE = 1e-3  # of the last strategy, which settles the play of hands that never reach a node
+__all__ = ["Node", "Solution", "Subgame", "memory_needed", "solve", "start_of_round"]
+
+# Discounted CFR+. ICFR's TD term would take two more numbers for each action, and twice the memory.
+RULE = CFR_PLUS._replace(positive_power=1.5, average_power=4.0)
+MOST_ITERATIONS = 10_000
+_FIRST_CHECK, _LEAST_BETWEEN_CHECKS = 20, 4  # iterations; a check costs nearly as much as one
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, as the rounding should
 
 
-class Solver:
-    """`exact_cards` gives each last card a round of its own, where hold'em would use buckets."""
+class Progress(NamedTuple):
+    iterations: int
+    exploitability: float  # the mean gain of the two best responses, as a share of the pot
+    # The game's value lies between these: what player 0 takes of the pot, less the chips it adds.
+    value_bounds: tuple[float, float]
 
-    def __init__(self, spot: Spot, exact_cards: bool = False) -> None:
-        self.spot, self.iterations = spot, 0
-        self._weight = 1.0  # of the average strategy so far
-        self._scale = 1.0  # of new regrets: raising it is cheaper than discounting the old
-        self.round = first = _first_round(spot, exact_cards)
-        self.ranges = [weights[first.order].astype(np.float32) for weights in spot.ranges]
-        for node, probabilities in spot.fixed.items():
-            first.strategy[spot.tree.children(node)] = probabilities[:, first.order]
-            first.free[node] = False
-        opposing = spot.ranges[1 - spot.player]
-        if spot.modelled is not None:
-            first.follow(1 - spot.player, spot.modelled.habits, spot.modelled.weights[first.order])
-            opposing = opposing + spot.modelled.weights
-        holdings = spot.tree.states[0].game.holdings
-        self._deals = float(spot.ranges[spot.player] @ reach_met(holdings, opposing))
-        for player in (0, 1):
-            first.spread(player, self.ranges[player], 1.0)
 
-    def iterate(self) -> None:
-        """Update each player in turn. Ours goes first, and so meets every line at least once."""
-        self.iterations += 1
-        weight = float(self.iterations) ** RULE.average_power
-        self._weight += weight
-        for player in (self.spot.player, 1 - self.spot.player):
-            self.round.walk(Walk(player, _RULE_32, self._scale))
-            self.round.spread(player, self.ranges[player], weight / self._weight)
-        self._scale *= 1 + self.iterations**-RULE.positive_power
+@dataclass(frozen=True)
+class Solution:
+    iterations: int
+    exploitability: float  # as in `Progress`. A best response keeps to the locks too.
+    value_bounds: tuple[float, float]
+    exact: bool  # otherwise the figures above are those of the bucketed game
+    nodes: int  # of betting, in all rounds
+    _nodes: Nodes = field(repr=False)
 
-    def exploitability(self) -> float:
-        """The mean gain of the two best responses, as a share of the pot."""
-        gains = [self.round.walk(Walk(at)) for at in (1 - self.spot.player, self.spot.player)]
-        return sum(gains) / 2 / self._deals / (2 * float(self.spot.tree.stakes[0]))
+    @property
+    def tree(self) -> RoundTree:
+        """The first round."""
+        return self._nodes.first.parts[0].tree
 
-    def solve(
-        self, iterations: int, target: float = 0.0, cancelled: Callable[[], bool] = lambda: False
-    ) -> Solution:
-        """Go on to `iterations`, unless the exploitability reaches `target` first."""
+    def at(self, betting: Betting, board: Cards) -> Node:
+        """Any decision of a round with exact cards. Later cards of `board` are in dealt order."""
+        return self._nodes.read(betting, board)
+
+
+def memory_needed(subgame: Subgame, threads: int | None = None) -> int:
+    """The bytes that `solve` will hold, found without taking them."""
+    return Street(subgame, [subgame.root], None).nbytes(1 + (threads or os.cpu_count() or 1))
+
+
+def solve(
+    subgame: Subgame,
+    target: float = 0.005,
+    *,
+    iterations: int = MOST_ITERATIONS,
+    deadline: float = math.inf,
+    cancelled: Callable[[], bool] = lambda: False,
+    threads: int | None = None,
+    report: Callable[[Progress], None] = lambda _: None,
+) -> Solution:
+    """Go on until the exploitability is `target` of the pot, or iterations or time run out.
+
+    `deadline` is on `time.monotonic`. All cores work, unless `threads` says otherwise, and their
+    number does not change the result. `report` hears of each check of the exploitability.
+    """
+    nodes, threads = Nodes(subgame), threads or os.cpu_count() or 1
+    with ThreadPoolExecutor(threads, "solver") as pool:
+        run = _Run(subgame, nodes, pool.map if threads > 1 else map)
+        pause = _FIRST_CHECK
         while True:
-            pause = self.iterations + max(_LEAST_BETWEEN_CHECKS, self.iterations // 8)
-            pause = min(max(pause, _FIRST_CHECK), iterations)
-            while self.iterations < pause and not cancelled():
-                self.iterate()
-            reached = self.exploitability()
-            if reached <= target or self.iterations >= iterations or cancelled():
-                return self._solution(reached)
-
-    def _solution(self, exploitability: float) -> Solution:
-        """To be called straight after `exploitability`, which leaves our best response's values."""
-        first, spot = self.round, self.spot
-        opposing = first.facing(Walk(spot.player), np.arange(len(spot.tree)))
-        return Solution(
-            spot.tree,
-            self._by_holding(self._average_strategy(), blocked=1),
-            self._by_holding(first.values),
-            self._by_holding(opposing),
-            exploitability,
-            self.iterations,
-            nodes=len(spot.tree) + len(spot.next_round or ()),
-        )
-
-    def _average_strategy(self) -> Floats:
-        first, tree = self.round, self.spot.tree
-        strategy = first.strategy.copy()
-        for node, actor in enumerate(tree.shape.actor):
-            if actor != LEAF and first.free[node]:
-                children = tree.children(node)
-                trace = _TRACE * self.ranges[actor] + np.float32(1e-30)
-                weights = first.average[children] + trace * first.strategy[children]
-                strategy[children] = weights / weights.sum(axis=0)
-        return strategy
-
-    def _by_holding(self, by_hand: Floats, blocked: float = 0) -> Floats:
-        rows = np.full((len(by_hand), len(self.spot.ranges[0])), blocked, dtype=np.float32)
-        rows[:, self.round.order] = by_hand
-        return rows
+            in_time = run.iterate_to(min(pause, iterations), deadline, cancelled)
+            report(progress := run.check())
+            if progress.exploitability <= target or run.iterations >= iterations or not in_time:
+                break
+            pause = _next_check(progress, target)
+    size = sum(len(part.tree) for street in nodes.first.onward() for part in street.parts)
+    exact = not subgame.bucketed or nodes.first.next is None
+    nodes.drop_buckets()
+    return Solution(*progress, exact, size, nodes)
 
 
-def _first_round(spot: Spot, exact_cards: bool) -> ExactRound:
-    game = spot.tree.states[0].game
-    if spot.next_round is None:
-        return LastRound(spot.tree, game.holdings, spot.board)
-    if exact_cards or not game.is_holdem:
-        return RoundBeforeLast(spot.tree, spot.next_round, game.holdings, spot.board)
-    weights = spot.ranges[0] + spot.ranges[1] + (spot.modelled.weights if spot.modelled else 0)
-    return Turn(spot.tree, spot.next_round, game.holdings, spot.board, weights)
+def _next_check(progress: Progress, target: float) -> int:
+    """Exploitability seldom falls faster than the square of the iterations rises."""
+    growth = math.sqrt(progress.exploitability / target) if target > 0 else math.inf
+    done = progress.iterations
+    return max(done + _LEAST_BETWEEN_CHECKS, round(done * min(growth, 2)))
+
+
+class _Run:
+    def __init__(self, subgame: Subgame, nodes: Nodes, mapper: Mapper) -> None:
+        self._subgame, self._nodes, self._mapper = subgame, nodes, mapper
+        self.iterations, self._weight, self._seconds_each = 0, 0.0, 0.0
+
+    def iterate_to(self, iterations: int, deadline: float, cancelled: Callable[[], bool]) -> bool:
+        """False if time ran out. Enough is kept for the last check."""
+        while self.iterations < iterations:
+            started = time.monotonic()
+            if self.iterations and (started + 2 * self._seconds_each >= deadline or cancelled()):
+                return False
+            self._iterate()
+            self._seconds_each = time.monotonic() - started
+        return True
+
+    def _iterate(self) -> None:
+        age = float(self.iterations) ** RULE.positive_power
+        self.iterations += 1
+        self._weight += (weight := float(self.iterations) ** RULE.average_power)
+        rounding = int(self.iterations * _GOLDEN % 1 * 2**DROPPED_BITS)
+        step = Step(True, age / (age + 1), weight / self._weight, rounding)
+        for player in (0, 1):
+            self._walk(player, step)
+
+    def _walk(self, player: int, step: Step) -> Floats:
+        opposing = self._nodes.ranges[1 - player]
+        return np.asarray(self._nodes.first.walk(player, step, opposing, range(1), self._mapper)[0])
+
+    def check(self) -> Progress:
+        subgame, ranges = self._subgame, self._subgame.live_ranges()
+        deals = ranges[0] @ reach_met(subgame.root.game.holdings, ranges[1])
+        best = []
+        for player in (0, 1):
+            values = self._walk(player, Step())
+            self._nodes.keep_first_round(player)
+            best.append(float(ranges[player] @ values * unit_of_value(subgame, player) / deals))
+        stake = float(self._nodes.first.parts[0].tree.stakes[0])
+        gap = max(sum(best), 0) / 2 / subgame.root.pot
+        return Progress(self.iterations, gap, (stake - best[1], stake + best[0]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretless.games.support.arrays import Bools, Floats, Ints
+from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.jit import bare_kernel, inline_kernel
 from regretless.policies.solving.lanes import (
     LANES,
@@ -25,7 +25,7 @@ from regretless.policies.solving.lanes import (
 from regretless.policies.solving.showdown import Hands, leaf_values
 from regretless.policies.solving.tree import LEAF
 
-REGRET, AVERAGE = range(2)
+REGRET, AVERAGE, FORCED = range(3)
 
 
 class Side(NamedTuple):
@@ -33,7 +33,7 @@ class Side(NamedTuple):
 
     player: int
     hands: Hands
-    table: Ints  # [REGRET or AVERAGE, then board, action and hand flattened]
+    table: Ints  # [REGRET, AVERAGE or FORCED, then board, action and hand flattened]
     actions: int  # of this player, on one board
     reach_row: Ints  # [node], as in `Shape`
     leaf_rows: Ints  # [block, lane]: the reach row of each leaf
@@ -45,7 +45,7 @@ class Forest(NamedTuple):
     actor: Ints
     first: Ints  # as in `Shape`
     action: Ints  # [node]: the number of its first action among those of its player
-    locked: Bools  # [board, node]
+    forced: Floats  # [board, node]: the chance that the player follows the FORCED table there
     leaves: Ints  # [block, lane], padded with a spare node
 
 
@@ -76,6 +76,19 @@ def _matching(table: Ints, kind: int, at: int, width: int, actions: int) -> tupl
     return even, total + splat(actions) * even
 
 
+@inline_kernel
+def _expected(
+    table: Ints, kind: int, at: int, width: int, actions: int, values: Floats, first: int, hand: int
+) -> Lanes:
+    """The value of the children from `first` on, to a player who follows this table."""
+    even, total = _matching(table, kind, at, width, actions)
+    value = splat(0)
+    for action in range(actions):
+        weight = load_packed(table, (kind, at + action * width)) + even
+        value += weight * load(values, (first + action, hand))
+    return value / total
+
+
 @bare_kernel
 def descend(
     forest: Forest, side: Side, board: int, step: Step, arriving: Floats, reach: Floats
@@ -96,7 +109,6 @@ def descend(
             continue
         child, actions = forest.first[node], forest.first[node + 1] - forest.first[node]
         base, row = start * side.actions + forest.action[node] * width, side.reach_row[node]
-        averages = step.learns and not forest.locked[board, node]
         for hand in range(0, width, LANES):
             even, total = _matching(table, kind, base + hand, width, actions)
             unit = load(reach, (row, hand)) / total
@@ -104,9 +116,17 @@ def descend(
                 at = base + hand + action * width
                 arrived = unit * (load_packed(table, (kind, at)) + even)
                 store(reach, (child + action, hand), arrived)
-                if averages:
+                if step.share:
                     old = load_packed(table, (AVERAGE, at))
                     store_packed(table, (AVERAGE, at), old + share * (arrived - old), step.rounding)
+        forced = forest.forced[board, node]
+        for hand in range(0, width if forced else 0, LANES):
+            even, total = _matching(table, FORCED, base + hand, width, actions)
+            unit = splat(forced) * load(reach, (row, hand)) / total
+            for action in range(actions):
+                arrived = unit * (load_packed(table, (FORCED, base + hand + action * width)) + even)
+                free = splat(1 - forced) * load(reach, (child + action, hand))
+                store(reach, (child + action, hand), arrived + free)
 
 
 @bare_kernel
@@ -123,7 +143,7 @@ def _value_leaves(forest: Forest, ours: Side, theirs: Side, board: int, scratch:
 
 
 @bare_kernel
-def _back_up(forest: Forest, side: Side, board: int, step: Step, values: Floats) -> None:
+def back_up(forest: Forest, side: Side, board: int, step: Step, values: Floats) -> None:
     """From the leaves to the roots, improving the player's regrets on the way."""
     table, start = side.table, side.hands.start[board]
     width, discount = side.hands.start[board + 1] - start, splat(step.discount)
@@ -131,32 +151,29 @@ def _back_up(forest: Forest, side: Side, board: int, step: Step, values: Floats)
         if forest.actor[node] == LEAF:
             continue
         child, actions = forest.first[node], forest.first[node + 1] - forest.first[node]
-        base, free = (
-            start * side.actions + forest.action[node] * width,
-            not forest.locked[board, node],
-        )
+        base = start * side.actions + forest.action[node] * width
         opposing = forest.actor[node] != side.player  # their chances are in the values already
-        if opposing or (free and not step.learns):
+        if opposing or not step.learns:
             for hand in range(0, width, LANES):
                 value = load(values, (child, hand))
                 for action in range(1, actions):
                     below = load(values, (child + action, hand))
                     value = value + below if opposing else maximum(value, below)
                 store(values, (node, hand), value)
-            continue
-        for hand in range(0, width, LANES):
-            even, total = _matching(table, REGRET, base + hand, width, actions)
-            value = splat(0)
-            for action in range(actions):
-                weight = load_packed(table, (REGRET, base + hand + action * width)) + even
-                value += weight * load(values, (child + action, hand))
-            value = value / total
-            store(values, (node, hand), value)
-            for action in range(actions if free else 0):
-                at = base + hand + action * width
-                gain = load(values, (child + action, hand)) - value
-                regret = maximum(discount * load_packed(table, (REGRET, at)) + gain, splat(0))
-                store_packed(table, (REGRET, at), regret, step.rounding)
+        else:
+            for hand in range(0, width, LANES):
+                value = _expected(table, REGRET, base + hand, width, actions, values, child, hand)
+                store(values, (node, hand), value)
+                for action in range(actions):
+                    at = base + hand + action * width
+                    gain = load(values, (child + action, hand)) - value
+                    regret = maximum(discount * load_packed(table, (REGRET, at)) + gain, splat(0))
+                    store_packed(table, (REGRET, at), regret, step.rounding)
+        forced = forest.forced[board, node]
+        for hand in range(0, width if forced and not opposing else 0, LANES):
+            value = _expected(table, FORCED, base + hand, width, actions, values, child, hand)
+            free = splat(1 - forced) * load(values, (node, hand))
+            store(values, (node, hand), splat(forced) * value + free)
 
 
 @bare_kernel
@@ -172,7 +189,7 @@ def ascend(
 ) -> None:
     """After `descend`, with any later rounds valued: add the roots' values to `totals`."""
     _value_leaves(forest, ours, theirs, board, scratch)
-    _back_up(forest, ours, board, step, scratch.values)
+    back_up(forest, ours, board, step, scratch.values)
     source, chance = ours.hands.source[ours.hands.start[board] :], np.float32(chances[board])
     for root, row in enumerate(forest.roots):
         values, total = scratch.values[root], totals[row]

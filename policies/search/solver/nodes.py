@@ -10,14 +10,16 @@ from regretless.games.policy import Strategy
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.errors import BadInput
-from regretless.policies.search.exact import kernels
-from regretless.policies.search.exact.boards import swapped, swapped_holdings
-from regretless.policies.search.exact.kernels import AVERAGE, REGRET, Step
-from regretless.policies.search.exact.streets import Part, Street, unit_of_value
-from regretless.policies.search.exact.subgame import Subgame
-from regretless.policies.search.solver.spot import evs_above_folding
+from regretless.policies.search.solver import kernels
+from regretless.policies.search.solver.boards import swapped, swapped_holdings
+from regretless.policies.search.solver.kernels import AVERAGE, FORCED, REGRET, Step
+from regretless.policies.search.solver.streets import Part, Street, unit_of_value
+from regretless.policies.search.solver.subgame import Subgame
 from regretless.policies.solving.lanes import LEAST_PACKED, packed, unpacked
-from regretless.policies.solving.tree import LEAF
+from regretless.policies.solving.ranges import reach_met
+from regretless.policies.solving.tree import LEAF, RoundTree
+
+_TRACE = 1e-4  # of the last strategy, which settles the play of hands that seldom reach a node
 
 
 class Node(NamedTuple):
@@ -42,18 +44,18 @@ class Nodes:
         self._subgame, self.first = subgame, Street(subgame, [subgame.root], None)
         self.ranges = [weights[None].astype(np.float32) for weights in subgame.live_ranges()]
         self._first_values: dict[int, Floats] = {}
-        for street in self._streets:
+        for street in self.first.onward():
             for part in street.parts:
                 _ = part.sides  # before any thread asks
+                if subgame.bias:
+                    part.follow(subgame.bias)
         for (betting, board), probabilities in subgame.locks.items():
             self._lock(self._find(betting, board), probabilities)
 
     @cached_property
     def _streets(self) -> list[Street]:
-        streets = [self.first]
-        while following := streets[-1].next:
-            streets.append(following)
-        return streets
+        """Those with exact cards, which alone can be locked or read."""
+        return [street for street in self.first.onward() if isinstance(street, Street)]
 
     @cached_property
     def _decisions(self) -> dict[Betting, tuple[Part, int]]:
@@ -90,12 +92,17 @@ class Nodes:
         rows = probabilities[street.boards.holdings(part.forest.actor[node], board)]
         if not ((rows >= 0).all() and np.allclose(rows.sum(axis=1), 1, atol=0.01)):
             raise BadInput("a lock's probabilities must add up to 1 for each holding in the range")
-        part.cells(board, node)[:] = packed(rows.T)
-        part.forest.locked[board, node] = True
+        part.cells(board, node)[FORCED] = packed(rows.T)
+        part.forest.forced[board, node] = 1
 
     def keep_first_round(self, player: int) -> None:
         """Straight after the player's best response, which would take a whole pass to repeat."""
         self._first_values[player] = self.first.scratch.values.copy()
+
+    def drop_buckets(self) -> None:
+        """Once solved: they take most of the memory, and are never read."""
+        if self._subgame.bucketed:
+            self.first.next = None
 
     def read(self, betting: Betting, board: Cards) -> Node:
         place = self._find(betting, board)
@@ -111,8 +118,10 @@ class Nodes:
         first, second = (by_holding(self._reach(place, it), it, 0) for it in (0, 1))
         values = by_holding(self._values(place, player)[part.tree.children(node)], player, np.nan)
         chips = values * unit_of_value(self._subgame, player)
-        evs = evs_above_folding(part.tree, node, chips, first if player else second)
-        weights = by_holding(_average(unpacked(part.cells(at, node))), player, 1).T
+        evs = _evs_above_folding(part.tree, node, chips, first if player else second)
+        own = self.ranges[player][0, street.boards.holdings(player, at)]
+        chances = _average(unpacked(part.cells(at, node)), own, part.forest.forced[at, node])
+        weights = by_holding(chances, player, 1).T
         strategy = Strategy(part.tree.actions(node), weights / weights.sum(axis=1, keepdims=True))
         return Node(strategy, evs, (first, second))
 
@@ -138,7 +147,21 @@ class Nodes:
         return street.scratch.values
 
 
-def _average(cells: Floats) -> Floats:
-    """Weights by action and hand. A hand that never comes here plays by its regrets."""
-    regrets = cells[REGRET] + LEAST_PACKED**2
-    return np.asarray(cells[AVERAGE] + LEAST_PACKED * regrets / regrets.sum(axis=0))
+def _average(cells: Floats, weights: Floats, forced: float) -> Floats:
+    """[action, hand]. `weights` are the range at the root."""
+
+    def shares(numbers: Floats) -> Floats:
+        numbers = numbers.astype(float) + LEAST_PACKED**2
+        return np.asarray(numbers / numbers.sum(axis=0))
+
+    free = shares(cells[AVERAGE] + (_TRACE * weights + LEAST_PACKED) * shares(cells[REGRET]))
+    return forced * shares(cells[FORCED]) + (1 - forced) * free if forced else free
+
+
+def _evs_above_folding(tree: RoundTree, node: int, values: Floats, opposing: Floats) -> Floats:
+    """[holding, action], from the `values` of the node's children and the opponent's reach."""
+    met = reach_met(tree.states[node].game.holdings, opposing)
+    met[met <= 1e-6 * opposing.sum()] = np.nan
+    evs = values.T / met[:, None] + tree.stakes[node]
+    evs[:, [action.kind == "f" for action in tree.actions(node)]] *= 0
+    return np.asarray(evs + 0.0)  # no negative zero

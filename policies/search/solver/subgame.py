@@ -1,18 +1,31 @@
-"""What the exact solver is asked."""
+"""What the solver is asked."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from regretless.games.cards import Cards
-from regretless.games.rules.actions import CALL
+from regretless.games.rules.actions import CALL, Action
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
 from regretless.policies.solving.ranges import reach_met
 from regretless.policies.solving.tree import Menu
+
+
+class Bias(NamedTuple):
+    """At each of their turns a player follows a model with some chance, and is otherwise free.
+
+    The answer to such a player is a data-biased response (Johanson and Bowling 2009).
+    """
+
+    player: int
+    chance: Callable[[Betting], float]
+    # From a state, the tree's actions there and some win rates: [win rate, action] -> probability.
+    model: Callable[[Betting, Sequence[Action], Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,8 @@ class Subgame:
     menu: Menu
     # By state and board: [holding, action] -> the probabilities that its player is held to.
     locks: Mapping[tuple[Betting, Cards], Floats] = field(default_factory=dict)
+    bias: Bias | None = None
+    bucketed: bool = False  # the rounds after the first, in hold'em
 
     def __post_init__(self) -> None:
         root, game = self.root, self.root.game

@@ -1,1 +1,0 @@
-"""Solving two players' hand to its end, with every card. `solver` is the way in."""

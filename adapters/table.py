@@ -70,6 +70,10 @@ class Table(ABC):
     async def act(self, turn: Turn, action: Action) -> None:
         """Answer `turn` with an action that is legal in its View."""
 
+    def last_hands(self) -> list[HandEnded]:
+        """Those that ended as we left, at a table that deals before it can hear that we go."""
+        return []
+
     def summary(self) -> Mapping[str, Any] | None:
         """Facts for the closing report that only this kind of table has. None if another's do."""
         return {}

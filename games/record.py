@@ -34,6 +34,7 @@ class Origin(NamedTuple):
     stacks: tuple[int, ...] = ()  # at a capped table: the game's are only what can be lost
     hides_board: bool = False  # the board stops short of the betting
     aivat: float | None = None  # the hero's result with its luck removed by the venue, in chips
+    policy: str = ""  # what played the hero's seat, where a later run may go on from the log
 
 
 @dataclass(slots=True)

@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from regretless.adapters.pacing import Backoff
-from regretless.adapters.table import Event, Table, Turn
+from regretless.adapters.table import Event, HandEnded, Table, Turn
 from regretless.adapters.websocket.access import is_loopback
 from regretless.adapters.websocket.conversation import Conversation
 from regretless.adapters.websocket.link import library_log
@@ -61,6 +61,7 @@ class WebSocketTable(Table):
         self._patience = patience
         self._socket: ClientConnection | None = None
         self._hellos = self._welcomes = 0
+        self._last_hands: list[HandEnded] = []
 
     @property
     def game(self) -> None:
@@ -76,8 +77,17 @@ class WebSocketTable(Table):
                     raise event
                 yield event
         finally:
-            reader.cancel()
-            await asyncio.wait([reader])
+            try:
+                if self._socket is not None and self._talk.farewell is None:
+                    await self._leave(self._socket, inbox)
+            finally:
+                reader.cancel()
+                await asyncio.wait([reader])
+                while not inbox.empty():
+                    self._keep_if_a_hand(inbox.get_nowait())
+
+    def last_hands(self) -> list[HandEnded]:
+        return self._last_hands
 
     async def act(self, turn: Turn, action: Action) -> None:
         self._talk.answer(turn, action)
@@ -89,6 +99,20 @@ class WebSocketTable(Table):
             "reconnections": max(self._welcomes - 1, 0),
             "timeouts": self._talk.timeouts,
         }
+
+    async def _leave(self, socket: ClientConnection, inbox: _Inbox) -> None:
+        """The next hand may have been dealt already. The table folds it, and says what it cost."""
+        try:
+            async with asyncio.timeout(_GOODBYE_SECONDS):
+                await socket.send(encode({"type": "leave"}))
+                while isinstance(event := await inbox.get(), Turn | HandEnded):
+                    self._keep_if_a_hand(event)
+        except (ConnectionClosed, TimeoutError):
+            log.warning("left before the end of a hand, which is not in the report")
+
+    def _keep_if_a_hand(self, event: object) -> None:
+        if isinstance(event, HandEnded):
+            self._last_hands.append(event)
 
     async def _fill(self, inbox: _Inbox) -> None:
         try:
@@ -153,10 +177,6 @@ class WebSocketTable(Table):
             self._welcomes += 1
             while self._talk.farewell is None:
                 await self._receive(socket, inbox)
-        except asyncio.CancelledError:
-            with suppress(ConnectionClosed):
-                await socket.send(encode({"type": "leave"}))
-            raise
         finally:
             self._socket = None
             await socket.close()

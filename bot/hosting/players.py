@@ -88,6 +88,7 @@ class Player(ABC):
     def __init__(self, account: Account, chair: int) -> None:
         self.account, self.name, self.chair = account, account.name, chair
         self.awaits_big_blind = False
+        self.dealt_in = False  # to a hand that has yet to be paid out
         self.deadline = math.inf  # of their turn, on `time.monotonic`
 
     @property
@@ -220,6 +221,7 @@ class Guest(Player):
         self.hands, self.net = self.hands + 1, self.net + hand.net[position]
         self.unattended = self.sitting_out  # a knockout deals them in even so
         self.send(message)
+        self._send_farewell()
 
     async def _ask(self, view: View, step: int) -> Action | None:
         if self.person and self.link is None:
@@ -259,8 +261,9 @@ class Guest(Player):
             self.send(turn_message(turn.id, turn.view, max(self.deadline - time.monotonic(), 0)))
 
     def _send_farewell(self) -> None:
-        # A person stays connected, to watch on and to ask for a review.
-        if self.farewell and self.link is not None and not self.person:
+        # A person stays connected, to watch on and to ask for a review. A program hears how its
+        # last hand ended, so that its total is the table's.
+        if self.farewell and self.link is not None and not (self.person or self.dealt_in):
             self.link.close({"type": "bye", "reason": self.farewell})
 
     def _time_out(self, turn: _OpenTurn) -> None:

@@ -107,8 +107,10 @@ class HostedTable:
     def end(self, reason: str) -> None:
         if self.ended is None:
             self.ended = self.screen.ended = reason
-            for guest in self.seating.guests():
-                guest.dismiss(reason)
+            for player in self.seating.everyone():
+                player.dealt_in = False
+                if isinstance(player, Guest):
+                    player.dismiss(player.farewell or reason)
             self.screen.refresh()
 
     @property
@@ -211,6 +213,8 @@ class HostedTable:
 
     async def _play(self, players: list[Player], game: Game, deal: Deal) -> HandRecord:
         hand = Hand.start(game, deal, self.hands, [player.name for player in players])
+        for player in players:
+            player.dealt_in = True
         step = 0
         while not hand.finished:
             actor, asked, clock = players[hand.actor], time.monotonic(), self.settings.clock
@@ -241,7 +245,7 @@ class HostedTable:
     def _pay(self, players: list[Player], hand: HandRecord, studied: list[int]) -> None:
         self.hands += 1
         for position, player in enumerate(players):
-            account = player.account
+            account, player.dealt_in = player.account, False
             account.hands += 1
             account.net += hand.net[position]
             if self.settings.stacks is not Stacks.RESET:

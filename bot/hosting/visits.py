@@ -97,7 +97,8 @@ class SeatVisit:
                 guest.pause(signal is Signal.PAUSE)
             case Signal.LEAVE:
                 table.seating.unseat(guest, "you left")
-                self._link.close({"type": "bye", "reason": "you left"})
+                if guest.person:
+                    self._link.close({"type": "bye", "reason": "you left"})
         table.seating_changed()
 
     def end(self) -> None:

@@ -7,7 +7,9 @@ from regretless.bot.arena.variance.one_seat import SeatEstimate
 from regretless.bot.session.report import Report
 from regretless.bot.session.session import Listener
 from regretless.games.record import HandRecord
+from regretless.games.support.errors import BadInput
 from regretless.games.support.intervals import RunningMean
+from regretless.games.support.text import quoted
 from regretless.replays.reading import read_hands
 
 
@@ -20,10 +22,15 @@ class ReducedScore(Listener):
         self._all_shown = True
         self.earlier_hands, self._earlier_net = 0, 0.0
 
-    def resume(self, log: Path, opponent: str) -> None:
+    def resume(self, log: Path, opponent: str, policy: str) -> None:
         """Begin with the hands that earlier runs played against `opponent`, if there are any."""
         for hand in read_hands([log]) if log.is_file() and log.stat().st_size else ():
             if hand.origin.table == opponent and opponent in hand.names:
+                if hand.origin.policy not in ("", policy):
+                    raise BadInput(
+                        f"{log} holds hands of {quoted(hand.origin.policy, 200)}, which would "
+                        "blur this policy's result: give that --policy, or another --log"
+                    )
                 position = 1 - hand.names.index(opponent)
                 self._add(hand, position)
                 self.earlier_hands += 1

@@ -57,6 +57,8 @@ class SeatedPolicy:
                 self._loading.cancel()
             if playing.cancel():
                 await asyncio.wait([playing], timeout=_GOODBYE)
+            for ended in self.table.last_hands():
+                self._close_hand(ended)
 
     def _reason_to_leave(self) -> str | None:
         played_enough = self.hands == self._limits.hands

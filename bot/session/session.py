@@ -38,12 +38,14 @@ class Listener:
 class Recorder(Listener):
     """Passes each hand to a sink, such as a log file."""
 
-    def __init__(self, sink: HandSink) -> None:
-        self._sink, self._sitting = sink, new_sitting()
+    def __init__(self, sink: HandSink, policy: str = "") -> None:
+        self._sink, self._sitting, self._policy = sink, new_sitting(), policy
 
     def hand_ended(self, ended: HandEnded, report: Report) -> None:
+        hand = stamped(ended.hand, self._sitting, report.hands)
+        hand.origin = hand.origin._replace(policy=self._policy)
         try:
-            self._sink(stamped(ended.hand, self._sitting, report.hands))
+            self._sink(hand)
         except RegretlessError:
             log.error("this hand is not in the log", extra={"hand": format_state_line(ended.hand)})
             raise

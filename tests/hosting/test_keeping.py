@@ -6,7 +6,7 @@ from websockets.sync.client import connect
 
 from regretless.games.rules.presets import SIX_MAX
 from regretless.games.support.user_data import profiles_path
-from tests.hosting.support import Wire, in_loop, serve_command, serving
+from tests.hosting.support import Wire, in_loop, serve_command, serving, serving_aside
 from tests.support import run, run_json
 
 AT_A_PROMPT = ("play", "terminal", "--think", 0, "--hands", 4)
@@ -41,6 +41,14 @@ def test_a_hand_that_both_ends_kept_counts_once(data_folder):
     assert len(list((data_folder / "hands").iterdir())) == 2
     report = run_json("replay")
     assert (report["hands"], report["duplicates"]) == (3, 3)
+
+
+def test_a_bot_that_leaves_counts_the_hand_that_was_already_dealt_to_it():
+    with serving_aside(bots=("raise",)) as server:
+        report = run_json("play", server.url(), "--policy", "fold", "--stop-loss", 400)
+        table = server.lobby.results()["main"]
+    assert report["hands"] == table["hands"] == 7
+    assert report["net"] == table["net"]["regretless"] == -500
 
 
 def test_the_profile_store_is_named_only_once_a_bot_uses_it(tmp_path):

@@ -98,6 +98,8 @@ def test_one_command_gives_a_figure_and_goes_on_from_its_log(venue, tmp_path):
         play_up_to(20)
         whole = play_up_to(50)
         again = play_up_to(50) if venue == "gtowizard" else None
+        other = ("--url", mock.url, "--policy", "fold", "--log", tmp_path / "log", "--resume")
+        assert "holds hands of 'call'" in run("play", venue, *other, status=2).stderr
     assert (whole["hands"], whole["earlier_hands"], len(mock.hands)) == (50, 20, 50)
     assert whole["net"] == mock.net
     assert whole["raw_mbb_per_hand"] == pytest.approx(mock.net * 10 / 50)

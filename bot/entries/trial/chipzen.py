@@ -28,7 +28,7 @@ from regretless.games.rules.game import Game
 from regretless.policies.sparring.baselines import RandomPlayer
 
 # Each hand is dealt at the next of these, so that a policy loads what it has for every depth.
-_BIG_BLINDS = (100, 50, 200, 400, 800, 1600, 3000)
+_BIG_BLINDS = (100, 50, 250, 500, 800, 1200, 2000, 3000)
 
 
 def play_chipzen(
@@ -89,8 +89,9 @@ class _Rehearsal:
         self._say({"type": "match_start", "seats": seats})
         for number in range(hands):
             big, deal = _BIG_BLINDS[number % len(_BIG_BLINDS)], shuffled_deal(game, self._shuffler)
-            stakes, button = Blinds(big // 2, big), number % game.players
-            self._play(ChipzenHand(number + 1, game.stacks, button, stakes, deal))
+            left = 2 if number // len(_BIG_BLINDS) % 2 else game.players  # a match ends heads-up
+            stacks = game.stacks[:left] + (0,) * (game.players - left)
+            self._play(ChipzenHand(number + 1, stacks, number % left, Blinds(big // 2, big), deal))
             self._trial.hands += 1
         self._say({"type": "match_end", "results": []})
 

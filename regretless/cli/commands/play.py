@@ -108,7 +108,7 @@ def play(
         return
 
     seed = fresh_seed() if seed is None else seed
-    scoring, earlier_hands = _scoring(addresses, log if resume else None)
+    scoring, earlier_hands = _scoring(addresses, log if resume else None, policy)
     hands = hands and max(hands - earlier_hands, 0)
     seconds = checks.parse_duration("--for", duration)
     limits = Limits(hands, stop_loss, seconds, checks.parse_duration("--idle", idle))
@@ -138,6 +138,7 @@ def play(
 
     # A user's policy may print.
     with open_hand_log(log, keep, "play") as sink, redirect_stdout(sys.stderr):
+        recorder = [Recorder(sink, policy if scoring else "")] if sink else []
         session = Session(
             tables,
             new_policy,
@@ -146,7 +147,7 @@ def play(
             think=think,
             patience=patience,
             limits=limits,
-            listeners=[*([Recorder(sink)] if sink else []), *telemetry, LiveLine(), *scoring],
+            listeners=[*recorder, *telemetry, LiveLine(), *scoring],
         )
         report = session.run_blocking()
     if report.hands:
@@ -154,7 +155,7 @@ def play(
     close_with(report, as_json)
 
 
-def _scoring(addresses: list[str], log: Path | None) -> tuple[list[Listener], int]:
+def _scoring(addresses: list[str], log: Path | None, policy: str) -> tuple[list[Listener], int]:
     """What takes luck out of a yardstick's result, and how many hands it has from `log`."""
     if len(set(addresses)) > 1 or addresses[0] not in YARDSTICKS:
         return [], 0
@@ -162,7 +163,7 @@ def _scoring(addresses: list[str], log: Path | None) -> tuple[list[Listener], in
 
     score = ReducedScore()
     if log is not None:
-        score.resume(log, YARDSTICKS[addresses[0]])
+        score.resume(log, YARDSTICKS[addresses[0]], policy)
     return [score], score.earlier_hands
 
 

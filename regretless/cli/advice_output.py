@@ -32,7 +32,7 @@ def print_advice(advice: Advice, units: Origin) -> None:
         for label, value in reasons:
             results.print(f"{label:{width}}  {value}")
     if advice.grid is not None:
-        print_grid(advice.grid, advice.view.betting)
+        print_grid(advice.grid, advice.view.betting, units)
 
 
 def _print_options(advice: Advice, units: Origin) -> None:

@@ -36,7 +36,7 @@ def print_solved(spot: SolvedSpot, shown: Floats) -> None:
     print_table(
         ["Action", "--after", "Whole range"], zip(spot.words, spot.actions, shares, strict=True), 2
     )
-    print_grid(spot.grid, betting)
+    print_grid(spot.grid, betting, units)
     if shown.any():
         results.print()
         _print_holdings(spot, shown)

@@ -7,6 +7,7 @@ import pytest
 from regretless.bot.study.solve.sizes import SizeMenu, parse_sizes
 from regretless.bot.study.solve.solving import solve
 from regretless.bot.study.solve.start import Start
+from regretless.bot.study.solve.tree_page import tree_page
 from regretless.cli.solve_output import print_solved
 from regretless.games.notation.ranges import parse_range
 from regretless.games.support.errors import BadInput
@@ -68,6 +69,26 @@ def test_actions_may_be_off_the_tree_and_cross_a_street():
     river = solve(**POLAR | {"behind": 400, "target": 1}, after="check, bet 20, call / check")
     assert (len(river.subgame.board), river.to_json()["after"]) == (4, "cr20c/c")
     assert river.actions[:2] == ["c", "r160"]
+
+
+def test_a_flop_in_little_time_is_solved_quickly_street_by_street():
+    spot = POLAR | {"board": "Ks8d4c", "behind": 1000, "bets": "33,75", "target": None}
+    spot |= {"oop": "22+,A2+,K9+", "ip": "22+,A2s+,KT+,QT+,JTs"}
+    flop = solve(**spot, think=0.6, locks=["check"])
+    assert (flop.solver, flop.frequencies[0]) == ("quick", pytest.approx(1))
+    assert "later streets simplified" in tree_page(flop)
+    with pytest.raises(BadInput, match="holds one street"):
+        flop.at("cc", "2h")
+    turn = solve(**spot | {"board": "Ks8d4c2h"}, think=1, after="cr75c/")
+    assert (turn.to_json()["after"], turn.betting.pot) == ("cr75c/", 250)
+    assert turn.holdings["KhQh"]["weight"] > 3 * turn.holdings["Ah3d"]["weight"]
+
+
+def test_a_line_implies_the_ranges():
+    solved = solve(board="Ks8d4c", line="UTG raises 2.5, BB calls", think=0.4, jobs=1)
+    raiser = solved.at("check").holdings
+    assert "AsAh" in raiser and "7s2h" not in raiser
+    assert 100 < len(raiser) < len(solved.holdings)
 
 
 def test_a_line_gives_the_pot_and_positions():

@@ -15,6 +15,7 @@ from regretless.games.notation.pictures import describe_action
 from regretless.games.policy import Strategy
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.errors import BadInput
 from regretless.policies.search.solver.solving import Node, Solution, Subgame
 from regretless.policies.solving.ranges import reach_met
 
@@ -30,7 +31,12 @@ class SolvedSpot:
     def at(self, after: str, cards: str = "") -> "SolvedSpot":
         """Another decision: after these actions from the start, and these further cards."""
         betting = self.start.play(self.start.root, after, "the actions")
-        return replace(self, betting=betting, board=self.subgame.board + parse_cards(cards))
+        if betting.round != self.betting.round and not self.solution.exact:
+            raise BadInput("a quick solve holds one street: solve again, with these as after=")
+        first = self.board[: betting.game.board_size[self.start.root.round]]
+        spot = replace(self, betting=betting, board=first + parse_cards(cards))
+        _ = spot.node  # a decision that is not in the tree is refused here
+        return spot
 
     @property
     def exploitability(self) -> float:
@@ -39,7 +45,7 @@ class SolvedSpot:
 
     @property
     def solver(self) -> str:
-        return "exact" if getattr(self.solution, "exact", True) else "quick"
+        return "exact" if self.solution.exact else "quick"
 
     @property
     def locked(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
@@ -23,6 +24,7 @@ from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.games.view import View
+from regretless.policies.search.budget import solve_within
 from regretless.policies.search.policy import SearchPolicy
 from regretless.policies.search.solver import solving as solver
 from regretless.policies.search.solver.solving import Progress, Solution, Subgame
@@ -30,6 +32,8 @@ from regretless.policies.solving.ranges import track_range
 from regretless.policies.solving.tree import estimate_nodes
 
 TARGET = 0.5  # percent of the pot
+_SETTLED = 0.0005  # of the pot: a solve with time left stops here
+_OF_FREE_MEMORY = 0.8
 MOST_NODES = 100_000
 _THINK_WITHOUT_ROOM = 10.0  # seconds, where the exact solver does not fit in memory
 _THINK_ON_EARLIER_STREETS = 2.0
@@ -59,7 +63,7 @@ def solve(
     **table: Unpack[Table],
 ) -> SolvedSpot:
     """Solve a spot, given as a View or by the options of `regretless solve`."""
-    cards = spot.board if spot else read_board(board)
+    cards, budget = spot.board if spot else read_board(board), _Budget(think, target, jobs, report)
     if not 3 <= len(cards) <= 5:
         raise BadInput(f"--board needs 3 to 5 cards, not {len(cards)}")
     if spot or line or actions:
@@ -88,8 +92,9 @@ def solve(
         held = _followed(start, first_cards, menu, follow, profiles) | held
     ranges = _range(oop, start, first_cards, 0), _range(ip, start, first_cards, 1)
     subgame = Subgame(root, first_cards, ranges, menu, held)
-    looks_ahead = any(it.round > root.round for it in (asked, *(state for state, _ in held)))
-    solution = _solution(subgame, looks_ahead, think, target, jobs, report)
+    streets = 1 + asked.round - root.round
+    while not (solution := budget.solve(subgame, streets)).exact and subgame.board != cards:
+        subgame = _next_street(subgame, solution, asked, cards)
     solved = SolvedSpot(start, subgame, solution, asked, cards)
     if not solved.reached:
         raise BadInput("with these ranges and locks, play never comes to this decision")
@@ -141,24 +146,50 @@ def _range(given: str | Floats | None, start: Start, board: Cards, player: int) 
     return np.asarray(weights * (weights >= _TRACE * weights.max()))
 
 
-def _solution(
-    subgame: Subgame,
-    needs_exact: bool,
-    think: float | None,
-    target: float | None,
-    jobs: int | None,
-    report: Callable[[Progress], None],
-) -> Solution:
-    if think is not None and target is not None:
-        raise BadInput("give --think or --target, not both")
-    if not all(0 < it < math.inf for it in (think, target) if it is not None):
-        raise BadInput("--think and --target must be above 0")
-    needed, room = solver.memory_needed(subgame, jobs), psutil.virtual_memory().available
-    if needed > room:
-        raise BadInput(
-            f"the exact solver needs {needed / 1e9:,.1f} GB here, and {room / 1e9:,.1f} are free: "
-            "allow fewer sizes, or start at a later street"
+@dataclass(frozen=True)
+class _Budget:
+    think: float | None
+    target: float | None
+    jobs: int | None
+    report: Callable[[Progress], None]
+
+    def __post_init__(self) -> None:
+        if self.think is not None and self.target is not None:
+            raise BadInput("give --think or --target, not both")
+        if not all(0 < it < math.inf for it in (self.think, self.target) if it is not None):
+            raise BadInput("--think and --target must be above 0")
+
+    def solve(self, subgame: Subgame, streets: int) -> Solution:
+        """Only the exact solver keeps to a target, or to locks beyond the first street."""
+        room = _OF_FREE_MEMORY * psutil.virtual_memory().available
+        only_exact = self.target or any(it.round > subgame.root.round for it, _ in subgame.locks)
+        if only_exact or not self.think:
+            if (needed := solver.memory_needed(subgame, self.jobs)) <= room:
+                return self._exactly(subgame)
+            if only_exact:
+                raise BadInput(
+                    f"the exact solver needs {needed / 1e9:,.1f} GB here, and {room / 1e9:,.1f} "
+                    "are free: allow fewer sizes, or start at a later street"
+                )
+        seconds = (self.think or _THINK_WITHOUT_ROOM) / streets
+        return solve_within(
+            subgame, seconds, room, target=_SETTLED, threads=self.jobs, report=self.report
         )
-    deadline = time.monotonic() + (think or math.inf)
-    share = 0.0005 if think else (target or TARGET) / 100
-    return solver.solve(subgame, share, deadline=deadline, threads=jobs, report=report)
+
+    def _exactly(self, subgame: Subgame) -> Solution:
+        target = _SETTLED if self.think else (self.target or TARGET) / 100
+        deadline = time.monotonic() + (self.think or math.inf)
+        return solver.solve(
+            subgame, target, deadline=deadline, threads=self.jobs, report=self.report
+        )
+
+
+def _next_street(subgame: Subgame, solution: Solution, asked: Betting, cards: Cards) -> Subgame:
+    """With the ranges that leave the solved street on the way to `asked`."""
+    last, action = [step for step in asked.steps() if step[0].round == subgame.root.round][-1]
+    node, root = solution.at(last, subgame.board), last.after(action)
+    first, second = (
+        weights * node.strategy.chance_of(action) if position == last.actor else weights
+        for position, weights in zip(root.unfolded, node.ranges, strict=True)
+    )
+    return Subgame(root, cards[: len(subgame.board) + 1], (first, second), subgame.menu)

@@ -22,7 +22,7 @@ _STEPS = 1000  # of a weight or a probability, and of a pot in an EV
 def tree_page(spot: SolvedSpot) -> str:
     """The streets of the board in full, and with the exact solver the next for every card."""
     pages = _Pages(spot)
-    pages.add(replace(spot, betting=spot.start.root, board=spot.subgame.board))
+    pages.add(replace(spot, betting=spot.subgame.root, board=spot.subgame.board))
     data = {
         "summary": summary(spot),
         "units": spot.start.units.currency,

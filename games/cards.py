@@ -17,6 +17,13 @@ _BY_NAME = {
     for card, name in enumerate(CARD_NAMES)
     for spelling in (name, name.lower(), name.upper(), name.swapcase())
 }
+# Most of what logs hold, as they write it.
+_HOLDINGS: dict[str, Cards] = {
+    a + space + b: (_BY_NAME[a], _BY_NAME[b])
+    for a in CARD_NAMES
+    for b in CARD_NAMES
+    for space in ("", " ")
+}
 
 
 def parse_cards(text: str) -> Cards:
@@ -25,6 +32,8 @@ def parse_cards(text: str) -> Cards:
     >>> parse_cards("2c As")
     (0, 51)
     """
+    if holding := _HOLDINGS.get(text):
+        return holding
     if not text.isalpha():
         text = "".join(text.replace(",", " ").split()).replace("10", "T")
     try:

@@ -13,7 +13,7 @@ from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.files import MOVED_ASIDE, LineTooLong, read_lines
 from regretless.replays.formats.parsing import Broken, Line, Parsed
-from regretless.replays.formats.registry import READ_FORMATS, Input, input_of, may_show_format
+from regretless.replays.formats.registry import READ_FORMATS, Input, find_signature, input_of
 
 TITLE_LINES = 1_000
 TITLE_CHARACTERS = 2_000_000
@@ -149,8 +149,8 @@ class _Sections:
                 break
             if not line.isspace():
                 self._held.append((number, line))
-                if kind := input_of(line):
-                    self.next_format = kind
+                if signature := find_signature(line):
+                    self.next_format = input_of(signature)
                     return
         problem = f"holds no hand in {READ_FORMATS} format" if self._held else "is empty"
         raise NotALog(f"{self._file} {problem}")
@@ -161,7 +161,7 @@ class _Sections:
         yield from self._held
         try:
             for number, line in self._lines:
-                if may_show_format(line) and (found := input_of(line)) is not kind:
+                if (sign := find_signature(line)) and (found := input_of(sign)) is not kind:
                     self.next_format, self._held = found, [(number, line)]
                     return
                 yield number, line

@@ -143,7 +143,7 @@ def check_hand(hand: HandRecord) -> None:
         raise BadInput(f"a player does not have {game.hole_cards} hole cards")
     for board in (hand.board, *hand.other_boards):
         _check_board(hand, board)
-    if not {*hand.mucked, *hand.cashed_out} <= {*betting.unfolded}:
+    if (stayed := hand.mucked + hand.cashed_out) and not {*stayed} <= {*betting.unfolded}:
         raise BadInput("a player who is not in the hand mucks or cashes out")
     if min(hand.rake, hand.bonus) < 0 or not 1 <= hand.origin.chips_per_unit <= MAX_CHIPS:
         raise BadInput("the rake, the bonus or the size of a chip is out of range")
@@ -244,6 +244,8 @@ def _tidy(chips: float) -> float:
 
 
 def _number(key: str, value: Any) -> float:
+    if type(value) is int and abs(value) <= MAX_CHIPS:
+        return value
     if abs(number := checked(value, float, f"'{key}'")) > MAX_SEATS * MAX_CHIPS:
         raise BadInput(f"'{key}' must hold numbers of a sensible size")
     return number

@@ -155,7 +155,11 @@ class Betting:
         return steps
 
     def actions(self) -> list[Action]:
-        return [action for _, action in self.steps()]
+        actions, state = [], self
+        while (before := state.previous) is not None:
+            actions.append(state.last)
+            state = before
+        return actions[::-1]
 
     def situation(self) -> tuple[object, ...]:
         """All that decides how the hand can go on. Different lines may lead to the same."""
@@ -226,7 +230,10 @@ class Betting:
             return self._turns + game.players <= _ACPC_ACTIONS_PER_ROUND
         if self._acted >> actor & 1 and self.top - self.put[actor] < self._increment:
             return False  # an all-in for less than the last raise does not reopen the betting
-        return any(game.all_in[at] > self.top for at in self.unfolded if at != actor)
+        for at in self.unfolded:  # noqa: SIM110 (a generator costs a tenth of the action)
+            if game.all_in[at] > self.top and at != actor:
+                return True
+        return False
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Betting):

@@ -55,5 +55,7 @@ def list_of(
     """Required, unless there is a default."""
     if default is not None and data.get(key) is None:
         return default
-    what = f"each item of '{key}'"
-    return tuple([checked(item, kind, what) for item in required(data, key, list)])
+    items = required(data, key, list)
+    if kind is not float and {*map(type, items)} <= {kind}:
+        return tuple(items)
+    return tuple([checked(item, kind, f"each item of '{key}'") for item in items])

@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from regretless.games.support.fields import checked
 from regretless.games.support.files import read_lines
 
 MAX_NESTING = 64
+_CONTAINERS = {dict, list}
 MAX_SETTINGS_CHARACTERS = 100_000
 # tomllib takes time quadratic in the parts of a dotted key, so those are counted before it runs.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
@@ -76,6 +78,7 @@ def _within_limit(parse: Callable[[str], Any], text: str) -> Any:
 def _is_too_deep(value: Any) -> bool:
     level: list[Any] = [[value]]
     for _ in range(MAX_NESTING + 1):
-        items = (item for it in level for item in (it.values() if isinstance(it, dict) else it))
-        level = [item for item in items if isinstance(item, dict | list)]
-    return bool(level)
+        items = chain.from_iterable([it.values() if type(it) is dict else it for it in level])
+        if not (level := [item for item in items if type(item) in _CONTAINERS]):
+            return False
+    return True

@@ -192,9 +192,8 @@ def game_and_unit(table: Mapping[str, Any], overrides: object) -> tuple[Game, in
     `overrides` are the settings that a file of ours adds, having no PHH field for them.
     """
     actions = table.get("actions")
-    in_cents = isinstance(actions, list) and any(
-        "." in action and "." in action.partition("#")[0] for action in map(str, actions)
-    )
+    texts = [*map(str, actions)] if isinstance(actions, list) else []
+    in_cents = "." in "".join(texts) and any("." in it.partition("#")[0] for it in texts)
     # Hand after hand has the same stakes. By their text, since 1 and 1.00 mean different chips.
     key = repr(
         [*map(table.get, ("variant", "ante_trimming_status", *_STAKES)), overrides, in_cents]
@@ -266,7 +265,7 @@ def _game_of(table: Mapping[str, Any], unit: int, overrides: object) -> Game:
 
 
 class _Act(NamedTuple):
-    """One parsed of the `actions` field."""
+    """One entry of the `actions` field."""
 
     kind: str  # an Action's, or "hole", "show", "board" or "muck"; empty for a bare comment
     position: int = 0
@@ -286,13 +285,13 @@ class _Play(NamedTuple):
 def _play_of(entries: Iterable[str], players: int, unit: int) -> _Play:
     holes: list[Cards] = [()] * players
     board: Cards = ()
-    dealt, actions, mucked = 0, list[LoggedAction](), set()
+    dealt, street, actions, mucked = 0, 0, list[LoggedAction](), set()
     for entry in entries:
-        kind, position, amount, cards, count = _act_of(entry.partition("#")[0][:_LONGEST_ACTION])
+        kind, position, amount, cards, count = _act_of(entry[:_LONGEST_ACTION])
         if position >= players:
             raise BadInput(f"{quoted(entry)} names a player who is not there")
         if kind in _BETTING:
-            actions.append((max(dealt - 2, 0), position, kind, to_chips(amount, unit)))
+            actions.append((street, position, kind, to_chips(amount, unit) if amount else 0))
         elif kind == "hole":
             holes[position] += cards  # they may be dealt one at a time
         elif kind == "show" and len(cards) > 1:
@@ -300,6 +299,7 @@ def _play_of(entries: Iterable[str], players: int, unit: int) -> _Play:
         elif kind == "board":
             board += cards if len(board) == dealt else ()
             dealt += count
+            street = max(dealt - 2, 0)
         if kind in ("muck", "f"):
             mucked.add(position)
     known = tuple([hole if len(hole) > 1 else () for hole in holes])
@@ -315,13 +315,15 @@ def _cards_act(kind: str, position: int, text: str) -> _Act:
 
 @lru_cache(maxsize=2**15)
 def _act_of(action: str) -> _Act:
-    match action.split():
+    match action.partition("#")[0].split():
         case []:
             return _Act("")
         case ["d", "db", cards]:
             return _cards_act("board", 0, cards)
-        case ["d", "dh", player, cards] | [player, "sm", cards] if player in _POSITIONS:
-            return _cards_act("show" if " sm " in action else "hole", _POSITIONS[player], cards)
+        case ["d", "dh", player, cards] if player in _POSITIONS:
+            return _cards_act("hole", _POSITIONS[player], cards)
+        case [player, "sm", cards] if player in _POSITIONS:
+            return _cards_act("show", _POSITIONS[player], cards)
         case [player, "f" | "cc" | "sm" as word] if player in _POSITIONS:
             return _Act("muck" if word == "sm" else word[0], _POSITIONS[player])
         case [player, "cbr", amount] if player in _POSITIONS and _AMOUNT.fullmatch(amount):
@@ -349,7 +351,7 @@ def _paid_out(hand: HandRecord, table: Mapping[str, Any], unit: int) -> HandReco
     misfit = None
     if any(winnings := numbers_of(table, "winnings")):  # some sites' are all zero
         try:
-            return _with_net(hand, _net_of(hand, [it * unit for it in winnings], table))
+            return _with_net(replace(hand), _net_of(hand, [it * unit for it in winnings], table))
         except BadInput as error:
             misfit = error
     if not cards_decide(hand):
@@ -371,11 +373,11 @@ def _net_of(hand: HandRecord, winnings: list[Number], table: Mapping[str, Any]) 
 
 
 def _with_net(hand: HandRecord, changes: list[Number]) -> HandRecord:
-    net = tuple([int(it) if it == int(it) else float(it) for it in changes])
-    missing, rake = round(hand.bonus - sum(net), 4), hand.rake
+    hand.net = net = tuple([int(it) if it == int(it) else float(it) for it in changes])
+    missing = round(hand.bonus - sum(net), 4)
     if not hand.cashed_out and 0 < missing <= _MOST_RAKE * contested_pot(hand.betting):
-        rake = rake or missing
+        hand.rake = hand.rake or missing
     # A hand that is paid was shown, whether or not the file has its cards.
     least = least_results(hand.betting) if hand.mucked else []
-    mucked = tuple([at for at in hand.mucked if hand.holes[at] or net[at] <= least[at]])
-    return check_payout(replace(hand, net=net, rake=rake, mucked=mucked))
+    hand.mucked = tuple([at for at in hand.mucked if hand.holes[at] or net[at] <= least[at]])
+    return check_payout(hand)

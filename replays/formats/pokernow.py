@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
+from operator import itemgetter
 
 from regretless.games.cards import Cards, parse_cards
 from regretless.games.record import HandRecord, Origin
@@ -55,9 +56,9 @@ Row = tuple[int, str, str]  # its line, the entry, and when it happened
 
 
 def read(lines: Lines, _: Game | None) -> Iterator[Parsed]:
-    for _, rows in groupby(_rows(lines), lambda row: row[0]):
+    for _, rows in groupby(_rows(lines), itemgetter(0)):
         log = _Log()
-        with spooled(log.survey(row for _, row in rows)) as spool:
+        with spooled(log.survey(map(itemgetter(1), rows))) as spool:
             yield from log.hands(reversed(spool) if log.newest_first else iter(spool))
 
 
@@ -77,7 +78,7 @@ def _rows(lines: Lines) -> Iterator[tuple[int, Row]]:
     while True:
         try:
             for cells in reader:
-                if len(cells) <= max(entry, at):
+                if len(cells) <= entry or len(cells) <= at:
                     continue
                 if len(cells[at]) < 10 and {"entry", "at"} <= {*(names := _lower(cells))}:
                     log, entry, at = number, names.index("entry"), names.index("at")
@@ -108,6 +109,8 @@ class _Log:
             yield row
             if self._hero and self.newest_first is not None:
                 continue
+            if row[1][:1] == '"' and _SHOWS not in row[1]:  # most rows, which tell nothing
+                continue
             entry = row[1].rstrip(".")
             if self.newest_first is None and entry.startswith(("-- starting", *_STACKS)):
                 self.newest_first = entry.startswith(_STACKS)
@@ -123,6 +126,9 @@ class _Log:
     def hands(self, rows: Iterator[Row]) -> Iterator[Parsed]:
         hand, date, ended = None, "", False
         for number, entry, at in rows:
+            if hand is not None and entry[:1] == '"':  # a player's act
+                hand.add(entry)
+                continue
             starts, ends = entry.startswith("-- starting"), entry.startswith("-- ending")
             headless = (ended or hand is None) and entry.startswith(("-- ending", *_STACKS))
             if hand is not None and (starts or headless):
@@ -146,7 +152,7 @@ class _Log:
         if (game := start[3].replace("(dead button)", "").strip(" ()")) and "Hold" not in game:
             raise OtherVariant(quoted(game))
         stacks = next((_STACK.findall(it) for it in entries if it.startswith(_STACKS)), [])
-        if not stacks or not any(entry.startswith("-- ending") for entry in entries):
+        if not stacks or not any(entry.startswith("-- ending") for entry in reversed(entries)):
             raise BadInput("the hand is cut off: it needs rows 'Player stacks' and '-- ending'")
         unit = 100 if "." in big_blind or any("." in stack for *_, stack in stacks) else 1
         origin = Origin(start[2] or utc_time(at), utc_time(at), chips_per_unit=unit)

@@ -78,10 +78,11 @@ OUTPUTS = {
     "csv": Output((".csv",), csv_rows.hand_rows, csv_rows.under_columns),
 }
 
-may_show_format = re.compile(rf"\s*+(?:{'|'.join(it.signature for it in INPUTS)})").match
-_SIGNATURES = [(re.compile(rf"\s*+(?:{it.signature})").match, it) for it in INPUTS]
+# Each signature ends in an empty group, whose name tells which one fitted.
+_BY_GROUP: dict[str | None, Input] = {f"_{index}": it for index, it in enumerate(INPUTS)}
+_MARKED = [f"(?:{it.signature})(?P<{group}>)" for group, it in _BY_GROUP.items()]
+find_signature = re.compile(rf"\s*+(?:{'|'.join(_MARKED)})").match
 
 
-def input_of(line: str) -> Input | None:
-    """The format that a line gives away, if any."""
-    return next((kind for matches, kind in _SIGNATURES if matches(line)), None)
+def input_of(signature: re.Match[str]) -> Input:
+    return _BY_GROUP[signature.lastgroup]

@@ -114,11 +114,15 @@ def test_a_wrong_payout_is_skipped_and_located(read, kind):
         ('{"regretless":' + "[" * 100_000, "nested over 64 levels"),
         ("variant = 'NT'\nantes = " + "[" * 100_000, "nested over 64 levels"),
         ("variant = 'NT'\n" + "a = 1\n" * 6_000, "over 5,000 lines"),
+        ('{"ohh":' + "[" * 100_000, "nested over 64 levels"),
+        ('{"ohh": {\n' + '"a": 1,\n' * 6_000, "over 5,000 lines"),
+        ("Poker Hand #RC1: Hold'em No Limit ($1/$2)\n" + "Al: folds\n" * 6_000, "over 5,000 lines"),
+        ("-- starting hand #1 --,2024\n" + "Al folds,2024\n" * 6_000, "over 5,000 lines"),
         ("variant = 'PO'\n", "pot-limit Omaha"),
         ("PokerStars Hand #1:  Omaha Pot Limit ($1/$2 USD)\n", "is of Omaha"),
         ("PokerStars Hand #1:  6+ Hold'em No Limit ($1/$2 USD)\n", r"is of 6\+ Hold'em"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_no_readable_hand_is_an_error(read, data, message):
     with pytest.raises(BadInput, match=message):

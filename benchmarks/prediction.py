@@ -10,14 +10,16 @@ import argparse
 import math
 from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.support import print_markdown
 from regretless.games.record import HandRecord
 from regretless.games.support.intervals import RunningMean
 from regretless.games.support.jit import accelerate
-from regretless.policies.agent.policy import Agent
-from regretless.policies.opponents.ranges import chance_of_kind, range_after
-from regretless.policies.opponents.spots import turns_of
+from regretless.games.view import View
+from regretless.policies.agent import Agent
+from regretless.policies.opponents.leaks import class_of
+from regretless.policies.opponents.model import sound_play
 from regretless.replays.reading import read_hands
 
 PSEUDO_COUNT = 0.5
@@ -35,16 +37,18 @@ class Watcher:
     def watch(self, full_hand: HandRecord) -> None:
         them = full_hand.names.index(self.name)
         hand, game = full_hand.seen_by(1 - them), full_hand.game
-        profile = self.reader.rival(game, hand.names, them).profile
-        turns, advantage = turns_of(hand.betting, them), 0.0
-        acts = [(view, action) for view, action in hand.turns() if view.position == them]
-        for index, (view, action) in enumerate(acts):
+        profile, advantage = self.reader.profile(game, hand.names, them), 0.0
+        whole = View(hand.betting, them, (), hand.board, hand.number, hand.names)
+        actions = [action for view, action in hand.turns() if view.position == them]
+        weights = game.holdings.unblocked(hand.holes[1 - them]).astype(float)
+        for step, action in zip(self.reader.steps(whole, them, profile), actions, strict=True):
+            view, share = step.spot, profile.leaks.shares[class_of(step.turn.spot)]
+            weights *= game.holdings.unblocked(view.board)
+            sound = sound_play(self.reader.blueprint, view)["fcr".index(action.kind)]
+            modelled = weights @ (share * step.modelled + (1 - share) * sound) / weights.sum()
+            weights *= step.likelihood
             if not view.round:
                 continue
-            weights = range_after(profile.model, game, view.board, turns[:index])
-            weights *= game.holdings.unblocked(hand.holes[1 - them])
-            chances = chance_of_kind(profile.model, game, view.board, turns[index])
-            modelled = weights @ chances / weights.sum()
             seen = self.frequencies[view.round, view.to_call > 0]
             legal = "c" + "f" * (view.to_call > 0) + "r" * view.can_raise
             counted = (seen[action.kind] + PSEUDO_COUNT) / sum(
@@ -55,7 +59,7 @@ class Watcher:
             self.counted.add(-math.log(counted))
             advantage += math.log(modelled / counted)
         self.advantage.add(advantage)
-        self.evidence.add(profile.leaky)
+        self.evidence.add(fmean(profile.leaks.shares))
         self.reader.watch(hand, [them], 1 - them)
 
 
@@ -87,7 +91,7 @@ def main() -> None:
         rows.append(row(name, *means))
         for total, mean in zip(totals, means, strict=True):
             total.merge(mean)
-    headings = ("Player", "Actions", "Model", "Frequencies", "Gain (nats)", "Mean evidence")
+    headings = ("Player", "Actions", "Model", "Frequencies", "Gain (nats)", "Mean leak")
     print_markdown(headings, [*rows, row("All", *totals)])
 
 

@@ -18,10 +18,10 @@ from regretless.policies.artefact import load_shared
 
 # Imported on demand, so that a policy pays only for what it uses.
 NAMED = {
-    "agent": "regretless.policies.agent.policy:Agent",
+    "agent": "regretless.policies.agent:Agent",
     "blueprint": "regretless.policies.blueprint.policy:BlueprintPolicy",
     "search": "regretless.policies.search.policy:SearchPolicy",
-    "thresholds": "regretless.policies.agent.policy:ThresholdsPolicy",
+    "thresholds": "regretless.policies.agent:ThresholdsPolicy",
     "fold": "regretless.policies.sparring.baselines:AlwaysFold",
     "call": "regretless.policies.sparring.baselines:AlwaysCall",
     "raise": "regretless.policies.sparring.baselines:AlwaysRaise",

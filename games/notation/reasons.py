@@ -11,7 +11,6 @@ RAREST_OPTION = 0.005  # an action taken less often is not worth a row
 _SOURCES = {
     "blueprint": "This is its standard strategy.",
     "search": "It solved this spot.",
-    "guide": "This is from its chart of starting hands.",
     "read": "This is the best value against the way it thinks they play.",
 }
 
@@ -26,7 +25,9 @@ def reasons_in_words(reasons: Mapping[str, Any], betting: Betting) -> str:
             f"{key.replace('_', ' ')}: {round(it, 3) if isinstance(it, float) else it}"
             for key, it in said.items()
         )
-    words = [_SOURCES[source]]
+    words, weight = [_SOURCES[source]], reasons.get("read_weight")
+    if source == "read" and isinstance(weight, float) and 0 < weight < 1:
+        words = [f"This is its standard strategy, moved {weight:.0%} of the way to the best value."]
     equity = reasons.get("equity", reasons.get("range_equity"))
     if isinstance(equity, int | float) and 0 <= equity <= 1:
         words.append(f"The hand has {equity:.0%} equity against what they are likely to hold.")
@@ -38,6 +39,9 @@ def reasons_in_words(reasons: Mapping[str, Any], betting: Betting) -> str:
             words.append(f"A call needs {needed:.0%}{more}.")
     if outs := reasons.get("outs"):
         words.append(f"It has {outs} out{'' if outs == 1 else 's'}.")
+    opponent = reasons.get("opponent", "The opponent")
     if reasons.get("type", "unknown") != "unknown":
-        words.append(f"{reasons.get('opponent', 'The opponent')} plays {reasons['type']}.")
+        words.append(f"{opponent} plays {reasons['type']}.")
+    if read := reasons.get("read"):
+        words.append(f"{opponent} {read}.")
     return " ".join(words)

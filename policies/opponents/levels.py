@@ -36,15 +36,14 @@ _LEVEL_OF_RATE = [
 ]
 
 
+def level_of(win_rates: Floats, street: int) -> Ints:
+    return np.asarray(_LEVEL_OF_RATE[street].take((win_rates * 1000).astype(np.intp)))
+
+
 @lru_cache(maxsize=64)
 def levels_on(game: Game, board: Cards, round_: int) -> Ints:
     """The level of each holding in a round. `board` is the board of that round."""
-    return levels_of(game, quick_win_rates(game, board), round_)
-
-
-def levels_of(game: Game, win_rates: Floats, round_: int) -> Ints:
-    thousandths = (win_rates * 1000).astype(np.intp)
-    return np.asarray(_LEVEL_OF_RATE[street_of(game, round_)].take(thousandths))
+    return level_of(quick_win_rates(game, board), street_of(game, round_))
 
 
 def levels_in(game: Game, board: Cards, round_: int) -> Ints:

@@ -100,11 +100,11 @@ def acts_last(betting: Betting, position: int, round_: int) -> bool:
 
 def turns_of(betting: Betting, position: int) -> tuple[Turn, ...]:
     steps = betting.steps()
-    return tuple([_turn(before, action) for before, action in steps if before.actor == position])
+    return tuple([turn_of(before, action) for before, action in steps if before.actor == position])
 
 
 @lru_cache(maxsize=2048)
-def _turn(betting: Betting, action: Action) -> Turn:
+def turn_of(betting: Betting, action: Action) -> Turn:
     spot = Spot.of(betting)
     # Casino rules allow a fold with no bet, which says no more than a check.
     choice = max(choice_of(betting, action), FOLDS if spot.can_fold else CALLS)

@@ -12,7 +12,7 @@ import threading
 from collections import deque
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from regretless.games.cards import format_cards
 from regretless.games.notation.betting import format_betting
@@ -21,12 +21,12 @@ from regretless.games.rules.game import MAX_SEATS
 from regretless.games.support.parsing import parse_json
 from regretless.games.tendencies import Tendencies
 from regretless.policies.opponents.levels import LEVELS, STREETS
-from regretless.policies.opponents.profile import MEMORY, Observation, Scores
+from regretless.policies.opponents.profile import MEMORY, Observation
 from regretless.policies.opponents.spots import CHOICES, Setting, Sighting, Spot, Turn
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = 0x52474C53  # "RGLS"
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
@@ -147,6 +147,7 @@ class ProfileStore:
             connection.execute(f"PRAGMA busy_timeout = {wait}")
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
+                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 logged = self._insert_unsaved(connection)
                 connection.executemany(_AGE_OUT, self._players if age_out else ())
         except (sqlite3.Error, OSError) as error:
@@ -184,7 +185,7 @@ class ProfileStore:
             ).fetchone()
             if not tables:
                 opened.executescript(_SCHEMA)
-            elif (owner, version) != (_APPLICATION_ID, FORMAT_VERSION):
+            elif owner != _APPLICATION_ID or not 1 <= version <= FORMAT_VERSION:
                 raise _Unusable(f"not a profile store of format {FORMAT_VERSION}")
         return self._connection
 
@@ -220,7 +221,8 @@ def _storable(name: str) -> str:
 
 def _decode(text: str, rounds: int) -> Observation | None:
     try:
-        (rows, shown), counts, seats, scores = parse_json(text)
+        (rows, shown), counts, seats, *scores = parse_json(text)
+        odds, sound, familiar, won = scores if scores[1:] else _from_format_1(len(rows), *scores)
         turns = tuple(
             Turn(_index(round_, rounds), _spot(*spot), _index(choice, CHOICES))
             for round_, spot, choice in rows
@@ -228,9 +230,18 @@ def _decode(text: str, rounds: int) -> Observation | None:
         sighting = Sighting(turns, tuple(_index(level, LEVELS) for level in shown[:rounds]))
         tendencies = Tendencies(*(_index(count, 2**16) for count in counts))
         players = _index(seats - 2, MAX_SEATS - 1) + 2
-        return Observation(sighting, tendencies, players, Scores(*map(_finite, scores)))
+        odds = [min(max(_finite(it), 1e-6), 1e6) for it in odds]
+        sound = [[_finite(folds), _finite(raises)] for folds, raises in sound]
+        scored = odds, sound, _finite(familiar), _finite(won)
+        return Observation(sighting, tendencies, players, *scored)
     except (ValueError, TypeError, OverflowError):
         return None
+
+
+def _from_format_1(turns: int, scores: list[float]) -> tuple[Any, ...]:
+    """Its rows stay as they are. Each scored a whole hand, for a 30% share of the thresholds."""
+    unlike, _, familiar = scores
+    return [(math.exp(unlike / turns) - 0.7) / 0.3 for _ in range(turns)], [], familiar, 0
 
 
 def _spot(setting: list[int], bet: float, raises: int, pot: float, can_raise: bool) -> Spot:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.games.support.arrays import Array, Bools, Floats
-from regretless.games.support.jit import accelerated
 from regretless.policies.opponents.levels import LEVELS, STREETS, STRENGTHS, win_rate_at
 from regretless.policies.opponents.spots import (
     CALLS,
@@ -80,10 +79,6 @@ class Thresholds:
     def choices(self, features: Floats, can_fold: Bools, can_raise: Bools) -> Floats:
         """[spot, choice, level] -> probability. A raise that is not allowed becomes a call."""
         heads = heads_at(self.weights, features)
-        if accelerated():
-            from regretless.policies.opponents import threshold_kernels
-
-            return threshold_kernels.choices(heads, can_fold, can_raise)
         parts = Parts.of(heads, can_fold)
         total = 1 + parts.whims.sum(axis=1, keepdims=True)
         raises = ((1 - parts.fold) * parts.raise_ + parts.whims[:, RAISES, None]) / total

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,18 +12,18 @@ from benchmarks.sparring import Switcher
 from regretless.bot.dealing import play_hand
 from regretless.bot.seat import Seat
 from regretless.games.hand import by_position
-from regretless.games.policy import Context
+from regretless.games.notation.reasons import reasons_in_words
+from regretless.games.policy import Context, Decision
 from regretless.games.rules.actions import CALL, FOLD, raise_to
+from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal
 from regretless.games.rules.game import Game
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC, LIMIT, SIX_MAX, holdem
 from regretless.games.support.errors import BadInput
-from regretless.policies.agent.advice import Advice
-from regretless.policies.agent.departure import Stance, depart
-from regretless.policies.agent.earnings import Earnings
-from regretless.policies.agent.online import OnlineLearner
-from regretless.policies.agent.policy import Agent
+from regretless.policies.agent import Agent, choose
 from regretless.policies.blueprint.policy import BlueprintPolicy
+from regretless.policies.online import OnlineLearner
+from regretless.policies.opponents.profile import STAKE
 from regretless.policies.opponents.types import TYPES
 from regretless.policies.registry import load_policy
 from tests.agent.support import big_blinds_a_hand, play
@@ -45,7 +46,7 @@ def milker():
 
 
 def test_against_a_station_it_waits_and_then_shoves(milker):
-    assert asking(milker, "1:0::|AsQd").probabilities[CALL] > 0.9
+    assert asking(milker, "1:0::|7s2d").probabilities[CALL] > 0.9
     assert asking(milker, "1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh").probabilities[raise_to(20000)] > 0.9
     assert asking(milker, "1:0:cc/cc/cc/c:|6d3c/Ks7h2c/4d/Jh").probabilities[CALL] > 0.9
 
@@ -56,7 +57,10 @@ def test_it_says_why(milker):
     assert reasons.items() >= {"type": "loose-passive", "read_weight": 1, "outs": 15}.items()
     assert 0.5 < reasons["range_equity"] < 0.65
     assert reasons["alpha"] < reasons["beta"]
-    assert set(decision.evs) >= set(decision.probabilities)
+    assert re.fullmatch(r"\w+ .*0% of flop.*, where \d+% is sound; 150 hands", reasons["read"])
+    assert reasons["read"] in reasons_in_words(reasons, Betting(HUNL))
+    likeliest = max(decision.probabilities, key=decision.probabilities.get)
+    assert decision.evs[likeliest] == pytest.approx(max(decision.evs.values()), abs=20)
     assert json.loads(json.dumps(milker.opponents()))["them"]["pfr"] == 0
 
 
@@ -84,16 +88,53 @@ def test_explaining_does_not_change_its_play():
 def test_the_blueprint_gives_it_no_reason_to_leave_the_blueprint():
     agent = Agent(explain=False)
     play(agent, "blueprint", hands=300)
-    assert agent.opponents()["them"].items() >= {"read_weight": 0, "lean": 0}.items()
+    assert agent.opponents()["them"].items() >= {"read_weight": 0, "read": None}.items()
+    assert agent.opponents()["them"]["budget"] == STAKE
 
 
-def test_leaning_stays_within_what_the_blueprint_plays():
-    anchor, values = np.array([[0.6, 0.4, 0.0]]), np.array([[0.0, 20.0, 90.0]])
-    advice = Advice([FOLD, CALL, raise_to(900)], values, np.array([2]), np.array([0.5]), "read")
-    [leaning], [halfway] = (depart(anchor, advice, 100, Stance(*it)) for it in ((1, 0), (0, 0.5)))
-    assert leaning[1] > 0.9
-    assert leaning[2] == 0
-    assert halfway == pytest.approx([0.3, 0.2, 0.5])
+def test_the_blueprints_choice_comes_with_no_values_that_did_not_make_it():
+    decision = asking(Agent(), "0:0:r300:9h8h|")
+    assert (decision.reasons["source"], decision.evs) == ("blueprint", {})
+
+
+def test_the_choice_mixes_close_actions_and_needs_a_clear_gain_for_a_new_one():
+    anchor = np.array([[0.6, 0.4, 0.0]])
+    [close], [clear] = (choose(anchor, np.array([[0, 0, it]]), 0.5, 1) for it in (0.005, 0.9))
+    assert close == pytest.approx([0.6, 0.4, 0], abs=0.03)
+    assert clear == pytest.approx([0.3, 0.2, 0.5])
+
+
+class FoldsFlops(BlueprintPolicy):
+    def decide(self, view, context):
+        return (
+            Decision.always(FOLD)
+            if view.round == 1 and view.to_call
+            else super().decide(view, context)
+        )
+
+
+def test_a_leak_in_one_spot_is_used_in_that_spot():
+    agent = Agent(explain=False)
+    play(agent, FoldsFlops(), hands=400)
+    agent._explains = True
+    flop, river = (
+        asking(agent, f"1:0:r300c/{it}") for it in ("c:|6d3c/KsJh9c", "cc/cc/c:|6d3c/KsJh9c/2d/2s")
+    )
+    assert flop.reasons["read"].startswith("folds to 100% of flop bets")
+    assert flop.probabilities.get(CALL, 0) < 0.05
+    assert river.reasons["source"] == "blueprint"
+
+
+def test_it_searches_with_its_read(milker):
+    view = view_from("1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh")._replace(names=("them", "them"))
+    read, unread = (it.decide(view, Context.seeded(0, think=0.2)) for it in (milker, Agent()))
+    assert read.reasons["source"] == unread.reasons["source"] == "search"
+    assert (
+        read.probabilities[raise_to(20000)]
+        > 0.9
+        > 0.05
+        > unread.probabilities.get(raise_to(20000), 0)
+    )
 
 
 def test_it_notices_a_change_of_style():
@@ -109,17 +150,15 @@ def test_it_names_each_type(name):
     assert agent.opponents()["them"]["type"] == name
 
 
-def test_a_read_that_loses_is_dropped_and_later_tried_again():
-    earnings, rng = Earnings(), random.Random(0)
-    for _ in range(300):
-        earnings.add(rng.gauss(3, 10), weight=1)
-    assert earnings.trust == 1
-    for _ in range(600):
-        earnings.add(rng.gauss(-3, 10), weight=earnings.trust)
-    assert earnings.trust < 0.3
-    for _ in range(1000):
-        earnings.add(0, weight=0)
-    assert earnings.trust == 1
+def test_it_risks_no_more_than_its_budget(milker, monkeypatch):
+    [profile], state = milker.reader.profiles.values(), "1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh"
+    assert profile.budget > STAKE
+    monkeypatch.setattr(profile, "budget", 150)
+    played = asking(milker, state).probabilities
+    assert 1000 < max(played, key=played.get).to <= 100 * 150
+    monkeypatch.setattr(profile, "budget", -1)
+    played, sound = (asking(it, state).probabilities for it in (milker, BlueprintPolicy()))
+    assert played == {action: chance for action, chance in sound.items() if chance}
 
 
 def test_the_online_learner_comes_to_prefer_what_wins():
@@ -177,7 +216,7 @@ class Block:
         if name.partition(".")[0] not in ours | sys.stdlib_module_names:
             raise ImportError(name)
 sys.meta_path.insert(0, Block())
-from regretless.policies.agent.policy import Agent
+from regretless.policies.agent import Agent
 from tests.agent.support import play
 agent = Agent(profiles={str(tmp_path / "profiles.sqlite")!r})
 play(agent, "random", hands=101)

@@ -13,8 +13,8 @@ from regretless.games.record import Origin
 from regretless.games.rules.presets import HUNL, KUHN, LEDUC
 from regretless.games.support.errors import RegretlessError
 from regretless.games.support.user_data import profiles_path
-from regretless.policies.agent.policy import Agent
-from regretless.policies.agent.seeding import seed_profiles
+from regretless.policies.agent import Agent
+from regretless.policies.opponents.reader import seed_profiles
 from regretless.policies.registry import load_policy
 from tests.agent.support import play
 from tests.support import FORMAT_1
@@ -39,7 +39,7 @@ def watch(agent, hands):
 
 def recalled(path, game=HUNL, name="them"):
     agent = Agent(profiles=path)
-    profile = agent.reader.rival(game, ["us", name], 1).profile
+    profile = agent.reader.profile(game, ["us", name], 1)
     agent.close()
     return profile
 
@@ -47,8 +47,9 @@ def recalled(path, game=HUNL, name="them"):
 def test_a_profile_outlives_a_bot_that_never_closed_it(path, hands):
     first = watch(Agent(profiles=path), hands)
     profile, before = recalled(path), first.opponents()["them"]
-    assert (profile.hands, profile.type, profile.leaky) == (40, "loose-passive", 1)
-    assert profile.summary()["vpip"] == before["vpip"]
+    assert (profile.hands, profile.type) == (40, "loose-passive")
+    for key in ("vpip", "read", "evidence", "budget"):
+        assert profile.summary()[key] == before[key] != 0
     assert recalled(path, LEDUC).hands == recalled(path, name="another").hands == 0
     first.close()
 
@@ -102,10 +103,22 @@ def test_a_hand_that_two_seats_saw_counts_once_in_every_sitting(path):
     assert recalled(path, game).hands == 24
 
 
-def test_a_store_of_the_first_release_takes_new_hands(tmp_path):
+def rows_and_version(path):
+    with closing(sqlite3.connect(path)) as database:
+        rows = database.execute("SELECT * FROM hands ORDER BY id").fetchall()
+        return rows, database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_a_store_of_the_first_release_keeps_its_evidence_and_takes_new_hands(tmp_path):
     path = shutil.copy(FORMAT_1 / "profiles.sqlite", tmp_path)
+    rows, _ = rows_and_version(path)
+    assert min(recalled(path, name="loose-passive").leaks.shares) >= 0.5
+    assert rows_and_version(path) == (rows, 1)
+
     watch(Agent(profiles=path), sitting(1, names=("us", "loose-passive"))).close()
     assert recalled(path, name="loose-passive").hands == 40 + 12
+    later, version = rows_and_version(path)
+    assert (later[: len(rows)], version) == (rows, 2)
 
 
 def test_hands_wait_while_another_bot_holds_the_lock(path, hands):

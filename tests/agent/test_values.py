@@ -9,31 +9,24 @@ from regretless.games.cards import parse_cards
 from regretless.games.policy import Context
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.presets import HUNL, SIX_MAX, holdem
+from regretless.games.rules.presets import HUNL, holdem
 from regretless.games.strength.equity import equities
-from regretless.games.support.jit import accelerate, accelerated
+from regretless.games.strength.rules_of_thumb import GROUP_OF_HOLDING, chance_to_improve, count_outs
 from regretless.games.view import View
-from regretless.policies.agent.advice import advise
-from regretless.policies.agent.openings import GROUP_OF_HOLDING
-from regretless.policies.agent.outs import chance_to_improve, count_outs
-from regretless.policies.agent.policy import ThresholdsPolicy
-from regretless.policies.agent.showdown import against_levels
+from regretless.policies.agent import ThresholdsPolicy
 from regretless.policies.expected_value import chances, expected_value, stakes
-from regretless.policies.opponents.levels import levels_on
-from regretless.policies.opponents.ranges import ModelledPlayer
-from regretless.policies.opponents.thresholds import Thresholds
 from regretless.policies.solving.ranges import track_range
+from regretless.policies.values import Opponent
 from tests.support import view_from
 
 CONTEXT = Context.seeded(0)
 
 
-def test_on_the_river_the_values_are_the_formulas():
+def test_on_the_river_the_values_are_the_formulas(monkeypatch):
     view = view_from("1:0:r300c/cc/cc/r840:|Kd9c/Ks7h2c/4d/Jh")
     policy, all_in = ThresholdsPolicy(), raise_to(20_000)
-    rival = policy.reader.rival(HUNL, view.names, 0)
-    rival.doubt.by_class[:] = 0
-    them = ModelledPlayer(rival.profile.model)
+    them = policy.reader.profile(HUNL, view.names, 0, 1).model
+    monkeypatch.setattr(them, "confidence", lambda round_, bets: np.ones(len(bets)))
     weights = track_range(them, view, 0, CONTEXT) * HUNL.holdings.unblocked(view.hole)
     against = equities(HUNL, view.hole, view.board)
     folds = them.strategy(view.public_at(view.betting.after(all_in)), CONTEXT).chance_of(FOLD)
@@ -69,15 +62,14 @@ def test_a_short_all_in_contests_the_main_pot_alone():
     assert ThresholdsPolicy().decide(view, CONTEXT).evs[CALL] == pytest.approx(1000, abs=30)
 
 
-def test_the_opening_guide_widens_with_position():
+def test_a_tie_costs_nothing_however_free_the_opponent_is():
+    view = view_from("1:0:cc/cc/cc/c:|2c3d/AhKhQh/Jh/Th")
+    assert 100 <= ThresholdsPolicy().decide(view, CONTEXT).evs[raise_to(20_000)] <= 200
+
+
+def test_sklanskys_groups():
     assert Counter(GROUP_OF_HOLDING.tolist())[1] == 28
-    policy, shares = ThresholdsPolicy(), []
-    for folds in range(4):
-        view = View(Betting.of(SIX_MAX, [FOLD] * folds), folds + 2, parse_cards("AhAd"), ())
-        shares.append(1 - policy.strategy(view, CONTEXT).chance_of(FOLD).mean())
-        assert policy.decide(view, CONTEXT).reasons["source"] == "guide"
-    assert np.all(np.diff(shares) > 0)
-    assert shares[0] < 0.2 < 0.35 < shares[-1]
+    assert GROUP_OF_HOLDING[HUNL.holdings.index(parse_cards("Kh9c"))] == 8
 
 
 @pytest.mark.parametrize(
@@ -98,24 +90,9 @@ def test_the_rule_of_thumb_for_outs():
     assert chance_to_improve(9, 1) == 0.18
 
 
-@pytest.mark.parametrize(
-    "state", ["1:0::|AsQd", "0:0:r300c/cr900:9h8h|/Ah2hKd", "1:0:cc/cc/cc/r200:|KdQc/Ks7h2c/4d/Jh"]
-)
-def test_the_kernels_and_numpy_agree(state):
-    view, before, answers = view_from(state), accelerated(), []
-    for compiled in (False, True):
-        accelerate(compiled)
-        rival = ThresholdsPolicy().reader.rival(HUNL, view.names, 1 - view.position)
-        rival.profile.model = Thresholds(rival.profile.model.weights)  # without its cache
-        answers.append(advise(view, {1 - view.position: rival}, np.arange(0, 1326, 50)).values)
-    accelerate(before)
-    assert answers[0] == pytest.approx(answers[1], abs=0.1)
-
-
 def test_equities_stay_shares_even_for_holdings_that_the_board_blocks():
-    board = parse_cards("KsTh7d4c2s")
-    levels = levels_on(HUNL, board, 3)
-    weights = HUNL.holdings.unblocked(board).astype(float)
-    _, equities = against_levels(HUNL, board, np.arange(len(weights)), weights, levels)
-    assert equities.min() >= 0
-    assert equities.max() <= 1 + 1e-9
+    view = view_from("1:0:cc/cc/cc/c:|AsAd/KsTh7d/4c/2s")
+    weights = HUNL.holdings.unblocked(view.board).astype(float)
+    shares = Opponent.of(None, weights, view, np.arange(len(weights))).equities
+    assert shares.min() >= 0
+    assert shares.max() <= 1 + 1e-6

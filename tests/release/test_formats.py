@@ -73,13 +73,15 @@ def test_a_log(name):
         assert note.probabilities and note.evs and note.reasons["opponent"] == "loose-passive"
 
 
-def test_a_profile_store_and_the_types(tmp_path):
-    store = shutil.copy(FORMAT_1 / "profiles.sqlite", tmp_path)
+@pytest.mark.parametrize("folder", ["format-1", "format-2"])
+def test_a_profile_store_and_the_types(tmp_path, folder):
+    store = shutil.copy(FORMAT_1.parent / folder / "profiles.sqlite", tmp_path)
     agent = load_policy("agent", profiles=store, types=FORMAT_1 / "types.npz")
     agent.decide(view_from("1:0::|AsKd")._replace(names=("loose-passive", "us")), Context.seeded(0))
     profile = agent.opponents()["loose-passive"]
     agent.close()
     assert (profile["hands"], profile["type"]) == (40, "loose-passive")
+    assert profile["read_weight"] > 0.5
 
 
 def test_records_and_classes():

@@ -20,8 +20,7 @@ from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.games.support.user_data import profiles_path
 from regretless.games.view import View
-from regretless.policies.agent.reader import Reader
-from regretless.policies.opponents.ranges import ModelledPlayer
+from regretless.policies.opponents.reader import Reader
 from regretless.policies.opponents.store import ProfileStore
 from regretless.policies.opponents.types import shipped_types
 from regretless.policies.solving.translation import nearest
@@ -62,8 +61,7 @@ def stored_player(name: str, game: Game, profiles: Path | None) -> Policy:
     with closing(ProfileStore(path)) as store:
         if not (path.is_file() and store.knows(name)):
             raise BadInput(f"{path} has no profile of {quoted(name)}")
-        rival = Reader(shipped_types(), None, store).rival(game, [name], 0)
-        return ModelledPlayer(rival.profile.model)
+        return Reader(shipped_types(), None, store).profile(game, [name], 0).model
 
 
 def following(policy: Policy, position: int, root: Betting, board: Cards, menu: Menu) -> Locks:

@@ -18,7 +18,7 @@ from regretless.games.support.text import quoted
 from regretless.policies.artefact import Artefact
 from regretless.policies.network.perceptron import layers_to_arrays, softmax
 from regretless.policies.opponents.fitting import Sample, fit
-from regretless.policies.opponents.ranges import range_after
+from regretless.policies.opponents.model import chances_of
 from regretless.policies.opponents.spots import CHOICES, RAISE_SIZES, RAISES, Sighting
 from regretless.policies.opponents.thresholds import Thresholds
 from regretless.policies.opponents.types import UNKNOWN, shipped_types
@@ -102,8 +102,9 @@ def _decisions(hands: list[HandRecord], player: str, seed: int) -> Iterator[tupl
             holding = game.holdings.index(hand.holes[position])
         elif sighting.turns:
             thresholds = thresholds or _fitted(hands[-_HANDS_FOR_GUESSING:], player)
-            weights = range_after(thresholds, game, hand.board, sighting.turns)
-            weights *= game.holdings.unblocked(sum(hand.holes, ()))
+            weights = game.holdings.unblocked(sum(hand.holes, hand.board)).astype(float)
+            for turn in sighting.turns:
+                weights *= chances_of(thresholds, game, hand.board, turn)[0]
             holding = rng.choice(len(weights), p=weights / weights.sum())
         acts = [(view, action) for view, action in hand.turns() if view.position == position]
         for (view, action), turn in zip(acts, sighting.turns, strict=True):

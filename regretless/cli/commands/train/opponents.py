@@ -69,7 +69,7 @@ def opponents(
         artefact.save(out)
         report = {"iterations": artefact.manifest["hands"], **artefact.manifest, "out": str(out)}
     if logs and profiles is not None:
-        from regretless.policies.agent.seeding import seed_profiles
+        from regretless.policies.opponents.reader import seed_profiles
 
         seeded = seed_profiles(logged_hands(logs, game, stack), profiles)
         report |= {"profiles": seeded, "store": str(profiles)}

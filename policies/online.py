@@ -5,6 +5,7 @@ and to raise. The learner's strategy matches the regrets of the last hands, by t
 """
 
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -35,7 +36,9 @@ class OnlineLearner:
         self._regrets: deque[Floats] = deque(maxlen=WINDOW)
         self._total = np.zeros_like(self.values)  # of `_regrets`
 
-    def tilt(self, view: View, holdings: Ints, actions: list[Action], chances: Floats) -> Floats:
+    def tilt(
+        self, view: View, holdings: Ints, actions: Sequence[Action], chances: Floats
+    ) -> Floats:
         """Shift [holding, action] toward the moves of most regret, among those that it plays."""
         moves = self._strategy(_nodes(view, holdings))
         tilted = chances * moves[:, [_KINDS.index(it.kind) for it in actions]] ** _TEMPERING

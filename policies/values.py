@@ -1,0 +1,179 @@
+"""What each action is worth against modelled opponents, in chips above folding now."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from regretless.games.cards import Cards
+from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
+from regretless.games.strength.board import equities_of
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.view import View
+from regretless.policies.expected_value import Chances, value_at_table
+from regretless.policies.lookahead import Ending, Lines, Round, exchange, plan_against
+from regretless.policies.opponents.levels import LEVELS, levels_on, street_of, sum_by_level
+from regretless.policies.opponents.model import Model
+from regretless.policies.opponents.spots import FOLDS, Setting, acts_last, features
+
+# Shares of the pot. With several opponents nothing looks ahead, so early bets are kept modest.
+_SIZES, _EARLY_SIZES = (0.33, 0.6, 1, 2, 4, 10, 1e9), (0.6, 1)
+_SHORT = 4  # pots behind
+_MOST_LIMIT_RAISES = 8  # in a round, for sizing up a game whose cap is no cap
+
+_LUCK = (np.arange(12) + 0.5) / 12  # how well the cards to come treat our holding
+_SHARED_LUCK = (1.0, 0.85, 0.6, 0.0)  # by street
+_LOST_IN_POSITION, _LOST_OUT_OF_POSITION = 0.1, 0.2  # of a weak hand's equity, to later bets
+
+
+class Opponent(NamedTuple):
+    """A model, and a range as some holdings of ours see it."""
+
+    model: Model
+    public: Floats  # [level]
+    ranges: Floats  # [our holding, their level], given our cards
+    equities: Floats  # [our holding, their level]
+
+    @classmethod
+    def of(cls, model: Model, weights: Floats, view: View, holdings: Ints) -> "Opponent":
+        game, levels = view.game, levels_on(view.game, view.board, view.round)
+        if len(holdings) == 1:
+            masks = game.holdings.masks
+            possible = weights * ((masks & masks[holdings[0]]) == 0)
+            mass = sum_by_level(levels, possible)[None]
+            won = sum_by_level(levels, possible * equities_of(game, view.board, holdings[0]))[None]
+        else:
+            by_level = (weights[:, None] * np.eye(LEVELS)[levels]).astype("f")
+            mass, won = (_all_meetings(game, view.board) @ by_level)[:, holdings]
+        ranges, equities = mass / (mass.sum(axis=1, keepdims=True) + 1e-30), won / (mass + 1e-30)
+        return cls(model, sum_by_level(levels, weights), ranges, equities)
+
+
+@lru_cache(maxsize=4)
+def _all_meetings(game: Game, board: Cards) -> Floats:
+    """[ours, theirs], twice: whether the two can meet, and our equity."""
+    masks, rows = game.holdings.masks, range(len(game.holdings))
+    equities = [equities_of.__wrapped__(game, board, holding) for holding in rows]
+    return np.array([(masks[:, None] & masks) == 0, equities], dtype="f")
+
+
+def menu(betting: Betting) -> list[Action]:
+    sizes: Sequence[float] = _SIZES
+    early = len(betting.unfolded) > 2 and betting.round < max(betting.game.rounds - 2, 1)
+    if early and betting.behind(betting.actor) >= _SHORT * (betting.pot + 2 * betting.to_call):
+        sizes = _EARLY_SIZES
+    return list(dict.fromkeys([betting.check_or_fold(), CALL, *map(betting.pot_raise, sizes)]))
+
+
+def action_values(
+    view: View, opponents: Mapping[int, Opponent], holdings: Ints, actions: Sequence[Action]
+) -> Floats:
+    """[holding, action]. `opponents` are those still in, by position."""
+    totals = [max(action.to, view.betting.top) for action in actions]
+    if len(opponents) == 1:
+        [(position, opponent)] = opponents.items()
+        values = _against_one(view, position, opponent, holdings, totals)
+    else:
+        values = _against_several(view.betting, opponents, np.array(totals, dtype=float))
+    return np.asarray(values * [action != FOLD for action in actions])
+
+
+def equities(view: View, opponents: Mapping[int, Opponent]) -> Floats:
+    """By holding, against all their ranges at once."""
+    street = street_of(view.game, view.round)
+    each = [_by_luck(np.vecdot(it.ranges, it.equities), street) for it in opponents.values()]
+    return np.asarray(np.prod(each, axis=0).mean(axis=-1))
+
+
+def _against_one(
+    view: View, them: int, opponent: Opponent, holdings: Ints, totals: list[int]
+) -> Floats:
+    betting, game, us, number = view.betting, view.game, view.position, view.round
+    dead, most = (betting.pot - betting.put[us] - betting.put[them]) / 2, _most_put(betting, them)
+    puts = (betting.put[us], betting.top, most, *totals)
+    now, matched, cap, *ours = [max((min(it, most) + dead) / game.big_blind, 1e-6) for it in puts]
+
+    round_ = _round(game, number, Setting.of(betting, them), cap)
+    closes = any(it.actor == them and it.round == number for it, _ in betting.steps())
+    lines = _lines(opponent.model, round_, tuple(ours), matched, betting.raises, closes)
+    ending = Ending(opponent.equities.astype("f"), None)
+    if number < game.rounds - 1 and matched < cap:
+        depth = 2 ** (round(2 * math.log2(max(cap, 2))) / 2)  # similar depths share a plan
+        plan = plan_against(opponent.model, _later_rounds(game, us, them, depth))
+        levels = levels_on(game, view.board, number)[holdings]
+        ending = plan.ending(number, cap, levels, ending.equity)
+    values = exchange(lines, ending, opponent.public[None], opponent.ranges[None])
+    return np.asarray((np.vecdot(values, opponent.ranges).T - (matched - now)) * game.big_blind)
+
+
+@lru_cache(maxsize=1024)
+def _lines(
+    model: Model, round_: Round, ours: tuple[float, ...], theirs: float, raises: int, closes: bool
+) -> Lines:
+    return Lines.of(model, round_, np.array(ours), np.full(len(ours), theirs), raises, closes)
+
+
+def _round(game: Game, number: int, setting: Setting, cap: float) -> Round:
+    step = game.raise_sizes[number] / game.big_blind if game.limit else 0.0
+    return Round(number, setting, cap, step, game.max_raises[number])
+
+
+@lru_cache(maxsize=64)
+def _later_rounds(game: Game, us: int, them: int, cap: float) -> tuple[Round, ...]:
+    last = [(them - it) % game.players > (us - it) % game.players for it in game.first_player]
+    settings = [Setting(street_of(game, at), in_position=last[at]) for at in range(game.rounds)]
+    return tuple([_round(game, at, settings[at], cap) for at in range(1, game.rounds)])
+
+
+def _most_put(betting: Betting, them: int) -> int:
+    """The most that the two players can each have in the pot by the end."""
+    game = betting.game
+    most = min(game.all_in[betting.actor], game.all_in[them])
+    if not game.limit:
+        return most
+    rounds = zip(game.raise_sizes, game.max_raises, strict=True)
+    capped = max(game.blinds) + sum([size * min(cap, _MOST_LIMIT_RAISES) for size, cap in rounds])
+    return min(most, max(capped, betting.max_raise, betting.top))
+
+
+def _against_several(betting: Betting, opponents: Mapping[int, Opponent], totals: Floats) -> Floats:
+    """The formulas as they stand, less what weak hands lose to later bets."""
+    game, us, street = betting.game, betting.actor, street_of(betting.game, betting.round)
+    deepest = min(max(game.all_in[at] for at in opponents), game.all_in[us])
+    odds, if_called, free = {}, np.ones(1), np.zeros(1)
+    for at, (model, _, ranges, equity) in opponents.items():
+        put = np.minimum(totals, game.all_in[at])
+        owed = put - betting.put[at]
+        pot = np.maximum(betting.pot + np.minimum(put, deepest) - betting.put[us] - owed, 1)
+        spots = features(
+            Setting.of(betting, at), owed / pot, betting.raises + 1, pot / game.big_blind
+        )
+        staying = 1 - model.thresholds.choices(spots, owed > 0, owed < 0)[:, FOLDS].T
+        stays = (ranges @ staying)[..., None]  # [holding, action, luck]
+        beaten = _by_luck((ranges * equity) @ staying / stays[..., 0].clip(1e-12), street)
+        odds[at] = Chances(1 - stays, stays * beaten, stays * (1 - beaten))
+        if_called = if_called * beaten
+        free = np.maximum(free, 1 - model.confidence(betting.round, owed / pot))
+
+    totals = np.minimum(totals, deepest)
+    values = np.mean(value_at_table(betting, totals[:, None], odds), axis=-1)
+    losing, paid = 1 - np.mean(if_called, axis=-1), totals - betting.put[us]
+    if betting.round < game.rounds - 1:
+        last = acts_last(betting, us, betting.round + 1)
+        lost = (_LOST_IN_POSITION if last else _LOST_OUT_OF_POSITION) * (totals < deepest)
+        values -= lost * losing**2 * (values + paid)
+    return np.asarray(values - free * np.maximum(paid - betting.to_call, 0) * losing)
+
+
+def _by_luck(equity: Floats, street: int) -> Floats:
+    """Spread an equity over our luck, keeping its mean: a card that helps does so against all.
+
+    On the river this leaves the product of the equities. Before it, n equal opponents leave us
+    about 1 / (n + 1) of the pot, where the product would give 1 / 2 ** n.
+    """
+    equity, shared = equity.clip(1e-3, 1)[..., None], _SHARED_LUCK[street]
+    return np.asarray((1 - shared) * equity + shared * _LUCK ** ((1 - equity) / equity))

@@ -74,6 +74,10 @@ class Strategy(NamedTuple):
 class Policy(ABC):
     """A way to play. Only `decide` is required. There is one instance per seat and match."""
 
+    # Set where `strategy` gives just what `decide` does, though it is slow or the policy learns.
+    # AIVAT then asks for it, but only in the spots that were played.
+    true_strategy = False
+
     @abstractmethod
     def decide(self, view: View, context: Context) -> Decision:
         """Choose for the seat to act."""

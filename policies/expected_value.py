@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretless.games.rules.actions import Action
+from regretless.games.rules.actions import FOLD, Action
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 
@@ -96,3 +96,12 @@ def value_at_table(betting: Betting, raise_to: Numbers, odds: Mapping[int, Chanc
         value = value + expected_value(Chances(0, ahead, 1 - ahead), Stakes(pot, owed[actor], 0))
         antes, floor = 0, ceiling
     return value
+
+
+def spots_to_answer(betting: Betting) -> list[Betting]:
+    """The turn of each player who has yet to match the bet, if those before them fold."""
+    spots = []
+    while betting.to_call:
+        spots.append(betting)
+        betting = betting.after(FOLD)
+    return spots

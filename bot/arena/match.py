@@ -122,7 +122,7 @@ class _Tally:
         series = self.aivat or self.plain
         # Where the cards cannot matter, as against `fold`, corrections only add noise. Choosing
         # between near equals by their samples would flatter the interval, hence the factor.
-        if not self.match.sequential and 2 * self.plain.spread() < series.spread():
+        if not self.match.sequential and 2 * self.plain.spread() <= series.spread():
             series = self.plain
         return MatchResult(
             self.match,

@@ -15,6 +15,7 @@ from regretless.games.policy import Context, Policy
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
+from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import blaming
 from regretless.games.support.seeds import derive
 from regretless.games.view import View
@@ -27,8 +28,14 @@ FAILURES_REPORTED = 10  # for each policy; the rest are only counted
 class Inspector(Policy):
     """A policy that may question the others at its table, as Local Best Response does."""
 
+    first_round: int  # before which it only calls
+
     @abstractmethod
     def meet(self, opponents: Sequence[Seat]) -> None: ...
+
+    @abstractmethod
+    def expected_folds(self, spot: View) -> Floats:
+        """By holding, how often it expects the player at `spot` to fold to its raise."""
 
 
 class Failure(NamedTuple):

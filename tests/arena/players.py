@@ -35,6 +35,12 @@ class Secretive(Quirky):
     exact_strategy = False
 
 
+class Costly(Secretive):
+    """Like search: its strategy is true, but not to be asked for off the line of play."""
+
+    true_strategy = True
+
+
 class Tweaked(Quirky):
     """Overrides one spot, and so no longer plays the strategy that it inherits."""
 

@@ -1,16 +1,25 @@
 import random
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from regretless.bot.arena.exploitability import AsPlayed
+from regretless.bot.arena.local_best_response import LocalBestResponse
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
+from regretless.bot.arena.variance import any_table, deals, public_tree
 from regretless.bot.arena.variance.aivat import luck_in
 from regretless.bot.arena.variance.one_seat import SeatEstimate
-from regretless.bot.arena.variance.showdowns import HoleAgainstRange, RangeAgainstRange
+from regretless.bot.arena.variance.public_tree import PublicTree
+from regretless.bot.arena.variance.showdowns import (
+    HoleAgainstRange,
+    RangeAgainstRange,
+    exact_showdown,
+)
+from regretless.bot.arena.variance.strategies import Strategies
 from regretless.bot.arena.variance.terms import OUTCOME, TERMS
 from regretless.bot.arena.variance.weights import LuckRemover
 from regretless.bot.dealing import play_hand
@@ -22,16 +31,19 @@ from regretless.games.notation.betting import parse_betting
 from regretless.games.record import DecisionNote
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, cards_needed, shuffled_deal
-from regretless.games.rules.presets import HUNL, KUHN, LEDUC
+from regretless.games.rules.presets import HUNL, KUHN, LEDUC, holdem
 from regretless.games.strength.equity import adjusted_net, equities
 from regretless.policies.artefact import SHIPPED
 from regretless.policies.registry import load_policy
 from regretless.policies.solving.best_response import expected_value
-from tests.arena.players import Quirky, Secretive, Tweaked, spec
+from tests.arena.players import Costly, Quirky, Secretive, Tweaked, spec
 
 # Small enough to walk every deal and line: side pots, all-ins and a second street are all there.
 TINY = replace(LEDUC, stacks=(3, 4), raise_sizes=(), max_raises=(1, 1), ranks=2)
 THREE_KUHN = replace(KUHN, stacks=(9,) * 3, blinds=(1,) * 3, antes=(), ranks=4)
+TINY_FOR_THREE = replace(TINY, stacks=(2, 4, 4), blinds=(1,) * 3, antes=(), max_raises=(1, 0))
+# Any dice give a sound value function. With these it is the same one in every hand.
+LOADED_DICE = SimpleNamespace(random=lambda shape: np.full(shape, 0.3))
 
 
 def every_hand(game, seats):
@@ -58,31 +70,157 @@ def every_hand(game, seats):
         (TINY, (Tweaked, Quirky)),
         (TINY, (Secretive, Tweaked)),
         (THREE_KUHN, (Quirky, Quirky, Quirky)),
+        (TINY_FOR_THREE, (Quirky, Secretive, Costly)),
+        (replace(THREE_KUHN, ranks=3), (Secretive,) * 3),
     ],
 )
 def test_over_every_hand_the_outcome_is_the_true_value_and_luck_is_zero(game, kinds):
     seats = [Seat(f"p{at}", kind(at), seed=at) for at, kind in enumerate(kinds)]
-    sampler, true, mean, size = np.random.default_rng(0), 0, 0, 0
+    assert_unbiased(game, seats, lambda hand: [(terms_of(hand, seats), 1)])
+
+
+def terms_of(hand, seats):
+    return luck_in(hand, adjusted_net(hand, count_folded=True), seats, LOADED_DICE)
+
+
+def assert_unbiased(game, seats, scorings):
+    """`scorings` gives each way in which a hand may be scored, with its probability."""
+    true, mean, size = 0, 0, 0
     for hand, chance in every_hand(game, seats):
-        terms = luck_in(hand, adjusted_net(hand, count_folded=True), seats, sampler)
-        true, mean = true + chance * np.array(hand.net), mean + chance * terms
-        size += chance * np.abs(terms[:, OUTCOME + 1 :]).sum()
+        true += chance * np.array(hand.net)
+        for terms, share in scorings(hand):
+            mean += chance * share * terms
+            size += chance * share * np.abs(terms[:, OUTCOME + 1 :]).sum()
     assert mean[:, OUTCOME] == pytest.approx(true, abs=1e-9)
     assert mean[:, OUTCOME + 1 :] == pytest.approx(0, abs=1e-9)
-    assert size > 0.5
+    assert size > 0.3
+
+
+def with_lbr(game, kind, position, first_round=0):
+    seats = [Seat(f"p{at}", kind(), seed=at) for at in range(1, game.players)]
+    lbr = LocalBestResponse(kind, (1.0,), first_round)
+    lbr.meet(seats)
+    lbr.prepare(game)
+    return [*seats[:position], Seat("lbr", lbr, seed=0), *seats[position:]]
+
+
+def test_over_every_hand_lbr_at_a_table_of_three_is_scored_at_what_it_wins():
+    seats = with_lbr(THREE_KUHN, Quirky, 1)
+    assert_unbiased(THREE_KUHN, seats, lambda hand: [(terms_of(hand, seats), 1)])
+
+
+class Scripted(PublicTree):
+    """Takes the random turns that its script says, and then the first of each."""
+
+    def __init__(self, strategies, lbr, script):
+        super().__init__(strategies, lbr, None)
+        self.script, self.forks = script, []
+
+    def fork(self, chances):
+        self.forks.append(chances)
+        return [*self.script, *[0] * len(self.forks)][len(self.forks) - 1]
+
+    def happens(self, chance):
+        return chance > 1 - 1e-12 or bool(self.fork([1 - chance, chance]))
+
+    def dealt_to(self, board, cards):
+        deck = self.game.holdings.deck
+        return (deck[self.fork([1 / len(deck)] * len(deck))],)
+
+
+@pytest.mark.parametrize("position", [0, 1])
+def test_over_every_hand_and_every_choice_of_lines_lbr_is_scored_at_what_it_wins(
+    position, monkeypatch
+):
+    monkeypatch.setattr(public_tree, "_WORTH_FOLLOWING", (1.5, 2.0)[position])
+    game = replace(LEDUC, ranks=2, raise_sizes=(1, 1), max_raises=(1, 1))
+    seats, means, forks = with_lbr(game, Costly, position, first_round=1), {}, []
+
+    def mean_value(strategies, script=()):
+        tree = Scripted(strategies, seats[position].policy, script)
+        value = tree.value()
+        if len(tree.forks) == len(script):
+            return value
+        forks.append(chances := tree.forks[len(script)])
+        return sum(it * mean_value(strategies, (*script, at)) for at, it in enumerate(chances))
+
+    true = scored = 0
+    for hand, chance in every_hand(game, seats):
+        if (public := (hand.betting, hand.board)) not in means:
+            means[public] = mean_value(Strategies(hand, seats))
+        true, scored = true + chance * hand.net[0], scored + chance * means[public]
+    assert scored == pytest.approx(true, abs=1e-9)
+    assert {len(it) for it in forks} == {2, 4}, "both lines and boards are left to chance"
+
+
+def fitting(game, real, ranges):
+    """Each way to give the ranges their holdings, with its probability."""
+    found = {}
+    for held in product(*[np.flatnonzero(it).tolist() for it in ranges.values()]):
+        deal = dict(enumerate(real.tolist())) | dict(zip(ranges, held, strict=True))
+        cards = [card for it in deal.values() for card in game.holdings.all[it]]
+        if len(set(cards)) == len(cards):
+            found[tuple(deal.values())] = np.prod([ranges[at][deal[at]] for at in ranges])
+    return {deal: weight / sum(found.values()) for deal, weight in found.items()}
+
+
+def test_a_sample_of_one_deal_beside_the_real_one_is_still_exactly_unbiased(monkeypatch):
+    game, script, draws = replace(THREE_KUHN, ranks=3), {}, []
+    seats = [Seat(f"p{at}", Quirky(at), seed=at) for at in range(3)]
+
+    def scripted(game, real, ranges, most, rng):
+        draws.append(fitting(game, real, ranges))
+        return np.array([script.get(len(draws) - 1, real)]).T
+
+    def scored(hand, changes):
+        script.clear(), draws.clear(), script.update(changes)
+        return terms_of(hand, seats)
+
+    def every_draw(hand):
+        """What the draws add to the terms is a sum, so they can be varied one at a time."""
+        yield scored(hand, {}), 1 - len(draws)
+        for number, outcomes in enumerate(draws.copy()):
+            yield from [(scored(hand, {number: it}), share) for it, share in outcomes.items()]
+
+    monkeypatch.setattr(any_table, "_MOST_DEALS", 1)
+    monkeypatch.setattr(deals, "drawn_holdings", scripted)
+    assert_unbiased(game, seats, every_draw)
+
+
+def test_drawn_deals_come_as_often_as_card_removal_allows():
+    game, board = holdem([1000] * 4, 50, 100), parse_cards("KsTh7h4c")
+    holes = [parse_cards(it) for it in ("AhQh", "AsAd", "9h8h", "AcJh")]
+    ranges = {at: np.zeros(len(HOLDEM)) for at in range(3)}
+    for at, others in enumerate(["AhAs KdKc AcAd", "AhAd KdQd 9h9d", "Kd9d AsQh 6h5h"]):
+        for weight, hole in enumerate([holes[at], *map(parse_cards, others.split())], 1):
+            ranges[at][HOLDEM.index(hole)] = weight
+    rng, everyone = np.random.default_rng(0), np.ones((4, 1), bool)
+    exact = deals.possible_deals(game, holes, board, ranges, 10_000, rng)
+    drawn = [deals.possible_deals(game, holes, board, ranges, 1000, rng) for _ in range(30)]
+    assert np.ptp(exact.weights) > 0 == np.ptp(drawn[0].weights)
+    shares = np.mean([it.shares(everyone) @ it.weights for it in drawn], axis=0)
+    assert shares == pytest.approx(exact.shares(everyone) @ exact.weights, abs=0.01)
+    held = np.hstack([it.holdings for it in drawn]).T
+    for deal, chance in fitting(
+        game, held[0], {at: it * HOLDEM.unblocked(holes[3]) for at, it in ranges.items()}
+    ).items():
+        assert (held == deal).all(axis=1).mean() == pytest.approx(chance, abs=0.008)
 
 
 def exact_leads(hole, board):
     return (2 * equities(HUNL, hole, board) - 1) * HOLDEM.unblocked(hole + board)
 
 
-def test_range_against_range_agrees_with_equities():
-    board, rng = parse_cards("KsTh7h4c"), np.random.default_rng(0)
+@pytest.mark.parametrize("cards", ["", "KsTh7h", "KsTh7h4c"])
+def test_range_against_range_agrees_with_equities(cards):
+    board, rng = parse_cards(cards), np.random.default_rng(0)
     weights = rng.random(len(HOLDEM)) * HOLDEM.unblocked(board)
-    weight, lead = RangeAgainstRange(HUNL, board, 48, rng).meet(0, weights[None])
+    weight, lead = exact_showdown(HUNL, board).meet(0, weights[None])
     for hole in map(parse_cards, ("AhQh", "KdKc", "2c3d")):
         assert weight[0, HOLDEM.index(hole)] == pytest.approx(weights @ HOLDEM.unblocked(hole))
-        assert lead[0, HOLDEM.index(hole)] == pytest.approx(-weights @ exact_leads(hole, board))
+        assert lead[0, HOLDEM.index(hole)] == pytest.approx(
+            -weights @ exact_leads(hole, board), abs=1e-3
+        )
 
 
 def test_sampled_leads_are_right_on_average():

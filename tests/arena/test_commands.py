@@ -91,7 +91,7 @@ def test_exploitability_is_exact_in_small_games_and_by_lbr_otherwise():
         (match, "call exec:bot --elimination", "cannot play to elimination"),
         (tournament, "call", "2 policies or more"),
         (exploitability, "call --lbr 57", "fcpa or 56"),
-        (exploitability, "call --game 6max", "a game for two"),
+        (exploitability, "call --from-round 5", "round 1 to 4, not 5"),
         (exploitability, "exec:bot", "exec: bot cannot give"),
     ],
 )

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regretless.bot.arena.variance.open_cards import luck_with_open_cards
-from regretless.bot.arena.variance.ranges import luck_with_ranges
+from regretless.bot.arena.seats import Inspector
+from regretless.bot.arena.variance.any_table import luck_at_any_table
+from regretless.bot.arena.variance.heads_up import luck_heads_up
+from regretless.bot.arena.variance.public_tree import PublicTree
+from regretless.bot.arena.variance.strategies import Strategies
+from regretless.bot.arena.variance.terms import OUTCOME, TERMS
 from regretless.bot.seat import Seat
 from regretless.games.record import HandRecord
 from regretless.games.support.arrays import Floats
@@ -21,8 +25,17 @@ def luck_in(
 
     `seats` are by position, None for a stranger. `sampler` must be independent of the deal.
     """
-    known = [seat if seat and seat.policy.exact_strategy else None for seat in seats]
-    if hand.game.players == 2 and hand.game.hole_cards <= 2 and any(known):
-        first = luck_with_ranges(hand, known, sampler)
+    strategies = Strategies(hand, seats)
+    if hand.game.players == 2 and hand.game.hole_cards <= 2 and any(strategies.known):
+        first = _heads_up(strategies, sampler)
         return np.array([first, -first])
-    return luck_with_open_cards(hand, by_equity, sampler)
+    return luck_at_any_table(strategies, by_equity, sampler)
+
+
+def _heads_up(strategies: Strategies, sampler: np.random.Generator) -> Floats:
+    for policy in map(strategies.policy_at, range(2)):
+        if isinstance(policy, Inspector) and all(strategies.known):
+            terms = np.zeros(TERMS)
+            terms[OUTCOME] = PublicTree(strategies, policy, sampler).value()
+            return terms
+    return luck_heads_up(strategies, sampler)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regretless.bot.arena.variance.open_cards import luck_with_open_cards
+from regretless.bot.arena.variance.aivat import luck_in
 from regretless.bot.arena.variance.weights import LuckRemover
 from regretless.games.record import HandRecord
 from regretless.games.strength.equity import adjusted_net
@@ -23,8 +23,7 @@ class SeatEstimate:
         mbb = 1000 / hand.game.big_blind
         self.raw.add(won := hand.net[position] * mbb)
         if all(hand.holes):
-            terms = luck_with_open_cards(
-                hand, adjusted_net(hand, count_folded=True), self._sampler
-            )[position]
+            by_equity, strangers = adjusted_net(hand, count_folded=True), [None] * len(hand.holes)
+            terms = luck_in(hand, by_equity, strangers, self._sampler)[position]
             won = self._remover.estimates(terms[None, None] * mbb).item()
         self.reduced.add(won)

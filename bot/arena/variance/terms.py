@@ -4,8 +4,6 @@ Each kind of luck is what a random event did to a value function, less what it d
 its mean is zero whatever the value function, and any multiple of it may be taken off the outcome.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from regretless.games.record import DecisionNote
@@ -37,6 +35,6 @@ def mix_of(note: DecisionNote) -> dict[Action, float]:
     return {action: chance / total for action, chance in note.probabilities.items() if chance}
 
 
-def luck_of(values: Floats, chances: Sequence[float] | Floats, taken: int) -> Floats:
+def luck_of(values: Floats, chances: Floats, taken: int) -> Floats:
     """From `values` by action: how much better the action taken was than the average."""
-    return np.asarray(values[taken] - np.asarray(chances) @ values)
+    return np.asarray(values[taken] - chances @ values)

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,10 +23,21 @@ class Entrant(NamedTuple):
     make: Callable[[], Policy]  # must pickle, to reach a worker
 
 
-def entrant_of(policy: str | Entrant) -> Entrant:
+Player = str | Path | Entrant | Policy | type[Policy]
+
+
+def entrant_of(policy: Player) -> Entrant:
     """Paths are made absolute, since a cluster's workers run in folders of their own."""
     if isinstance(policy, Entrant):
         return policy
+    if isinstance(policy, Policy):
+        return Entrant(type(policy).__name__, partial(deepcopy, policy))
+    if isinstance(policy, type) and issubclass(policy, Policy):
+        return Entrant(policy.__name__, policy)
+    if not isinstance(policy, str | Path):
+        kind = type(policy).__name__
+        raise BadInput(f"a policy is a name, a file, a Policy class or an instance, not {kind}")
+    policy = str(policy)
     if policy.startswith(EXEC_PREFIX):
         from regretless.bot.arena.outside import OutsideBot
 

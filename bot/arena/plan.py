@@ -44,6 +44,7 @@ class Match:
     aivat: bool = True
     deals: DealSource | None = None  # instead of shuffling, which AIVAT relies on
     sequential: SequentialTest | None = None  # makes `hands` a ceiling
+    paired: bool = False  # with matches in which another takes the place of the first policy
 
     def __post_init__(self) -> None:
         check_table_size(len(self.policies))

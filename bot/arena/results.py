@@ -31,7 +31,7 @@ class Score(NamedTuple):
     seconds: float  # spent deciding, by the wall clock
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MatchResult:
     match: Match
     method: str  # how `by_deal` was scored: "aivat", "equity" or "chips"
@@ -72,6 +72,20 @@ class MatchResult:
             )
             for policy, name in enumerate(distinct_names(entrants))
         ]
+
+    @property
+    def results(self) -> list[Score]:
+        """The scores, under the name that they have in JSON and for users."""
+        return self.scores
+
+    @property
+    def curves(self) -> list[tuple[str, "MatchResult", int]]:
+        """What to plot. Heads-up, the second would only mirror the first."""
+        shown = self.scores[:1] if len(self.scores) == 2 else self.scores
+        return [(score.name, self, at) for at, score in enumerate(shown)]
+
+    def __repr__(self) -> str:
+        return f"MatchResult(hands={self.hands}, results={self.results})"
 
     def by_match(self, policy: int) -> Floats:
         """[match, hand]: the stuff of a learning curve. Longer matches lose their last hand."""
@@ -117,8 +131,15 @@ def difference(first: MatchResult, second: MatchResult, policy: int = 0) -> tupl
 
     The runs must share a seed and a size: then they share their deals, whose luck cancels.
     """
-    same_deals = first.match.seed == second.match.seed and first.net.shape == second.net.shape
-    if not same_deals or (first.matches and second.matches and first.matches != second.matches):
+    same_deals = (
+        first.match.seed == second.match.seed
+        and first.match.planned_hands == second.match.planned_hands
+    )
+    both_learn = first.matches and second.matches
+    if not same_deals or (both_learn and first.match.blocks != second.match.blocks):
         raise ValueError("only runs with the same seed, hands and match length can be paired")
-    gains = first.by_deal[:, policy] - second.by_deal[:, policy]
-    return float(gains.mean()), ci95(gains, first.matches or second.matches)
+    shorter, longer = sorted((first, second), key=lambda run: run.hands)  # one may be interrupted
+    deals = len(shorter.by_deal)
+    gains = first.by_deal[:deals, policy] - second.by_deal[:deals, policy]
+    matches = shorter.matches or (longer.matches if longer.hands == shorter.hands else None)
+    return float(gains.mean()), ci95(gains, matches)

@@ -69,10 +69,8 @@ def play_task(
 class _TaskRunner:
     def __init__(self, match: Match, task: Task, keep_hands: bool) -> None:
         self.match, self.task, self.keep_hands = match, task, keep_hands
-        self.copies = copy_numbers(match.entrants)
-        self.sampler = np.random.default_rng(
-            derive(match.seed, "aivat", task.first, task.rotations.start)
-        )
+        entrants = match.entrants
+        self.copies = [1, *copy_numbers(entrants[1:])] if match.paired else copy_numbers(entrants)
         players = match.game.players
         self.played = TaskResult(
             net=np.zeros((task.deals, len(task.rotations), players)),
@@ -139,7 +137,9 @@ class _TaskRunner:
             played.net[row, column, policy] = hand.net[position]
             played.by_equity[row, policy] += by_equity[position]
         if self.match.uses_aivat and not played.wrong_strategy:
+            # By the deal, so that the noise of sampling cancels too where the play is alike.
+            sampler = np.random.default_rng(derive(self.match.seed, "aivat", self.task.first + row))
             try:
-                played.terms[row, policies] += luck_in(hand, by_equity, seats, self.sampler)
+                played.terms[row, policies] += luck_in(hand, by_equity, seats, sampler)
             except WrongStrategy as error:
                 played.wrong_strategy = str(error)

@@ -8,14 +8,14 @@ import typer
 from regretless.cli.options import GAME_HELP, POLICY_HELP
 from regretless.cli.output import plus_minus, print_table, results
 from regretless.games.notation.gamefile import load_game
-from regretless.games.rules.game import Game
-from regretless.games.rules.presets import holdem
 from regretless.games.support.errors import BadInput
+from regretless.games.support.text import printable
 
 if TYPE_CHECKING:
     from regretless.bot.arena.blinds import BlindStructure
+    from regretless.bot.arena.comparison import ComparisonResult
     from regretless.bot.arena.elimination import EliminationResult
-    from regretless.bot.arena.results import MatchResult
+    from regretless.bot.arena.results import MatchResult, Score
 
 DEFAULT_HANDS = 6000
 DEFAULT_MATCHES = 200
@@ -73,14 +73,6 @@ LevelHandsOption = Annotated[
 ]
 
 
-def game_for(name: str | None, stack: float | None, seats: int) -> Game:
-    """The named game, or else no-limit hold'em with this many seats."""
-    if name is not None or seats == 2:
-        return load_game(name or "hunl", stack)
-    depth = load_game("6max", stack).stacks[0]
-    return holdem([depth] * seats, 50, 100, rules="acpc")
-
-
 def structure_from(
     game: str | None, stack: float | None, blinds: str | None, level_hands: int | None
 ) -> "BlindStructure":
@@ -120,7 +112,7 @@ def percent(share: float, ci95: float) -> str:
     return f"{share:.1%} ± {ci95:.1%}"
 
 
-def print_match(result: "MatchResult") -> None:
+def _print_scores(scores: "list[Score]") -> None:
     rows = [
         (
             score.name,
@@ -128,10 +120,26 @@ def print_match(result: "MatchResult") -> None:
             plus_minus(score.raw_mbb_per_hand, score.raw_ci95, 1),
             f"{score.fallbacks:,}",
         )
-        for score in result.scores
+        for score in scores
     ]
     print_table(("policy", "mbb/hand (95%)", "raw mbb/hand (95%)", "fallbacks"), rows)
+
+
+def print_match(result: "MatchResult") -> None:
+    _print_scores(result.scores)
     results.print(f"\n{describe_run(result)}")
+
+
+def print_comparison(result: "ComparisonResult") -> None:
+    _print_scores(result.results)
+    results.print()
+    first = printable(result.results[0].name)
+    for name, gain, radius in result.differences:
+        amount = plus_minus(gain, radius, 1)
+        results.print(f"{first} wins {amount} mbb/hand more than {printable(name)} (95%).")
+    results.print(f"Each played against {printable(', '.join(result.field))}, on the same deals.")
+    for description in dict.fromkeys(map(describe_run, result.runs)):
+        results.print(description)
 
 
 def print_elimination(result: "EliminationResult") -> None:

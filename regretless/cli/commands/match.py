@@ -7,10 +7,11 @@ import typer
 from regretless.bot.fallbacks import check_fallbacks
 from regretless.cli import arena, options
 from regretless.cli.commands.coequal import contest
-from regretless.cli.config import refuse_unused
+from regretless.cli.config import refuse_unused, was_typed
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.support.errors import BadInput
 from regretless.games.support.seeds import fresh_seed
 from regretless.games.support.text import printable
 
@@ -32,6 +33,14 @@ def match(
     hands: Annotated[
         int | None,
         typer.Option(min=1, help=f"How many hands in all. Default: {arena.DEFAULT_HANDS:,}."),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="POLICY",
+            help="Compare the policies: each plays this field on the same deals. Repeat it for a "
+            f"mixed table. With --schedule it is the house, by default {contest.DEFAULT_HOUSE}.",
+        ),
     ] = None,
     match_hands: arena.MatchHandsOption = None,
     think: options.ThinkOption = None,
@@ -67,17 +76,16 @@ def match(
     blinds: arena.BlindsOption = None,
     level_hands: arena.LevelHandsOption = None,
     schedule: contest.ScheduleOption = None,
-    against: contest.AgainstOption = None,
 ) -> None:
     """Play 2 to 10 policies against each other, and report mbb/hand with a 95% interval.
 
     Example: regretless match blueprint random --hands 10000 --seed 1
     """
+    from regretless.bot.arena.api import plan_match, play
+    from regretless.bot.arena.comparison import ComparisonResult
     from regretless.bot.arena.elimination import Elimination, run_elimination
     from regretless.bot.arena.entrants import check_table_size
     from regretless.bot.arena.intervals import SequentialTest
-    from regretless.bot.arena.match import run_match
-    from regretless.bot.arena.plan import Match
     from regretless.bot.arena.plots import check_plot, plot_winnings
     from regretless.bot.arena.workers import Workers
     from regretless.coequal.contest.in_process import Contest
@@ -93,13 +101,17 @@ def match(
     if schedule is not None:
         refuse_unused(ctx, "with --schedule", "elimination", *only_for_hands)
         deals, chosen = load_contest(schedule, game, stack)
-        entries = Contest(deals, chosen, policies, against or contest.DEFAULT_HOUSE, seed, think)
+        house, *more = against or [contest.DEFAULT_HOUSE]
+        if more:
+            raise BadInput("--schedule takes one --against: the house")
+        entries = Contest(deals, chosen, policies, house, seed, think)
         contest.play_contest(entries, workers, log, as_json)
         return
 
-    refuse_unused(ctx, "without --schedule", "against")
-    check_table_size(len(policies))
+    if elimination or sequential:
+        refuse_unused(ctx, "with --elimination" if elimination else "with --sequential", "against")
     if elimination:
+        check_table_size(len(policies))
         refuse_unused(ctx, "with --elimination", *only_for_hands)
         levels = arena.structure_from(game, stack, blinds, level_hands)
         count = matches or arena.DEFAULT_MATCHES
@@ -112,13 +124,15 @@ def match(
 
     given = {"margin": margin, "error_rate": error_rate}
     test = SequentialTest(**{name: value for name, value in given.items() if value is not None})
-    plan = Match(
-        arena.game_for(game, stack, len(policies)),
+    plan = plan_match(
         policies,
-        hands or (_SEQUENTIAL_CEILING if sequential else arena.DEFAULT_HANDS),
-        seed,
-        think,
-        match_hands,
+        against if against and was_typed(ctx, "against") else [],  # a file's is for --schedule
+        game,
+        stack,
+        hands=hands or (_SEQUENTIAL_CEILING if sequential else arena.DEFAULT_HANDS),
+        seed=seed,
+        think=think,
+        match_hands=match_hands,
         duplicate=not raw,
         equity=not raw,
         aivat=aivat and not raw,
@@ -127,16 +141,17 @@ def match(
     if plot:
         check_plot(plot)
         check_outputs([], plot)
-    with progress_bar("hands", plan.planned_hands) as progress, open_log(log) as sink:
-        result = run_match(plan, workers, sink, progress)
+    with progress_bar("hands", plan.planned_hands) as progress:
+        result = play(plan, workers, log, progress)
     if as_json:
         print_json(result.to_json())
+    elif isinstance(result, ComparisonResult):
+        arena.print_comparison(result)
     else:
         arena.print_match(result)
         _print_verdict(result)
     if plot:
-        shown = result.scores[:1] if len(policies) == 2 else result.scores
-        plot_winnings([(score.name, result, at) for at, score in enumerate(shown)], plot)
+        plot_winnings(result.curves, plot)
     check_fallbacks(result.fallback_counts)
     if result.interrupted:
         raise typer.Exit(1)

@@ -10,6 +10,7 @@ from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import plus_minus, print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
+from regretless.games.notation.gamefile import load_game
 from regretless.games.support.seeds import fresh_seed
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def tournament(
     from regretless.bot.arena.workers import Workers
     from regretless.replays.hand_log import open_log
 
-    rules, workers = arena.game_for(game, stack, 2), Workers(jobs or 1, cluster)
+    rules, workers = load_game(game or "hunl", stack), Workers(jobs or 1, cluster)
     if elimination:
         refuse_unused(ctx, "with --elimination", "hands", "match_hands", "plot")
         structure = arena.structure_from(game, stack, blinds, level_hands)

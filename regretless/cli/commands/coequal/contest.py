@@ -27,12 +27,6 @@ ScheduleOption = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
-AgainstOption = Annotated[
-    str | None,
-    typer.Option(
-        "--against", help=f"The house's policy. Default: {DEFAULT_HOUSE}.", rich_help_panel=_PANEL
-    ),
-]
 
 
 def play_contest(contest: "Contest", workers: "Workers", log: Path | None, as_json: bool) -> None:

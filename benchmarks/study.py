@@ -12,7 +12,6 @@ import random
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +23,7 @@ from regretless.bot.seat import Seat
 from regretless.bot.study.judge import Judge
 from regretless.bot.study.lines import LineReader, in_big_blinds
 from regretless.bot.study.questions import read_betting
+from regretless.cli.review_output import print_review
 from regretless.games.rules.presets import SIX_MAX
 
 TYPES = ("loose-aggressive", "loose-passive", "tight-aggressive", "tight-passive")
@@ -66,14 +66,13 @@ def _means(figures: list[tuple[float, float]]) -> tuple[int, str, str]:
 def charges(options: argparse.Namespace) -> None:
     """Each type sits with five blueprints, as Pluribus sat with five professionals."""
 
-    def samples() -> Iterator[tuple[str, list[HandRecord]]]:
-        if options.hands:
-            logged = [hand for hand in read_hands(options.files) if "Pluribus" in hand.names]
-            yield "Pluribus", random.Random(options.seed).sample(logged, options.hands)
-        for name in TYPES if options.type_hands else ():
-            seats = [Seat(f"{at}", load_policy("blueprint"), options.seed + at) for at in range(5)]
-            seats.append(Seat(name, load_policy(name), options.seed + 5))
-            yield name, list(play_hands(SIX_MAX, seats, options.type_hands, options.seed))
+    def sample(name: str) -> list[HandRecord]:
+        if name not in TYPES:
+            logged = [hand for hand in read_hands(options.files) if name in hand.names]
+            return random.Random(options.seed).sample(logged, options.hands)
+        seats = [Seat(f"{at}", load_policy("blueprint"), options.seed + at) for at in range(5)]
+        seats.append(Seat(name, load_policy(name), options.seed + 5))
+        return list(play_hands(SIX_MAX, seats, options.hands, options.seed))
 
     def row(name: str, hands: list[HandRecord]) -> tuple[object, ...]:
         found = review(hands, name, think=options.think, seed=options.seed, jobs=options.jobs)
@@ -83,14 +82,12 @@ def charges(options: argparse.Namespace) -> None:
         spread = 1.96 * np.std([by_hand[id(hand)] for hand in hands]) / found.hands**0.5
         mistakes = np.mean([it.disagrees for it in found.verdicts])
         if options.show:
-            from regretless.cli.review_output import print_review
-
             print_review(found.to_json())
         charge = f"{found.bb_per_100:.1f} ± {spread:.1f}"
         return name, found.hands, len(found.verdicts), f"{mistakes:.1%}", charge
 
     headings = ("Player", "Hands", "Decisions", "Mistakes", "Charged, bb per 100 hands")
-    print_markdown(headings, (row(*sample) for sample in samples()))
+    print_markdown(headings, (row(name, sample(name)) for name in options.players))
 
 
 def labels(options: argparse.Namespace) -> None:
@@ -138,8 +135,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--hands", type=int, default=1000, help="of Pluribus's, or labels")
-    parser.add_argument("--type-hands", type=int, default=200)
+    parser.add_argument("--hands", type=int, default=1000, help="of each player, or labels")
+    parser.add_argument("--players", nargs="+", default=["Pluribus", *TYPES])
     parser.add_argument("--think", type=float)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=1)

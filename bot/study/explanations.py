@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from regretless.bot.study.verdicts import Verdict, alike
+from regretless.bot.study.options import main_choices
+from regretless.bot.study.verdicts import Verdict
 from regretless.games.notation.pictures import move_of
 from regretless.games.rules.actions import CALL, Action
 from regretless.games.rules.betting import Betting
@@ -60,8 +61,8 @@ def _listed(shares: dict[str, float]) -> str:
 
 def _size(verdict: Verdict, subject: str) -> str:
     betting, played = verdict.view.betting, verdict.played
-    raises = [it for it in verdict.options if it.action.kind == "r" and it.probability >= _SELDOM]
-    if played.kind != "r" or not raises or any(alike(betting, it.action, played) for it in raises):
+    raises = [it for it in main_choices(verdict.options) if it.action.kind == "r"]
+    if played.kind != "r" or not raises or not verdict.disagrees:
         return ""
     ours, usual = (
         (action.to - betting.top) / (betting.pot + betting.to_call)

@@ -12,11 +12,12 @@ from regretless.bot.study.options import (
     Option,
     advised,
     contradict,
+    main_choices,
     options_of,
     without_values,
 )
 from regretless.bot.study.playouts import DEALS, Playouts
-from regretless.bot.study.verdicts import Verdict, alike
+from regretless.bot.study.verdicts import Verdict
 from regretless.games.policy import Decision, Policy, has_own_strategy
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import FOLD, Action
@@ -29,6 +30,7 @@ from regretless.policies.search.policy import SearchPolicy
 
 SOUND, THINK = "search", 1.0
 REAL_CHANCE = 0.01  # an action that the judge takes this often is no mistake, whatever its value
+SAME_SIZE = 2.0  # raises within this factor of each other count as one action
 
 _PLAYED_OUT = (
     f"Estimated by playing the hand out {DEALS:,} times, with everyone following the blueprint, "
@@ -126,12 +128,15 @@ class Judge:
 
 
 def _takes(decision: Decision, view: View, played: Action) -> bool:
-    chances = decision.probabilities.items()
-    return sum(it for action, it in chances if alike(view.betting, action, played)) >= REAL_CHANCE
+    def alike(action: Action) -> bool:
+        small, large = sorted(it.to - view.betting.top for it in (action, played))
+        return action == played or 0 < large <= SAME_SIZE * small
+
+    return sum(it for action, it in decision.probabilities.items() if alike(action)) >= REAL_CHANCE
 
 
 def _is_worst(options: list[Option], played: Action, margin: float) -> bool:
     """Whether `played` is clearly worse than each of the judge's main choices, as values tell."""
-    [worth], often = [it.ev for it in options if it.action == played], advised(options).probability
-    main = [it.ev for it in options if it.probability >= often / 3 and it.ev is not None]
-    return worth is None or all(worth < other - margin for other in main)
+    [worth] = [it.ev for it in options if it.action == played]
+    others = [it.ev for it in main_choices(options) if it.ev is not None]
+    return worth is None or all(worth < other - margin for other in others)

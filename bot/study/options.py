@@ -33,6 +33,11 @@ def advised(options: Sequence[Option]) -> Option:
     return max(options, key=lambda it: it.probability)
 
 
+def main_choices(options: Sequence[Option]) -> list[Option]:
+    """Those that are taken at least a third as often as the advised one."""
+    return [it for it in options if 3 * it.probability >= advised(options).probability]
+
+
 def contradict(options: Sequence[Option], margin: float) -> bool:
     """Whether the values put some action clearly above the one that is advised."""
     ev = advised(options).ev

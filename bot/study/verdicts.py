@@ -16,13 +16,6 @@ from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
 from regretless.games.view import View
 
-SAME_SIZE = 2.0  # raises within this factor of each other count as one action
-
-
-def alike(betting: Betting, one: Action, other: Action) -> bool:
-    small, large = sorted(action.to - betting.top for action in (one, other))
-    return one == other or 0 < large <= SAME_SIZE * small
-
 
 def kind_of_spot(betting: Betting) -> str:
     if betting.round:

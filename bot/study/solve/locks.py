@@ -1,12 +1,13 @@
 """Holding a player to a strategy: one that the user writes out, or a stored profile's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from regretless.bot.study.solve.sizes import turns
 from regretless.bot.study.solve.start import Start
 from regretless.games.cards import Cards
 from regretless.games.holdings import HOLDEM
@@ -67,7 +68,7 @@ def stored_player(name: str, game: Game, profiles: Path | None) -> Policy:
 def following(policy: Policy, position: int, root: Betting, board: Cards, menu: Menu) -> Locks:
     """Every turn of `position`. From a flop, only those on it: its run-outs are too many."""
     last_round, locks = root.round if len(board) == 3 else root.game.rounds, Locks()
-    for state in _turns(root, menu, last_round):
+    for state in turns(root, menu, last_round):
         if state.actor != position:
             continue
         later = [(*board, card) for card in HOLDEM.deck if card not in board]
@@ -78,10 +79,3 @@ def following(policy: Policy, position: int, root: Betting, board: Cards, menu: 
             onto = np.array([[it == action for action in actions] for it in moved])
             locks[state, dealt] = (strategy.probabilities @ onto).astype(np.float32)
     return locks
-
-
-def _turns(state: Betting, menu: Menu, last_round: int) -> Iterator[Betting]:
-    if not state.finished and state.round <= last_round:
-        yield state
-        for action in menu(state):
-            yield from _turns(state.after(action), menu, last_round)

@@ -1,6 +1,7 @@
 """The bet sizes that a user allows."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from regretless.bot.study.lines import share_of_pot
@@ -10,6 +11,7 @@ from regretless.games.rules.betting import Betting
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.policies.solving.menu import Sizes
+from regretless.policies.solving.tree import Menu
 
 BETS, RAISES = "33,75/70/75", "70"
 MOST_SIZES, LEAST_PERCENT = 6, 5
@@ -69,3 +71,11 @@ class SizeMenu:
         added = [most if most - it <= _LEAST_LEFT * (pot + 2 * it) else it for it in added]
         added += [most] * (most <= _ALL_IN_UP_TO * pot)
         return [betting.nearest_raise(betting.top + it) for it in added]
+
+
+def turns(state: Betting, menu: Menu, last_round: int) -> Iterator[Betting]:
+    """Each decision of the tree, up to the end of `last_round`."""
+    if not state.finished and state.round <= last_round:
+        yield state
+        for action in menu(state):
+            yield from turns(state.after(action), menu, last_round)

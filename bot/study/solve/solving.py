@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
@@ -12,7 +13,7 @@ import psutil
 
 from regretless.bot.study.questions import Table, game_of, read_betting, read_board
 from regretless.bot.study.solve.locks import Locks, following, parse_lock, stored_player
-from regretless.bot.study.solve.sizes import BETS, RAISES, SizeMenu, parse_sizes
+from regretless.bot.study.solve.sizes import BETS, RAISES, SizeMenu, parse_sizes, turns
 from regretless.bot.study.solve.solved import SolvedSpot
 from regretless.bot.study.solve.start import PLAYERS, Start
 from regretless.games.cards import Cards
@@ -29,12 +30,11 @@ from regretless.policies.search.policy import SearchPolicy
 from regretless.policies.search.solver import solving as solver
 from regretless.policies.search.solver.solving import Progress, Solution, Subgame
 from regretless.policies.solving.ranges import track_range
-from regretless.policies.solving.tree import estimate_nodes
 
 TARGET = 0.5  # percent of the pot
 _SETTLED = 0.0005  # of the pot: a solve with time left stops here
 _OF_FREE_MEMORY = 0.8
-MOST_NODES = 100_000
+MOST_DECISIONS = 20_000
 _THINK_WITHOUT_ROOM = 10.0  # seconds, where the exact solver does not fit in memory
 _THINK_ON_EARLIER_STREETS = 2.0
 _TRACE = 0.02  # of the commonest holding's weight: what is rarer in an implied range is noise
@@ -85,8 +85,8 @@ def solve(
 
     menu = SizeMenu(root.round, parse_sizes(bets, "--bets"), parse_sizes(raises, "--raises"))
     held = _locks(start, cards, menu, asked, [locks] if isinstance(locks, str) else locks)
-    if estimate_nodes(root, menu) > MOST_NODES:
-        raise BadInput(f"these sizes give over {MOST_NODES:,} lines of betting: allow fewer")
+    if any(islice(turns(root, menu, root.game.rounds), MOST_DECISIONS, None)):
+        raise BadInput(f"these sizes give over {MOST_DECISIONS:,} decisions: allow fewer")
     first_cards = cards[: root.game.board_size[root.round]]
     if follow:
         held = _followed(start, first_cards, menu, follow, profiles) | held

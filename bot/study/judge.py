@@ -24,6 +24,7 @@ from regretless.games.rules.actions import FOLD, Action
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.view import View
+from regretless.policies.agent import Agent
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.registry import load_policy
 from regretless.policies.search.policy import SearchPolicy
@@ -49,15 +50,17 @@ class Judge:
     ) -> None:
         self.policy = policy if isinstance(policy, Policy) else load_policy(policy)
         name = type(policy).__name__ if isinstance(policy, Policy) else str(policy)
-        base = self.policy.blueprint if type(self.policy) is SearchPolicy else self.policy
+        base = (
+            self.policy.blueprint if isinstance(self.policy, SearchPolicy | Agent) else self.policy
+        )
         self._blueprint = base if type(base) is BlueprintPolicy else None
-        self.sound = self._blueprint is not None
+        self.sound = self._blueprint is not None and not self.policy.learns
         self.against = "sound play" if name == SOUND else f"the policy {name}"
         if self.policy.learns:
             self.against += ", with its read of the opponents"
-        self.think = (THINK if self.sound else 0.0) if think is None else think
+        think = (THINK if self._blueprint else 0.0) if think is None else think
         self._subject = "sound play" if name == SOUND else "the policy"
-        self._seat = Seat(name, self.policy, seed, self.think)
+        self._seat = Seat(name, self.policy, seed, think)
         self._prepared: Game | None = None
 
     def verdicts(self, hand: HandRecord, player: str, in_full: bool = True) -> list[Verdict]:
@@ -99,9 +102,10 @@ class Judge:
         if usual and not in_full:
             return Verdict(hand, step, view, played, without_values(options))
 
-        solved, equity = bool(decision.reasons.get("solved")), decision.reasons.get("equity")
+        solved = bool(decision.reasons.get("solved"))
+        equity = decision.reasons.get("equity", decision.reasons.get("range_equity"))
         assumption, margin = self._assumption(view, solved, decision), CLEARLY * view.pot
-        if self._blueprint and not decision.evs and view.game.is_holdem:
+        if self._blueprint and not decision.evs and _can_play_out(self._blueprint, view):
             playouts = Playouts(self._blueprint, view, context)
             options = [it._replace(ev=playouts.value(it.action)) for it in options]
             margin = max(margin, 2 * playouts.error(advised(options).action, played))
@@ -140,3 +144,7 @@ def _is_worst(options: list[Option], played: Action, margin: float) -> bool:
     [worth] = [it.ev for it in options if it.action == played]
     others = [it.ev for it in main_choices(options) if it.ev is not None]
     return worth is None or all(worth < other - margin for other in others)
+
+
+def _can_play_out(blueprint: BlueprintPolicy, view: View) -> bool:
+    return view.game.is_holdem and blueprint.fits(view.game)

@@ -12,7 +12,7 @@ from regretless.adapters.websocket.requests import Lookup
 from regretless.bot.hosting.people import People, Played
 from regretless.bot.hosting.players import Guest
 from regretless.bot.hosting.settings import TableSettings
-from regretless.bot.hosting.study import REVIEWER, Coach, review_hands
+from regretless.bot.hosting.study import judge_hand, review_hands
 from regretless.bot.session.worker import Worker
 from regretless.games.cards import format_cards
 from regretless.games.record import HandRecord
@@ -31,15 +31,11 @@ class History:
 
     def __init__(self, people: People) -> None:
         self.people = people
-        self._reviewing, self._coaching = Worker("reviews"), Worker("verdicts")
-        self._reviews: dict[str, asyncio.Future[Message]] = {}  # by person
-        self._coaches: dict[Guest, Coach] = {}
+        self._reviews, self._verdicts = _Jobs("reviews"), _Jobs("verdicts")
 
     def close(self) -> None:
-        for review in list(self._reviews.values()):
-            review.cancel()
-        self._reviewing.stop()
-        self._coaching.stop()
+        self._reviews.stop()
+        self._verdicts.stop()
         self.people.close()
 
     def greet(self, guest: Guest, settings: TableSettings) -> None:
@@ -61,7 +57,7 @@ class History:
         guest.account.winnings.add(hand.net[position] / unit)
         self._send_winnings(guest, settings)
         if settings.study:
-            self._coach(guest, hand)
+            self._judge(guest, hand, position)
 
     def answer(self, lookup: Lookup, person: str | None, link: Link) -> None:
         if person is None:
@@ -85,43 +81,54 @@ class History:
         elif lookup.kind == "replay":
             link.send(about | {"hand": hands[0][0].number, "frames": hand_frames(*hands[0])})
         else:
-            if person in self._reviews:
-                self._reviews[person].cancel()
-            self._reviews[person] = _in_background(
-                self._reviewing, lambda: about | _review(hands[::-1]), link.send
-            )
+            self._reviews.start(person, lambda: about | {"review": _review(hands[::-1])}, link.send)
 
     def _send_winnings(self, guest: Guest, settings: TableSettings) -> None:
         totals = _totals(self.people.sittings(guest.person or ""))
         unit = "chips" if settings.counts_chips else "bb"
         guest.send({**guest.account.winnings.message(), "unit": unit, "totals": totals})
 
-    def _coach(self, guest: Guest, hand: HandRecord) -> None:
-        self._coaches = {it: coach for it, coach in self._coaches.items() if not it.farewell}
-        coach = self._coaches.setdefault(guest, Coach(guest.name))
+    def _judge(self, guest: Guest, hand: HandRecord, position: int) -> None:
+        def judge() -> Message:
+            spots = judge_hand(hand, hand.names[position])
+            return {"type": "verdict", "hand": hand.number, "spots": spots}
 
         def tell(verdict: Message) -> None:
             guest.verdict = verdict
             guest.send(verdict)
 
-        _in_background(self._coaching, lambda: {"type": "verdict", **coach.verdict(hand)}, tell)
+        self._verdicts.start(guest, judge, tell)
 
 
-def _in_background(
-    worker: Worker, work: Callable[[], Message], send: Callable[[Message], None]
-) -> asyncio.Future[Message]:
-    def deliver(done: asyncio.Future[Message]) -> None:
-        if done.cancelled():
-            return
-        if isinstance(error := done.exception(), Exception):
-            log.warning("a review failed", extra={"reason": describe_fault(error)})
-            send(Refusal("no_review", "the review failed; the host can see why").message())
-        else:
-            send(done.result())
+class _Jobs:
+    """One for each asker at most: a new one takes the place of the last."""
 
-    future = worker.submit(work)
-    future.add_done_callback(deliver)
-    return future
+    def __init__(self, name: str) -> None:
+        self._worker = Worker(name)
+        self._open: dict[object, asyncio.Future[Message]] = {}
+
+    def start(
+        self, asker: object, work: Callable[[], Message], send: Callable[[Message], None]
+    ) -> None:
+        def deliver(done: asyncio.Future[Message]) -> None:
+            if self._open.get(asker) is not done:
+                return
+            del self._open[asker]
+            if isinstance(error := done.exception(), Exception):
+                log.warning("a review failed", extra={"reason": describe_fault(error)})
+                send(Refusal("no_review", "the review failed; the host can see why").message())
+            else:
+                send(done.result())
+
+        if asker in self._open:
+            self._open[asker].cancel()
+        self._open[asker] = self._worker.submit(work)
+        self._open[asker].add_done_callback(deliver)
+
+    def stop(self) -> None:
+        while self._open:
+            self._open.popitem()[1].cancel()
+        self._worker.stop()
 
 
 def _review(played: list[Played]) -> dict[str, Any]:
@@ -130,7 +137,7 @@ def _review(played: list[Played]) -> dict[str, Any]:
     hands = [
         replace(hand, names=(*hand.names[:at], name, *hand.names[at + 1 :])) for hand, at in played
     ]
-    return {"reviewer": REVIEWER, "review": review_hands(hands, name)}
+    return review_hands(hands, name)
 
 
 def _totals(sittings: list[dict[str, Any]]) -> dict[str, dict[str, float]]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from regretless.adapters.websocket.messages import Message
-from regretless.bot.study.judge import SOUND, Judge
+from regretless.bot.study.judge import Judge
 from regretless.bot.study.review import review
 from regretless.games.cards import CARD_NAMES
 from regretless.games.notation.pictures import describe_action
@@ -15,7 +14,7 @@ from regretless.games.positions import street_name
 from regretless.games.record import DecisionNote, HandRecord
 
 _STATISTICS = ("hands", "vpip", "pfr", "three_bet")
-REVIEWER = SOUND
+_JUDGE_THINK = 0  # somebody is waiting, perhaps for 500 hands
 _SPOTS_SHOWN = 10
 
 
@@ -46,6 +45,7 @@ def public_read(profile: object) -> dict[str, Any]:
     streets = profile.get("thresholds")
     return {
         "type": str(profile.get("type", "unknown")),
+        "leak": leak if isinstance(leak := profile.get("read"), str) else None,
         **{key: _figure(profile.get(key)) for key in _STATISTICS},
         "thresholds": {
             str(street): {key: _figure(pair.get(key)) for key in ("alpha", "beta")}
@@ -97,20 +97,9 @@ def _figure(value: Any) -> float | None:
 
 def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
     """The judge is given only what the player saw, so a review can reveal nothing more."""
-    return review(hands, player, REVIEWER, think=0, top=_SPOTS_SHOWN).to_json()
+    return review(hands, player, think=_JUDGE_THINK, top=_SPOTS_SHOWN).to_json()
 
 
-class Coach:
-    """The review of each hand as it ends."""
-
-    def __init__(self, player: str, grids: bool = True) -> None:
-        self._player, self._grids = player, grids
-
-    @cached_property
-    def _judge(self) -> Judge:
-        return Judge(REVIEWER, think=0)
-
-    def verdict(self, hand: HandRecord) -> dict[str, Any]:
-        verdicts = self._judge.verdicts(hand, self._player)
-        spots = [(it if self._grids else it._replace(grid=None)).to_json() for it in verdicts]
-        return {"hand": hand.number, "spots": spots}
+def judge_hand(hand: HandRecord, player: str) -> list[dict[str, Any]]:
+    """The review's verdict on each decision, the sound ones too."""
+    return [it.to_json() for it in Judge(think=_JUDGE_THINK).verdicts(hand, player)]

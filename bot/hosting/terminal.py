@@ -1,6 +1,7 @@
 """`play terminal`: the hosted game, at a prompt."""
 
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -14,8 +15,8 @@ from regretless.bot.hosting.players import bot_name, new_seat, remember_guests
 from regretless.bot.hosting.seating import unused_name
 from regretless.bot.hosting.settings import DEFAULT_THINK, TableSettings, shuffled_deals
 from regretless.bot.hosting.study import (
-    Coach,
     explain_decisions,
+    judge_hand,
     public_read,
     review_hands,
     shown_to,
@@ -87,7 +88,7 @@ class TerminalTable:
         self._bots: list[Seat] = []
         self._seen: list[HandRecord] = []  # the latest hands, as the person saw them
         self._hands, self._net = 0, 0.0
-        self._sitting, self._coach = new_sitting(), Coach(name, grids=False)
+        self._sitting = new_sitting()
 
     def seat_bots(self) -> bool:
         for chair, spec in enumerate(self._settings.bots):
@@ -171,7 +172,8 @@ class TerminalTable:
                 seat.observe(hand, at)
         self._say(_result_text(seen, story_of_hand(seen)[-1], explain_decisions(seen, bots)))
         if self._settings.study:
-            self._say(_verdict_text(self._coach.verdict(seen)))
+            for spot in judge_hand(seen, self._name):
+                self._say(_verdict_text(spot))
         self._say(_total_text(self._hands, self._net, hand.game.big_blind))
 
     def _read(self) -> str:
@@ -192,17 +194,20 @@ def _result_text(hand: HandRecord, result: str, decisions: Sequence[Mapping[str,
     lines = ["", *board, result]
     for it in decisions:
         lines.append(f"{it['name']} held {' '.join(it['cards'])}, {it['street']}:")
-        lines += [*map(_option, it["options"]), printable(f"    {it['reason']}".rstrip())]
+        lines += [*map(_option, it["options"]), _paragraph(it["reason"])]
     return "\n".join(lines).rstrip()
 
 
-def _verdict_text(verdict: Mapping[str, Any]) -> str:
-    lines = []
-    for spot in verdict["spots"]:
-        opinion = f"prefers {spot['preferred']}" if spot["disagrees"] else "plays that too"
-        lines.append(f"You chose {spot['played']}, {spot['street']}; the bot {opinion}.")
-        lines.append(printable(f"    {spot['reason']}"))
-    return "\n".join(lines)
+def _verdict_text(spot: Mapping[str, Any]) -> str:
+    opinion = f"Better is {spot['preferred']}" if spot["disagrees"] else "No mistake"
+    loss = f", by about {spot['ev_loss_bb']:.1f} bb" if spot["ev_loss_bb"] else ""
+    cards = " on ".join(filter(None, [spot["hole"], spot["board"]]))
+    heading = f"You chose {spot['played']} with {cards}. {opinion}{loss}."
+    return "\n".join([heading, *map(_option, spot["options"]), _paragraph(spot["reason"])])
+
+
+def _paragraph(words: str) -> str:
+    return textwrap.fill(printable(words), 96, initial_indent="    ", subsequent_indent="    ")
 
 
 def _total_text(hands: int, net: float, big_blind: int) -> str:
@@ -217,6 +222,8 @@ def _read_text(profile: Mapping[str, Any]) -> str:
     figures = [f"{label} {_percent(profile[key], 1)}" for key, label in labels.items()]
     lines = [f"{printable(profile['type'])} after {_hands(profile['hands'] or 0)}"]
     lines[0] += f": {', '.join(figures)}"
+    if profile["leak"]:
+        lines.append(printable(f"  Your leak: {profile['leak']}"))
     for street, pair in profile["thresholds"].items():
         below, above = _percent(pair["alpha"]), _percent(pair["beta"])
         lines.append(
@@ -226,15 +233,8 @@ def _read_text(profile: Mapping[str, Any]) -> str:
 
 
 def _review_text(report: Mapping[str, Any]) -> str:
-    lines = [
-        f"The bot would have played {report['disagreements']:,} of your "
-        f"{report['decisions']:,} decisions differently."
-    ]
-    for spot in report["spots"]:
-        loss = f", about {spot['ev_loss_bb']:.1f} bb lost" if spot["ev_loss_bb"] else ""
-        cards = " on ".join(filter(None, [spot["hole"], spot["board"]]))
-        lines.append(f"Hand {spot['hand'] + 1}, {spot['street']}, {cards}{loss}:")
-        lines += map(_option, spot["options"])
+    lines = [f"Mistakes: {report['disagreements']:,} of your {report['decisions']:,} decisions."]
+    lines += [f"Hand {spot['hand'] + 1}. {_verdict_text(spot)}" for spot in report["spots"]]
     return "\n".join(lines)
 
 

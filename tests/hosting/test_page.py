@@ -286,6 +286,23 @@ def test_a_person_comes_back_to_their_history_and_a_name_alone_opens_none(visit)
         expect(elsewhere.locator("#review")).to_contain_text("−50 chips in 1 hand")
 
 
+def test_a_full_study_table_ends_a_hand_with_the_reviews_verdict(visit):
+    rules = {"bots": ("fold",) * 5, "study": True, "lobby": won_by_position(5, 0, 1)}
+    with serving_aside(SIX_MAX, **rules) as server:
+        page = visit(server.page, 390)
+        await_turn(page, board=0)
+        page.keyboard.press("f")
+        page.get_by_text("1 mistake in 1 decision. See why").click()
+        expect(page.locator("#verdict h3")).to_be_in_viewport()
+        expect(page.locator("#verdict")).to_contain_text("You chose fold. Better is raise")
+        expect(page.locator("#verdict .reason")).to_contain_text("with this hand it")
+        expect(page.locator("#verdict .range .held")).to_have_text("AA")
+        expect(page.locator("#verdict .range .held")).to_be_visible()
+        page.click("#review-button")
+        expect(page.locator("#review table")).to_contain_text("preflop, first in1 of 1")
+        expect(page.locator("#review article")).to_contain_text("You chose fold. Better is raise")
+
+
 def test_a_game_chosen_in_the_page_shows_in_the_lobby_and_a_bad_name_blocks_nothing(visit):
     with serving_aside(bots=("call",)) as server:
         host, friend = visit(f"{server.page}?lobby", 390), visit(f"{server.page}?lobby")

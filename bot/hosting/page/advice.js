@@ -1,20 +1,18 @@
-// Decisions beside the bot's: its own at a study table, and its verdicts on the player's.
+// Decisions explained: the bots' own at a study table, and the verdicts on the player's.
 
 import { bar, button, cards, element, figure, folded, grid, handName, percent, plural, signed } from "./dom.js";
 import { glossary, REVIEW_TERMS } from "./glossary.js";
 
 const RANKS = "AKQJT98765432";
 
-function options(choices) {
-  // Values that favour a play which the bot never makes are not what it chose by.
-  const best = Math.max(...choices.map((it) => it.ev_bb ?? -Infinity));
-  const valued = choices.some((it) => it.ev_bb === best && it.probability >= 0.005);
-  const headings = ["", "How often", "", valued ? "Value" : ""].map((it) => element("span.quiet", it));
+function options(choices, estimate = false) {
+  const valued = choices.some((it) => it.ev_bb !== null);
+  const headings = ["", "How often", "", valued && (estimate ? "Est. value" : "Value")].map((it) => element("span.quiet", it));
   const cells = choices.flatMap((it) => [
     element(it.played ? "strong" : "span.quiet", it.action, it.played && " ◂"),
     bar([it.played ? "played" : "other", it.probability]),
     element("span", percent(it.probability)),
-    element("span.quiet", !valued || it.ev_bb === null ? "" : `${signed(+it.ev_bb.toFixed(1))} bb`),
+    element("span.quiet", it.ev_bb !== null && `${signed(+it.ev_bb.toFixed(1))} bb`),
   ]);
   return element("div.options", ...headings, ...cells);
 }
@@ -38,6 +36,7 @@ function rangeGrid({ cells, held }) {
   return [element("div.range", ...all), legend];
 }
 
+/** Folds before the flop are most of a full table's decisions, so they are put away. */
 export function studyOf(hand, decisions) {
   const decision = (it) =>
     element(
@@ -46,74 +45,78 @@ export function studyOf(hand, decisions) {
       options(it.options),
       element("p.quiet", it.reason),
     );
+  const dull = (it) => it.street === "preflop" && it.options.some((one) => one.played && one.action === "fold");
+  const folds = decisions.filter(dull).length > 1 ? decisions.filter(dull) : [];
   const none = !decisions.length && ": no bot had a decision to make";
-  return [element("p.quiet", handName(hand), none), ...decisions.map(decision)];
+  return [
+    element("p.quiet", handName(hand), none),
+    ...decisions.filter((it) => !folds.includes(it)).map(decision),
+    ...(folds.length ? [folded(`${folds.length} folds before the flop`, ...folds.map(decision))] : []),
+  ];
 }
 
 function judgement(it) {
   const played = element("strong", it.played);
   if (!it.disagrees) {
-    const same = it.played === it.preferred;
-    const words = same ? "its first choice too" : "a play that it makes too, at this size or near it";
+    const words = it.played === it.preferred ? "the usual play" : "no mistake";
     return element("p", element("span.won", "✓ "), "You chose ", played, `: ${words}.`);
   }
-  const loss = it.ev_loss_bb >= 0.05 ? `, which it values about ${figure(it.ev_loss_bb)} bb higher.` : ".";
+  const loss = it.ev_loss_bb >= 0.05 ? `, by about ${figure(it.ev_loss_bb)} bb.` : ".";
   const preferred = element("strong", it.preferred);
-  return element("p", element("span.lost", "✗ "), "You chose ", played, "; it prefers ", preferred, loss);
+  return element("p", element("span.lost", "✗ "), "You chose ", played, ". Better is ", preferred, loss);
+}
+
+/** One decision of the player's, under `heading`. */
+function verdict(it, heading, gridOpen) {
+  const range = it.grid && folded("The range here", ...rangeGrid(it.grid));
+  if (range) range.open = gridOpen;
+  return element(
+    "article",
+    ...heading,
+    judgement(it),
+    options(it.options, it.estimate),
+    element("p.reason", it.reason),
+    range,
+    it.assumption && folded("Where the values come from", element("p.quiet", it.assumption)),
+  );
 }
 
 const holding = (it) => element("span", cards(it.hole), it.board && " on ", cards(it.board));
 
 /** In a line, for under the table. */
 export function summaryOf({ spots }) {
-  const differing = spots.filter((it) => it.disagrees).length;
+  const mistakes = spots.filter((it) => it.disagrees).length;
   if (!spots.length) return "You made no decision in this hand";
-  if (!differing) return "The bot agrees with your play. See why";
-  return `The bot differs on ${differing} of ${plural(spots.length, "decision")}. See why`;
+  if (!mistakes) return "No mistakes. See why";
+  return `${plural(mistakes, "mistake")} in ${plural(spots.length, "decision")}. See why`;
 }
 
 export function verdictOf({ hand, spots }) {
   const loss = (it) => (it.disagrees ? 1 + (it.ev_loss_bb ?? 0) : 0);
-  const worst = spots.reduce((most, it) => (loss(it) >= loss(most) ? it : most), spots[0]);
-  const decision = (it) => {
-    const range = it.grid && folded("Its range here", ...rangeGrid(it.grid));
-    if (range) range.open = it === worst;
-    const heading = element("h3", `${it.position} · ${it.street}`, holding(it));
-    return element("article", heading, judgement(it), options(it.options), element("p.quiet", it.reason), range);
-  };
+  const worstFirst = [...spots].sort((one, other) => loss(other) - loss(one));
+  const decision = (it, at) => verdict(it, [element("h3", `${it.position} · ${it.street}`, holding(it))], !at);
   const none = !spots.length && ": you made no decision";
-  return [element("p.quiet", handName(hand), none), ...spots.map(decision), glossary(REVIEW_TERMS)];
+  return [element("p.quiet", handName(hand), none), ...worstFirst.map(decision), glossary(REVIEW_TERMS)];
 }
 
 /** `replay` takes the number of a hand to step through. */
 export function reviewOf(review, replay) {
+  const lost = (it) => (it.ev_loss_bb ? `${it.estimate ? "~" : ""}${figure(it.ev_loss_bb)} bb` : "–");
+  const cost = review.ev_loss_bb ? `, which cost ${lost(review)}` : "";
   const summary =
-    `${plural(review.decisions, "decision")} in ${plural(review.hands, "hand")}. ` +
-    `The bot would have played ${figure(review.disagreements)} of them differently.`;
-  const groups = review.groups.map((it) => [
-    it.street,
-    it.position,
-    it.decisions,
-    it.disagreements,
-    it.ev_loss_bb ? `${figure(it.ev_loss_bb)} bb` : "–",
-  ]);
-  const spot = (it) =>
-    element(
-      "article",
-      element(
-        "h3",
-        `${handName(it.hand)} · ${it.street} · ${it.position} · pot ${figure(it.pot_bb)} bb`,
-        button("button", "Replay", () => replay(it.hand)),
-      ),
-      element("p", holding(it)),
-      element("p.quiet", it.line),
-      judgement({ ...it, disagrees: true }),
-      options(it.options),
-    );
+    `${plural(review.decisions, "decision")} in ${plural(review.hands, "hand")}, set beside ${review.against}: ` +
+    `${plural(review.disagreements, "mistake")}${cost}.`;
+  const kinds = review.kinds.map((it) => [`${it.street}, ${it.kind}`, `${it.disagreements} of ${it.decisions}`, lost(it)]);
+  const leftOut = ([reason, hands]) => element("p.quiet", `Left out, ${plural(hands, "hand")}: ${reason}`);
+  const spot = (it) => {
+    const title = `${handName(it.hand)} · ${it.position} · pot ${figure(it.pot_bb)} bb`;
+    const heading = element("h3", title, button("button", "Replay", () => replay(it.hand)));
+    return verdict(it, [heading, element("p", holding(it)), element("p.quiet", it.line)], false);
+  };
   return [
     element("p", summary),
-    element("p.quiet", "Losses are the bot's own estimates, from the cards that you could see."),
-    grid(["Street", "Seat", "Decisions", "Differed", "Loss"], groups),
+    ...Object.entries(review.left_out).map(leftOut),
+    grid(["Spot", "Mistakes", "Cost"], kinds),
     glossary(REVIEW_TERMS),
     ...review.spots.map(spot),
   ];

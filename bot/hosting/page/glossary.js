@@ -9,13 +9,15 @@ const MEANINGS = {
   "α and β":
     "Strengths of hand, not frequencies. Facing a bet, the bot expects you to fold hands whose " +
     "chance to beat a random hand is below α, and to raise those above β.",
-  "How often": "The share of the time that the bot makes each play with these cards. ◂ marks the one made.",
-  Value: "What the bot estimates that a play wins on average, beyond folding now.",
+  "Sound play": "The bot's standard strategy, which does not depend on a read of anyone.",
+  Mistake: "A play that sound play does not make, and that is clearly worth less.",
+  "How often": "The share of the time that each play is made with these cards. ◂ marks the one that was.",
+  Value: "What a play wins on average, beyond folding now. Est. and ~ mark estimates.",
   bb: "Big blinds.",
   Equity: "The share of the pot that a hand wins on average, if all the cards are dealt.",
   Outs: "Cards that would improve a hand.",
   Range:
-    "Every hand that the bot could hold here. Pairs run down the diagonal, with suited hands " +
+    "Every hand with which sound play comes here, coloured by what it does next. Pairs run down the diagonal, with suited hands " +
     "above it. Dark hands would have been played another way earlier.",
   "BTN, SB, BB": "The button and the two blinds. UTG acts first; then come LJ, HJ and CO, before the button.",
 };

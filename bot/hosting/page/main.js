@@ -60,8 +60,10 @@ function fill(panel, nodes) {
 }
 
 function drawSummary() {
-  byId("summary").hidden = !verdict || verdict.hand !== state?.hand;
-  if (verdict) byId("summary").textContent = summaryOf(verdict);
+  const judged = verdict?.hand === state?.hand;
+  const awaited = welcome?.table.study && state?.finished && state.frame.seats[welcome.seat]?.cards;
+  byId("summary").hidden = !awaited;
+  if (awaited) byId("summary").textContent = judged ? summaryOf(verdict) : "Going over your decisions…";
 }
 
 function drawInvite(name) {

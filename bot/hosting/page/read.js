@@ -18,6 +18,7 @@ export function readOf(reads) {
   return element(
     "div",
     element("p.headline", type, element("span.quiet", plural(read.hands ?? 0, "hand"))),
+    read.leak && element("p", `Your leak: ${read.leak}.`),
     element("dl.statistics", ...Object.entries(STATISTICS).map(statistic)),
     rows.length > 0 && grid(["Hand strength", "You fold (α)", "You raise (β)"], rows),
   );

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from regretless.adapters.websocket.link import Link
@@ -13,7 +15,6 @@ from regretless.bot.hosting.people import People, Played
 from regretless.bot.hosting.players import Guest
 from regretless.bot.hosting.settings import TableSettings
 from regretless.bot.hosting.study import judge_hand, review_hands
-from regretless.bot.session.worker import Worker
 from regretless.games.cards import format_cards
 from regretless.games.record import HandRecord
 from regretless.games.support.errors import describe_fault
@@ -81,7 +82,8 @@ class History:
         elif lookup.kind == "replay":
             link.send(about | {"hand": hands[0][0].number, "frames": hand_frames(*hands[0])})
         else:
-            self._reviews.start(person, lambda: about | {"review": _review(hands[::-1])}, link.send)
+            review = partial(_review, hands[::-1], self._reviews.end_if_stopped)
+            self._reviews.start(person, lambda: about | {"review": review()}, link.send)
 
     def _send_winnings(self, guest: Guest, settings: TableSettings) -> None:
         totals = _totals(self.people.sittings(guest.person or ""))
@@ -104,7 +106,8 @@ class _Jobs:
     """One for each asker at most: a new one takes the place of the last."""
 
     def __init__(self, name: str) -> None:
-        self._worker = Worker(name)
+        # Not a daemon: one that is inside compiled code as Python exits aborts the process.
+        self._thread, self._stopped = ThreadPoolExecutor(1, name), False
         self._open: dict[object, asyncio.Future[Message]] = {}
 
     def start(
@@ -120,24 +123,32 @@ class _Jobs:
             else:
                 send(done.result())
 
+        if self._stopped:
+            return
         if asker in self._open:
             self._open[asker].cancel()
-        self._open[asker] = self._worker.submit(work)
+        self._open[asker] = asyncio.wrap_future(self._thread.submit(work))
         self._open[asker].add_done_callback(deliver)
 
     def stop(self) -> None:
         while self._open:
             self._open.popitem()[1].cancel()
-        self._worker.stop()
+        self._stopped = True
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def end_if_stopped(self, _done: int) -> None:
+        """For a long job to call as it goes."""
+        if self._stopped:
+            raise CancelledError
 
 
-def _review(played: list[Played]) -> dict[str, Any]:
+def _review(played: list[Played], progress: Callable[[int], None]) -> dict[str, Any]:
     """Under the latest name, in case they changed it on the way."""
     name = played[-1][0].names[played[-1][1]]
     hands = [
         replace(hand, names=(*hand.names[:at], name, *hand.names[at + 1 :])) for hand, at in played
     ]
-    return review_hands(hands, name)
+    return review_hands(hands, name, progress)
 
 
 def _totals(sittings: list[dict[str, Any]]) -> dict[str, dict[str, float]]:

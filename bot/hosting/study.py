@@ -1,6 +1,6 @@
 """What the house teaches: its read of a player, its bots' reasons, and reviews of play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -95,9 +95,11 @@ def _figure(value: Any) -> float | None:
         return None
 
 
-def review_hands(hands: list[HandRecord], player: str) -> dict[str, Any]:
+def review_hands(
+    hands: list[HandRecord], player: str, progress: Callable[[int], None] = lambda _: None
+) -> dict[str, Any]:
     """The judge is given only what the player saw, so a review can reveal nothing more."""
-    return review(hands, player, think=_JUDGE_THINK, top=_SPOTS_SHOWN).to_json()
+    return review(hands, player, think=_JUDGE_THINK, top=_SPOTS_SHOWN, progress=progress).to_json()
 
 
 def judge_hand(hand: HandRecord, player: str) -> list[dict[str, Any]]:

@@ -1,14 +1,25 @@
 """The node of a tree that most resembles a spot which the tree lacks, or has hardly learned."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.support.arrays import Bools, Floats, Ints
 from regretless.policies.solving.translation import stack_in_play
-from regretless.policies.solving.tree import LEAF, RAISED, Tree, line_of
+from regretless.policies.solving.tree import LEAF, RAISED, Tree
 
 _RARITY = 0.03  # between like nodes, prefer the better trained
+
+
+class _Spots(NamedTuple):
+    actor: Ints
+    round: Ints
+    unfolded: Ints  # as bits
+    put: Ints  # [spot, position]
+    raisers: Ints  # [spot, round]: who raised last, or -1
+    raises: Ints  # [spot, round]
 
 
 class SimilarNodes:
@@ -19,34 +30,30 @@ class SimilarNodes:
         groups = 2 * tree.round[nodes] + facing
         kept = usable[nodes] | ~np.isin(groups, groups[usable[nodes]])
         nodes, groups = nodes[kept], groups[kept]
-        features = _features(game, tree, nodes, min(game.all_in))
+        features = _features(game, _spots_of(game, tree, nodes), min(game.all_in))
+        features = np.vstack([features, _RARITY * rarity[nodes]], dtype=np.float32)
         self._groups = {
-            group: (nodes[groups == group], features[groups == group])
+            group: (nodes[groups == group], features.compress(groups == group, axis=1))
             for group in np.unique(groups).tolist()
         }
-        self._rarity = rarity
 
     def nearest(self, betting: Betting) -> int | None:
         if (group := self._groups.get(2 * betting.round + (betting.to_call > 0))) is None:
             return None
-        (nodes, features), line = group, line_of(betting)
-        wanted = _features(
-            betting.game, line, np.array([len(line.actor) - 1]), stack_in_play(betting)
-        )
-        distances = np.abs(features - wanted).sum(axis=1) + _RARITY * self._rarity[nodes]
-        return int(nodes[distances.argmin()])
+        nodes, features = group
+        gaps = features[:-1] - _features(betting.game, _spot(betting), stack_in_play(betting))
+        return int(nodes[(np.abs(gaps, out=gaps).sum(axis=0) + features[-1]).argmin()])
 
 
-def _features(game: Game, tree: Tree, nodes: Ints, stack: int) -> Floats:
-    """[node, feature], from the side of the player to act. Each is scaled by how much it matters.
+def _features(game: Game, spots: _Spots, stack: int) -> Floats:
+    """[feature, spot], from the side of the player to act. Each is scaled by how much it matters.
 
     One unit is about as much as stacks that are e times as deep.
     """
-    seats, rows = np.arange(game.players), np.arange(len(nodes))
-    actor, street = tree.actor[nodes].astype(int), tree.round[nodes]
-    raisers, raises = (history[nodes] for history in _history(game, tree))
-    others = (tree.unfolded()[nodes, None] >> seats & 1 > 0) & (seats != actor[:, None])
-    put = np.minimum(tree.put[nodes], stack)
+    actor, street, unfolded, put, raisers, raises = spots
+    seats, rows = np.arange(game.players), np.arange(len(actor))
+    others = (unfolded[:, None] >> seats & 1 > 0) & (seats != actor[:, None])
+    put = np.minimum(put, stack)
     top, own = put.max(axis=1), put[rows, actor]
     called = np.maximum(put.sum(axis=1) + sum(game.stacks) - sum(game.all_in) + top - own, 1)
 
@@ -69,17 +76,27 @@ def _features(game: Game, tree: Tree, nodes: Ints, stack: int) -> Floats:
         *(np.where(street == at, 0.6, 0.25) * raises[:, at] for at in range(1, game.rounds)),
         *(0.4 * (raisers == actor[:, None]).T),
     )
-    return np.column_stack(columns).astype(np.float32)
+    return np.array(columns, dtype=np.float32)
 
 
-def _history(game: Game, tree: Tree) -> tuple[Ints, Ints]:
-    """[node, round]: who raised last, or -1, and how many raises there were."""
+def _spot(betting: Betting) -> _Spots:
+    raisers, raises = [-1] * betting.game.rounds, [0] * betting.game.rounds
+    for before, action in betting.steps():
+        if action.kind == "r":
+            raisers[before.round], raises[before.round] = before.actor, before.raises + 1
+    unfolded = sum([1 << at for at in betting.unfolded])
+    facts = (betting.actor, betting.round, unfolded, betting.put, raisers, raises)
+    return _Spots(*(np.array([fact]) for fact in facts))
+
+
+def _spots_of(game: Game, tree: Tree, nodes: Ints) -> _Spots:
     parents = tree.parents()
     raisers = np.full((len(parents), game.rounds), -1, dtype=np.int8)
     raised = np.flatnonzero(tree.kind == RAISED)
     raisers[raised, tree.round[parents[raised]]] = tree.actor[parents[raised]]
     raises = (raisers >= 0).astype(np.int16)
-    for nodes in tree.depths():
-        raisers[nodes] = np.where(raises[nodes], raisers[nodes], raisers[parents[nodes]])
-        raises[nodes] += raises[parents[nodes]]
-    return raisers, raises
+    for depth in tree.depths():
+        raisers[depth] = np.where(raises[depth], raisers[depth], raisers[parents[depth]])
+        raises[depth] += raises[parents[depth]]
+    facts = (tree.actor, tree.round, tree.unfolded(), tree.put, raisers, raises)
+    return _Spots(*(fact[nodes] for fact in facts))

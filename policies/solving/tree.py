@@ -110,16 +110,6 @@ def build_tree(root: Betting, menu: Menu) -> Tree:
     return _grow([root], menu, Betting.situation)[0]
 
 
-def line_of(betting: Betting) -> Tree:
-    """The hand so far, as a tree without branches."""
-    states = [*(before for before, _ in betting.steps()), betting]
-    places = np.arange(1, len(states) + 1)
-    facts = [(it.actor, it.round, "fcr".index(it.last.kind), it.raises, it.put) for it in states]
-    return Tree(
-        *map(np.asarray, (places, places < len(states), *zip(*facts, strict=True)), _DTYPES)
-    )
-
-
 def estimate_nodes(root: Betting, menu: Menu) -> float:
     """Knuth's estimate, from random lines of play: quick, however large the tree is."""
     rng, total = random.Random(0), 0.0

@@ -24,12 +24,14 @@ _LATER = {
     "deal": "bot.dealing",
     "decision_rows": "bot.study.rows",
     "hand_rows": "bot.study.rows",
+    "match": "bot.arena.api",
     "read_hands": "bot.study.rows",
     "review": "bot.study.review",
     "solve": "bot.study.solve.solving",
 }
 
 if TYPE_CHECKING:
+    from regretless.bot.arena.api import match
     from regretless.bot.dealing import deal
     from regretless.bot.study.advice import advise
     from regretless.bot.study.environment import PokerEnv as PokerEnv
@@ -72,6 +74,7 @@ __all__ = [  # but for PokerEnv, which needs an extra
     "hand_rows",
     "load_game",
     "load_policy",
+    "match",
     "parse_cards",
     "parse_range",
     "raise_to",

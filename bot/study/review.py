@@ -15,6 +15,7 @@ from regretless.games.policy import Policy
 from regretless.games.positions import POSITION_ORDER
 from regretless.games.record import HandRecord
 from regretless.games.support.errors import USER_FAULTS, BadInput, blaming, describe_fault
+from regretless.games.support.text import quoted
 
 TOP = 20
 _REASONS_KEPT = 10
@@ -101,7 +102,9 @@ def review(
     progress: Callable[[int], None] = lambda _: None,
 ) -> Review:
     """Judge each decision of `player`, by default against sound play, which can use many cores."""
-    played, judge = [it for it in hands if player in it.names], Judge(policy, think, seed)
+    if not (played := [hand for hand in hands if player in hand.names]):
+        raise BadInput(f"no hand has a player called {quoted(player)}")
+    judge = Judge(policy, think, seed)
     result = Review(player, judge.against, top)
     jobs = min(jobs, len(played) // _HANDS_TO_START_A_CORE)
     with ExitStack() as stack:

@@ -51,6 +51,11 @@ def test_rows_go_into_a_table_and_add_up():
     assert regretless.advise(view, policy="call").rows()[0]["action"] == "c"
 
 
+def test_a_match_gives_a_rate_and_its_interval():
+    winner, _ = regretless.match("raise", "fold", game="hunl", hands=20, seed=1).results
+    assert (winner.mbb_per_hand, winner.ci95) == pytest.approx((750, 0), abs=1e-6)
+
+
 def test_the_example_goes_from_a_log_to_a_plot(tmp_path):
     command = [sys.executable, ROOT / "examples" / "study.py", LOG, "call", tmp_path / "study.png"]
     assert "preflop, " in subprocess.check_output(command, text=True)

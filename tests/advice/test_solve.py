@@ -72,7 +72,7 @@ def test_actions_may_be_off_the_tree_and_cross_a_street():
 
 
 def test_a_flop_in_little_time_is_solved_quickly_street_by_street():
-    spot = POLAR | {"board": "Ks8d4c", "behind": 1000, "bets": "33,75", "target": None}
+    spot = POLAR | {"board": "Ks8d4c", "behind": 1000, "bets": [33, 75], "target": None}
     spot |= {"oop": "22+,A2+,K9+", "ip": "22+,A2s+,KT+,QT+,JTs"}
     flop = solve(**spot, think=0.6, locks=["check"])
     assert (flop.solver, flop.frequencies[0]) == ("quick", pytest.approx(1))

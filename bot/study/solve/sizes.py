@@ -1,8 +1,10 @@
 """The bet sizes that a user allows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from regretless.bot.study.lines import share_of_pot
 from regretless.bot.study.options import in_order
@@ -20,8 +22,9 @@ _LEAST_LEFT = 0.3  # pots: a bet that would leave less behind is an all-in
 _ALIKE = 0.1  # a size this near to one that the user names gives way to it
 
 
-def parse_sizes(text: str, option: str) -> Sizes:
+def parse_sizes(sizes: str | Sequence[float], option: str) -> Sizes:
     """Shares of the pot by street, from percentages such as `33,75/70/all-in`."""
+    text = sizes if isinstance(sizes, str) else ",".join(map(str, np.ravel(sizes)))
     streets = [street.replace(",", " ").split() for street in text.lower().split("/")]
     if len(streets) > 3 or max(map(len, streets)) > MOST_SIZES:
         raise BadInput(f"{option} takes up to {MOST_SIZES} sizes for each of 3 streets")

@@ -50,8 +50,8 @@ def solve(
     behind: float | None = None,
     line: str = "",
     actions: str = "",
-    bets: str = BETS,
-    raises: str = RAISES,
+    bets: str | Sequence[float] = BETS,
+    raises: str | Sequence[float] = RAISES,
     after: str = "",
     locks: Sequence[str] = (),
     follow: str = "",
@@ -63,20 +63,23 @@ def solve(
     **table: Unpack[Table],
 ) -> SolvedSpot:
     """Solve a spot, given as a View or by the options of `regretless solve`."""
+    if spot is not None and not isinstance(spot, View):
+        raise BadInput("give the spot as a View, or else by board=, oop=, ip= and so on")
     cards, budget = spot.board if spot else read_board(board), _Budget(think, target, jobs, report)
+    game = game_of(line, **table)
     if not 3 <= len(cards) <= 5:
         raise BadInput(f"--board needs 3 to 5 cards, not {len(cards)}")
     if spot or line or actions:
         if pot is not None or behind is not None:
             raise BadInput("the betting settles the pot and stacks: leave out --pot and --behind")
-        asked = spot.betting if spot else read_betting(game_of(line, **table), actions, line, True)
+        asked = spot.betting if spot else read_betting(game, actions, line, has_board=True)
         start = Start.of_hand(asked)
     elif pot is None or behind is None or oop is None or ip is None:
         raise BadInput("give --oop, --ip, --pot and --behind, or a --line that implies them")
     else:
-        streets_on = Start.of_pot(3, pot, behind)
-        crossed = streets_on.play(streets_on.root, after, "--after").round - 1
-        start = Start.of_pot(max(len(cards) - crossed, 3), pot, behind)
+        flop = Start.of_pot(3, pot, behind)
+        later_cards = flop.play(flop.root, after, "--after").round - flop.root.round
+        start = Start.of_pot(max(len(cards) - later_cards, 3), pot, behind)
         asked = start.root
     root, asked = start.root, start.play(asked, after, "--after")
     check_cards(root.game, cards)
@@ -140,8 +143,8 @@ def _range(given: str | Floats | None, start: Start, board: Cards, player: int) 
             raise BadInput(f"--{PLAYERS[player]}: {error}") from None
     position, sound = start.root.unfolded[player], SearchPolicy()
     sound.prepare(start.root.game)
-    view, context = View(start.root, position, (), board), Context.seeded(0)
-    context.think = _THINK_ON_EARLIER_STREETS
+    view = View(start.root, position, (), board)
+    context = Context.seeded(0, _THINK_ON_EARLIER_STREETS)
     weights = track_range(sound, view, position, context)
     return np.asarray(weights * (weights >= _TRACE * weights.max()))
 

@@ -33,6 +33,7 @@ from regretless.policies.solving.ranges import track_range
 
 TARGET = 0.5  # percent of the pot
 _SETTLED = 0.0005  # of the pot: a solve with time left stops here
+_USUAL_DEPTH = 100
 _OF_FREE_MEMORY = 0.8
 MOST_DECISIONS = 20_000
 _THINK_WITHOUT_ROOM = 10.0  # seconds, where the exact solver does not fit in memory
@@ -79,7 +80,8 @@ def solve(
     else:
         flop = Start.of_pot(3, pot, behind)
         later_cards = flop.play(flop.root, after, "--after").round - flop.root.round
-        start = Start.of_pot(max(len(cards) - later_cards, 3), pot, behind)
+        depth = _USUAL_DEPTH if follow else math.inf  # a profile minds the pot in big blinds
+        start = Start.of_pot(max(len(cards) - later_cards, 3), pot, behind, depth)
         asked = start.root
     root, asked = start.root, start.play(asked, after, "--after")
     check_cards(root.game, cards)

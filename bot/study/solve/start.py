@@ -1,5 +1,6 @@
 """Where a solve starts, and how the user names the actions from there."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -26,12 +27,17 @@ class Start:
     seated: bool = False  # whether it comes from a real hand, whose players have positions
 
     @classmethod
-    def of_pot(cls, cards: int, pot: float, behind: float) -> "Start":
-        """Small amounts, such as big blinds, are taken to the hundredth."""
+    def of_pot(cls, cards: int, pot: float, behind: float, depth: float = math.inf) -> "Start":
+        """Small amounts, such as big blinds, are taken to the hundredth.
+
+        `depth` is that of the stacks when the hand began, in big blinds. It sets the least bet.
+        """
         if not (0.01 <= pot <= 1e12 and 0.01 <= behind <= _MOST_POTS_BEHIND * pot):
             raise BadInput("--pot and --behind must be above 0, with at most 1,000 pots behind")
         scale = 1 if pot >= 100 and pot % 1 == behind % 1 == 0 else 100
-        root = start_of_round(tuple(range(cards)), round(pot * scale), round(behind * scale))
+        pot, behind = round(pot * scale), round(behind * scale)
+        big_blind = max(round(min((pot / 2 + behind) / depth, pot / 2)), 1)
+        root = start_of_round(tuple(range(cards)), pot, behind, big_blind)
         return cls(root, Origin(chips_per_unit=scale), scale)
 
     @classmethod

@@ -116,8 +116,8 @@ def solve(
         )
     if view and view.hole and not (hole or after):
         shown[view.game.holdings.index(view.hole)] = 1
-    print_json(solved.to_json()) if as_json else print_solved(solved, shown)
-    if html:
+    if html:  # first, so that a closed pipe does not cost the page
         with progress_bar("writing the page"), text_output(html) as write:
             write(tree_page(solved))
         status.print(printable(f"Wrote {html}"))
+    print_json(solved.to_json()) if as_json else print_solved(solved, shown)

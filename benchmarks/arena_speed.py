@@ -1,4 +1,4 @@
-"""Hands a second in the arena, beside PokerKit, and the time that Local Best Response takes."""
+"""Hands a second in the arena, beside PokerKit."""
 
 import random
 import time
@@ -7,14 +7,12 @@ import warnings
 from pokerkit import Automation, NoLimitTexasHoldem
 
 from benchmarks.support import best_seconds, print_markdown
-from regretless.bot.arena.local_best_response import lbr_match
 from regretless.bot.arena.match import run_match
 from regretless.bot.arena.plan import Match
 from regretless.bot.arena.workers import Workers
 from regretless.games.rules.presets import HUNL
 
-POKERKIT_HANDS, PLAIN_HANDS, AIVAT_HANDS, LBR_HANDS = 300, 24_000, 500, 1000
-LBR_TARGET_HANDS = 20_000
+POKERKIT_HANDS, PLAIN_HANDS, AIVAT_HANDS = 300, 24_000, 500
 
 
 def pokerkit_random_play() -> None:
@@ -72,12 +70,6 @@ def main() -> None:
     }
     rows = [(name, f"{rate:,.0f}", f"{rate / peer:.1f}") for name, rate in rates.items()]
     print_markdown(("Heads-up no-limit", "Hands a second", "Times PokerKit"), rows)
-    rows = []
-    for bets, hands in (("fcpa", LBR_HANDS), ("56", LBR_HANDS // 4)):
-        each = seconds_a_hand(*(lbr_match(HUNL, "blueprint", bets, n, seed=n) for n in (hands, 20)))
-        rows.append((f"`--lbr {bets}`", f"{hands:,}", f"{each * LBR_TARGET_HANDS:,.0f}"))
-    headings = ("LBR against `blueprint`", "Hands timed", f"CPU seconds per {LBR_TARGET_HANDS:,}")
-    print_markdown(headings, rows)
 
 
 if __name__ == "__main__":

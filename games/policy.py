@@ -75,7 +75,7 @@ class Policy(ABC):
     """A way to play. Only `decide` is required. There is one instance per seat and match."""
 
     # Set where `strategy` gives just what `decide` does, though it is slow or the policy learns.
-    # AIVAT then asks for it, but only in the spots that were played.
+    # The arena may then score it by its whole range.
     true_strategy = False
 
     @abstractmethod

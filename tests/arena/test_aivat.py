@@ -265,6 +265,16 @@ def test_a_policy_that_misstates_its_strategy_turns_aivat_off(caplog):
     assert result.scores[0].mbb_per_hand == pytest.approx(true, abs=2 * result.scores[0].ci95)
 
 
+def test_a_learner_is_asked_for_its_whole_strategy_only_if_it_searches():
+    class Learner(Costly):
+        def observe(self, hand, position):
+            pass
+
+    seats = [Seat("quick", Learner(), 0), Seat("slow", Learner(), 1, think=1.0)]
+    hand, _ = next(every_hand(KUHN, seats))
+    assert Strategies(hand, seats).known == [False, True]
+
+
 def test_one_seat_is_estimated_from_records_alone():
     seats = [Seat(name, load_policy(name), seed=1) for name in ("raise", "call")]
     estimate, shuffler = SeatEstimate(), random.Random(1)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regretless.bot.arena.seats import Inspector
 from regretless.bot.arena.variance.any_table import luck_at_any_table
 from regretless.bot.arena.variance.heads_up import luck_heads_up
 from regretless.bot.arena.variance.public_tree import PublicTree
@@ -26,16 +25,11 @@ def luck_in(
     `seats` are by position, None for a stranger. `sampler` must be independent of the deal.
     """
     strategies = Strategies(hand, seats)
-    if hand.game.players == 2 and hand.game.hole_cards <= 2 and any(strategies.known):
-        first = _heads_up(strategies, sampler)
-        return np.array([first, -first])
-    return luck_at_any_table(strategies, by_equity, sampler)
-
-
-def _heads_up(strategies: Strategies, sampler: np.random.Generator) -> Floats:
-    for policy in map(strategies.policy_at, range(2)):
-        if isinstance(policy, Inspector) and all(strategies.known):
-            terms = np.zeros(TERMS)
-            terms[OUTCOME] = PublicTree(strategies, policy, sampler).value()
-            return terms
-    return luck_heads_up(strategies, sampler)
+    if hand.game.players > 2 or hand.game.hole_cards > 2 or not any(strategies.known):
+        return luck_at_any_table(strategies, by_equity, sampler)
+    if strategies.inspector and all(strategies.known):
+        first: Floats = np.zeros(TERMS)
+        first[OUTCOME] = PublicTree(strategies, strategies.inspector, sampler).value()
+    else:
+        first = luck_heads_up(strategies, sampler)
+    return np.array([first, -first])

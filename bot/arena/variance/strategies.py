@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from regretless.bot.arena.seats import Inspector
 from regretless.bot.arena.variance.terms import WrongStrategy, mix_of
 from regretless.bot.seat import Seat
 from regretless.games.cards import Cards
@@ -19,8 +20,11 @@ from regretless.games.view import View
 _TOLERANCE = 1e-4
 
 
-def _tells_its_strategy(policy: Policy) -> bool:
-    return policy.exact_strategy or (policy.true_strategy and has_own_strategy(policy))
+def _worth_asking(seat: Seat, inspected: bool) -> bool:
+    """A learner answers for all holdings at many times the cost of one, unless it searches."""
+    policy = seat.policy
+    repays = inspected or seat.context.think > 0 or not policy.learns
+    return policy.exact_strategy or (policy.true_strategy and has_own_strategy(policy) and repays)
 
 
 class Strategies:
@@ -29,7 +33,9 @@ class Strategies:
     def __init__(self, hand: HandRecord, seats: Sequence[Seat | None]) -> None:
         """`seats` are by position, None for a stranger."""
         self.hand, self._seats = hand, seats
-        self.known = [bool(seat and _tells_its_strategy(seat.policy)) for seat in seats]
+        policies = [seat.policy for seat in seats if seat]
+        self.inspector = next((it for it in policies if isinstance(it, Inspector)), None)
+        self.known = [bool(it and _worth_asking(it, self.inspector is not None)) for it in seats]
         self._notes = {note.step: note for note in hand.notes}
         self._asked: dict[tuple[Betting, Cards], Strategy] = {}
 

@@ -6,6 +6,7 @@ and their losses pay for the risk.
 
 import math
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ from regretless.games.policy import Context, Decision, Policy, Strategy
 from regretless.games.record import HandRecord
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
-from regretless.games.strength.rules_of_thumb import GROUP_OF_HOLDING, chance_to_improve, count_outs
+from regretless.games.strength.rules_of_thumb import hand_facts
 from regretless.games.strength.tables import tables
 from regretless.games.strength.win_rates import win_rates
 from regretless.games.support.arrays import Floats, Ints
@@ -43,9 +44,74 @@ _NOVELTY = 0.02  # the weight, before its value counts, of an action that the bl
 _CRUMBS = 1e-3  # of the best action's tilt: less is not played
 
 
-class Agent(Policy):
-    true_strategy = True
+class Response:
+    """The three steps at one turn, for some holdings of ours."""
 
+    def __init__(self, reader: Reader, exploit: float, view: View, holdings: Ints) -> None:
+        self.reader, self.view, self.holdings = reader, view, holdings
+        game, us, self.street = view.game, view.position, street_of(view.game, view.round)
+        others = [at for at in view.betting.unfolded if at != us]
+        self.profiles = {at: reader.profile(game, view.names, at, us) for at in others}
+
+        # Averaged over those still in. Where there is no blueprint, the read is all there is.
+        self.leak, self.budget, self.trust = 1.0, math.inf, 1.0
+        if reader.anchor(game):
+            each = [(it.leaks.on(self.street), it.budget) for it in self.profiles.values()]
+            self.leak, self.budget = (
+                fmean([it[0] for it in each]),
+                fmean([max(it[1], 0) for it in each]),
+            )
+            self.trust = exploit * fmean([trust_in(*it) for it in each])
+        self.heeds_blueprint = self.leak * self.trust < 1
+
+    @cached_property
+    def ranges(self) -> dict[int, Opponent]:
+        view = self.view
+        return {
+            at: Opponent.of(it.model, self.reader.range_of(view, at, it), view, self.holdings)
+            for at, it in self.profiles.items()
+        }
+
+    def to(self, sound: Strategy) -> tuple[Strategy, Floats]:
+        """From the blueprint's play to ours, with the values that moved it."""
+        view, most = self.view, _MOST_AT_RISK * self.budget * self.view.game.big_blind
+        actions = tuple(dict.fromkeys([*sound.actions, *menu(view.betting)]))
+        values = action_values(view, self.ranges, self.holdings, actions)
+        anchor = np.zeros(values.shape)
+        anchor[:, : len(sound.actions)] = sound.probabilities
+        pots = np.where([it.to <= most for it in actions], values / view.pot, -np.inf)
+        return Strategy(actions, choose(anchor, pots, self.trust, self.leak)), values
+
+    def reasons(self) -> dict[str, Any]:
+        """Of several opponents, they describe the one who has put in most."""
+        view, game = self.view, self.view.game
+        them = max(self.profiles, key=view.betting.put.__getitem__)
+        profile = self.profiles[them]
+        alpha, beta = profile.model.thresholds.alpha_and_beta(self.street)
+        reasons = {"opponent": name_of(game, view.names, them, view.position), "type": profile.type}
+        equity = round(float(equities(view, self.ranges)[0]), 3)
+        read = {"read": words} if self.trust and (words := profile.in_words(self.street)) else {}
+        figures = {"alpha": alpha, "beta": beta, "range_equity": equity}
+        return reasons | figures | {"read_weight": round(self.trust, 3)} | read | hand_facts(view)
+
+
+def trust_in(leak: float, budget: float) -> float:
+    """The share of a choice that goes to the read. Sound players too differ from us a little."""
+    return min(_BOLDNESS * leak**2 * max(budget, 0) / STAKE, 1)
+
+
+def choose(anchor: Floats, values: Floats, trust: float, leak: float) -> Floats:
+    """[holding, action]: the blueprint, with a share `trust` of it tilted toward value, in pots.
+
+    The smaller the leak, the more of a value is the model's error, and the gentler the tilt.
+    """
+    tilt = np.exp((values - values.max(axis=1, keepdims=True)) * (leak**2 / _TEMPERATURE))
+    response = (anchor + _NOVELTY) * np.maximum(tilt - _CRUMBS, 0)
+    response *= trust / response.sum(axis=1, keepdims=True)
+    return np.asarray((1 - trust) * anchor + response)
+
+
+class Agent(Policy):
     def __init__(
         self,
         blueprint: str | Path | None = None,
@@ -80,122 +146,72 @@ class Agent(Policy):
             raise BadInput(f"exploit must be a number from 0 to 1, not {level!r}")
         self._exploit = float(level)
 
+    @property
+    def true_strategy(self) -> bool:  # type: ignore[override]
+        """With a read it is true as well, but asking it costs the arena more than it saves."""
+        read = self._learner or any(map(self._weight_of, self.reader.profiles.values()))
+        return self._anchored and not read
+
     def decide(self, view: View, context: Context) -> Decision:
-        holding, resolver = np.array([view.game.holdings.index(view.hole)]), self._search(context)
-        decision = resolver.decide(view, context, self._read(view)) if resolver else None
-        source = "search"
+        holding = np.array([view.game.holdings.index(view.hole)])
+        response, source = Response(self.reader, self.exploit, view, holding), "search"
+        search = self._search(response, context)
+        decision = search[0].decide(view, context, search[1]) if search else None
         if decision is None:
-            blueprint = self.reader.anchor(view.game)
-            mix = blueprint.decide(view, context).probabilities if blueprint else {}
+            heeded = response.heeds_blueprint
+            mix = self.blueprint.decide(view, context).probabilities if heeded else {}
             sound = Strategy(tuple(mix), np.array([list(mix.values())]))
-            (actions, [chances]), values = self._respond(view, holding, sound)
-            decision = Decision({a: p for a, p in zip(actions, chances.tolist(), strict=True) if p})
-            source = "blueprint" if values is None else "read"
-            if values is not None:
-                decision.evs = dict(zip(actions, values[0].round(2).tolist(), strict=True))
-        if self._explains:
-            decision.reasons = {
-                "source": source,
-                **self._reasons(view, holding),
-                **decision.reasons,
+            source, decision = "read" if response.trust else "blueprint", Decision({})
+            if response.trust:
+                sound, [values] = response.to(sound)
+                decision.evs = dict(zip(sound.actions, values.round(2).tolist(), strict=True))
+            actions, [chances] = self._tilted(response, sound)
+            decision.probabilities = {
+                a: p for a, p in zip(actions, chances.tolist(), strict=True) if p
             }
+        if self._explains:
+            decision.reasons = {"source": source, **response.reasons(), **decision.reasons}
         return decision
 
     def strategy(self, view: View, context: Context) -> Strategy:
-        holdings, resolver = np.arange(len(view.game.holdings)), self._search(context)
-        if resolver and (solved := resolver.strategy(view, context, self._read(view))):
+        holdings = np.arange(len(view.game.holdings))
+        response = Response(self.reader, self.exploit, view, holdings)
+        search = self._search(response, context)
+        if search and (solved := search[0].strategy(view, context, search[1])):
             return solved
-        blueprint, nothing = (
-            self.reader.anchor(view.game),
-            Strategy((), np.empty((len(holdings), 0))),
+        sound = Strategy((), np.empty((len(holdings), 0)))
+        if response.heeds_blueprint:
+            sound = self.blueprint.strategy(view, context)
+        return self._tilted(response, response.to(sound)[0] if response.trust else sound)
+
+    def _tilted(self, response: Response, strategy: Strategy) -> Strategy:
+        if self._learner is None or not self.exploit:
+            return strategy
+        return Strategy(
+            strategy.actions, self._learner.tilt(response.view, response.holdings, *strategy)
         )
-        sound = blueprint.strategy(view, context) if blueprint else nothing
-        return self._respond(view, holdings, sound)[0]
 
-    def _respond(
-        self, view: View, holdings: Ints, sound: Strategy
-    ) -> tuple[Strategy, Floats | None]:
-        """From the blueprint's play to ours, with the values that moved it, if any did."""
-        (actions, chances), values, (leak, budget, trust) = sound, None, self._standing(view)
-        if trust:
-            opponents = self._ranges(view, holdings)
+    def _search(
+        self, response: Response, context: Context
+    ) -> "tuple[Resolver, Read | None] | None":
+        """With time to think, a solver takes the same model and the same trust."""
+        if context.think <= 0 or self.reader.blueprint is None:
+            return None
+        from regretless.policies.search.resolver import Read, Resolver
 
-            actions = tuple(dict.fromkeys([*actions, *menu(view.betting)]))
-            values = action_values(view, opponents, holdings, actions)
-
-            anchor = np.zeros(values.shape)
-            anchor[:, : len(sound.actions)] = chances
-            affordable = [it.to <= _MOST_AT_RISK * budget * view.game.big_blind for it in actions]
-            chances = choose(anchor, np.where(affordable, values / view.pot, -np.inf), trust, leak)
-        if self._learner and self.exploit:
-            chances = self._learner.tilt(view, holdings, actions, chances)
-        return Strategy(actions, chances), values
-
-    def _profiles(self, view: View) -> dict[int, Profile]:
-        others = [at for at in view.betting.unfolded if at != view.position]
-        return {at: self.reader.profile(view.game, view.names, at, view.position) for at in others}
-
-    def _ranges(self, view: View, holdings: Ints) -> dict[int, Opponent]:
-        return {
-            at: Opponent.of(it.model, self.reader.range_of(view, at, it), view, holdings)
-            for at, it in self._profiles(view).items()
-        }
-
-    def _standing(self, view: View) -> tuple[float, float, float]:
-        """Leak, budget and trust, averaged over those still in. With no blueprint, all is read."""
-        if not self.reader.anchor(view.game):
-            return 1.0, math.inf, 1.0
-        street, profiles = street_of(view.game, view.round), self._profiles(view).values()
-        each = [(it.leaks.on(street), max(it.budget, 0)) for it in profiles]
-        leaks, budgets = zip(*each, strict=True)
-        return fmean(leaks), fmean(budgets), fmean([self._trust(*it) for it in each])
-
-    def _trust(self, leak: float, budget: float) -> float:
-        """The share of a choice that goes to the read. Strong players differ from us a little."""
-        return self.exploit * min(_BOLDNESS * leak**2 * max(budget, 0) / STAKE, 1)
-
-    def _search(self, context: Context) -> "Resolver | None":
-        if context.think > 0 and self._resolver is None and self.reader.blueprint:
-            from regretless.policies.search.resolver import Resolver
-
-            self._resolver = Resolver(self.blueprint)
-        return self._resolver if context.think > 0 else None
-
-    def _read(self, view: View) -> "Read | None":
-        from regretless.policies.search.resolver import Read
-
-        profile, *others = self._profiles(view).values()
+        self._resolver = self._resolver or Resolver(self.blueprint)
+        profile, *others = response.profiles.values()
 
         def confidence(state: Betting) -> float:
             spot = Spot.of(state)
-            trust = self._trust(profile.leaks.on(spot.setting.street), profile.budget)
+            trust = self.exploit * trust_in(profile.leaks.on(spot.setting.street), profile.budget)
             return trust * float(profile.model.confidence(state.round, np.array(spot.bet)))
 
-        if others or not self._trust(max(profile.leaks.shares), profile.budget):
-            return None
-        return Read(profile.model.by_win_rate, confidence, own=_Unsearched(self))
+        read = Read(profile.model.by_win_rate, confidence, own=_Unsearched(self))
+        return self._resolver, read if self._weight_of(profile) and not others else None
 
-    def _reasons(self, view: View, holding: Ints) -> dict[str, Any]:
-        """Of several opponents, they describe the one who has put in most."""
-        game, profiles, street = view.game, self._profiles(view), street_of(view.game, view.round)
-        them = max(profiles, key=view.betting.put.__getitem__)
-        alpha, beta = profiles[them].model.thresholds.alpha_and_beta(street)
-        reasons: dict[str, Any] = {
-            "opponent": name_of(game, view.names, them, view.position),
-            "type": profiles[them].type,
-            "alpha": alpha,
-            "beta": beta,
-            "range_equity": round(float(equities(view, self._ranges(view, holding))[0]), 3),
-            "read_weight": round(self._standing(view)[2], 3),
-        }
-        if reasons["read_weight"] and (read := profiles[them].in_words(street)):
-            reasons["read"] = read
-        if game.is_holdem and not view.board:
-            reasons["group"] = int(GROUP_OF_HOLDING[holding[0]])
-        elif game.is_holdem and (to_come := game.board_size[-1] - len(view.board)):
-            outs = count_outs(view.hole, view.board)
-            reasons |= {"outs": outs, "improve": chance_to_improve(outs, to_come)}
-        return reasons
+    def _weight_of(self, profile: Profile) -> float:
+        return self.exploit * trust_in(max(profile.leaks.shares), profile.budget)
 
     def observe(self, hand: HandRecord, position: int) -> None:
         self._anchored = self.reader.anchor(hand.game) is not None
@@ -206,13 +222,11 @@ class Agent(Policy):
             self.reader.store.save()
 
     def opponents(self) -> dict[str, dict[str, Any]]:
-        known = {}
-        for (name, _), profile in list(self.reader.profiles.items()):
-            trust = (
-                self._trust(max(profile.leaks.shares), profile.budget) if self._anchored else 1.0
-            )
-            known[name] = profile.summary() | {"read_weight": round(trust, 3)}
-        return known
+        return {
+            name: it.summary()
+            | {"read_weight": round(self._weight_of(it), 3) if self._anchored else 1.0}
+            for (name, _), it in list(self.reader.profiles.items())
+        }
 
     def prepare(self, game: Game) -> None:
         tables()
@@ -242,7 +256,7 @@ class ThresholdsPolicy(Agent):
         self, profiles: str | Path | bool = False, types: str | Path | None = None
     ) -> None:
         super().__init__(profiles=profiles, types=types)
-        self.reader.blueprint = None
+        self.reader.blueprint, self._anchored = None, False
 
 
 class _Unsearched(Policy):
@@ -256,14 +270,3 @@ class _Unsearched(Policy):
 
     def strategy(self, view: View, context: Context) -> Strategy:
         return self.agent.strategy(view, replace(context, think=0))
-
-
-def choose(anchor: Floats, values: Floats, trust: float, leak: float) -> Floats:
-    """[holding, action]: the blueprint, with a share `trust` of it tilted toward value, in pots.
-
-    The smaller the leak, the more of a value is the model's error, and the gentler the tilt.
-    """
-    tilt = np.exp((values - values.max(axis=1, keepdims=True)) * leak**2 / _TEMPERATURE)
-    response = (anchor + _NOVELTY) * np.maximum(tilt - _CRUMBS, 0)
-    response *= trust / response.sum(axis=1, keepdims=True)
-    return np.asarray((1 - trust) * anchor + response)

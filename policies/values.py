@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretless.games.cards import Cards
 from regretless.games.rules.actions import CALL, FOLD, Action
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
-from regretless.games.strength.board import equities_of
+from regretless.games.strength.board import against_groups
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.view import View
 from regretless.policies.expected_value import Chances, value_at_table
@@ -40,25 +39,10 @@ class Opponent(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, weights: Floats, view: View, holdings: Ints) -> "Opponent":
-        game, levels = view.game, levels_on(view.game, view.board, view.round)
-        if len(holdings) == 1:
-            masks = game.holdings.masks
-            possible = weights * ((masks & masks[holdings[0]]) == 0)
-            mass = sum_by_level(levels, possible)[None]
-            won = sum_by_level(levels, possible * equities_of(game, view.board, holdings[0]))[None]
-        else:
-            by_level = (weights[:, None] * np.eye(LEVELS)[levels]).astype("f")
-            mass, won = (_all_meetings(game, view.board) @ by_level)[:, holdings]
-        ranges, equities = mass / (mass.sum(axis=1, keepdims=True) + 1e-30), won / (mass + 1e-30)
-        return cls(model, sum_by_level(levels, weights), ranges, equities)
-
-
-@lru_cache(maxsize=4)
-def _all_meetings(game: Game, board: Cards) -> Floats:
-    """[ours, theirs], twice: whether the two can meet, and our equity."""
-    masks, rows = game.holdings.masks, range(len(game.holdings))
-    equities = [equities_of.__wrapped__(game, board, holding) for holding in rows]
-    return np.array([(masks[:, None] & masks) == 0, equities], dtype="f")
+        levels = levels_on(view.game, view.board, view.round)
+        met, beaten = against_groups(view.game, view.board, holdings, weights, levels, LEVELS)
+        ranges, equities = met / (met.sum(axis=1, keepdims=True) + 1e-30), beaten / (met + 1e-12)
+        return cls(model, sum_by_level(levels, weights), ranges, equities.clip(0, 1))
 
 
 def menu(betting: Betting) -> list[Action]:
@@ -84,9 +68,11 @@ def action_values(
 
 def equities(view: View, opponents: Mapping[int, Opponent]) -> Floats:
     """By holding, against all their ranges at once."""
+    each = np.array([np.vecdot(it.ranges, it.equities) for it in opponents.values()])
     street = street_of(view.game, view.round)
-    each = [_by_luck(np.vecdot(it.ranges, it.equities), street) for it in opponents.values()]
-    return np.asarray(np.prod(each, axis=0).mean(axis=-1))
+    return np.asarray(
+        _by_luck(each, street).prod(axis=0).mean(axis=-1) if each[1:].size else each[0]
+    )
 
 
 def _against_one(

@@ -60,6 +60,29 @@ def equities_against(game: Game, board: Cards, weights: Floats) -> Floats:
     return np.asarray(points / np.maximum(met, 1e-300))
 
 
+def against_groups(
+    game: Game, board: Cards, ours: Ints, weights: Floats, groups: Ints, count: int
+) -> Floats:
+    """[2, our holding, group]: the weight met in each part of a range, and the weight beaten.
+
+    Blockers count. Before hold'em's flop, the range must treat the suits alike.
+    """
+    if game.is_holdem and not board:
+        return shipped.preflop_against_groups(ours, weights[:, None] * np.eye(count)[groups])
+    strengths, masks = final_strengths(game, board), game.holdings.masks
+    if len(ours) > 1 and game.hole_cards == 2 and accelerated():
+        from regretless.games.strength.board_kernels import sweep_groups
+
+        order = strengths.argsort(axis=1, kind="stable")
+        return sweep_groups(strengths, order, game.holdings.cards, weights, groups, count)[:, ours]
+    sums = np.empty((2, len(ours), count))
+    for row, holding in enumerate(ours):
+        (met, lost), free = _meetings(strengths, holding), weights * ((masks & masks[holding]) == 0)
+        sums[0, row] = np.bincount(groups, free * met, count)
+        sums[1, row] = sums[0, row] - np.bincount(groups, free * lost, count) / 2
+    return sums
+
+
 @lru_cache(maxsize=4)
 def _ranked(game: Game, board: Cards) -> tuple[Ints, Floats, int]:
     """[run-out, holding]: its cell in a table of run-outs by rank, and whether it is possible."""

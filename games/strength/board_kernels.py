@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from regretless.games.cards import DECK_SIZE
 from regretless.games.strength.kernels import dense_levels
-from regretless.games.support.arrays import Ints
-from regretless.games.support.jit import kernel
+from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.jit import float_kernel, kernel
 
 
 @kernel
@@ -37,3 +38,35 @@ def meetings(strengths: Ints, ours: int) -> tuple[Ints, Ints]:
                 met[holding] += row[holding] > 0
                 lost[holding] += (row[holding] > strength) + (row[holding] >= strength)
     return met, lost
+
+
+@float_kernel
+def sweep_groups(
+    strengths: Ints, order: Ints, cards: Ints, weights: Floats, groups: Ints, count: int
+) -> Floats:
+    """From the weakest up, a holding beats all the weight so far, less what holds its cards."""
+    sums, seen = np.zeros((2, len(weights), count)), np.empty((DECK_SIZE + 1, count))
+
+    def credit(hands: Ints, row: int, share: float, seen_itself: bool) -> None:
+        for hand in hands:
+            first, second = cards[hand, 0], cards[hand, 1]
+            for group in range(count):
+                unblocked = seen[DECK_SIZE, group] - seen[first, group] - seen[second, group]
+                sums[row, hand, group] += share * unblocked
+            sums[row, hand, groups[hand]] += share * seen_itself * weights[hand]
+
+    for run_out in range(len(strengths)):
+        strength, seen[:] = strengths[run_out], 0
+        hands = order[run_out, np.count_nonzero(strength == 0) :]
+        start = end = 0
+        while start < len(hands):
+            while end < len(hands) and strength[hands[end]] == strength[hands[start]]:
+                end += 1
+            credit(hands[start:end], 1, 0.5, False)
+            for hand in hands[start:end]:
+                for card in (np.intp(cards[hand, 0]), np.intp(cards[hand, 1]), np.intp(DECK_SIZE)):
+                    seen[card, groups[hand]] += weights[hand]
+            credit(hands[start:end], 1, 0.5, True)
+            start = end
+        credit(hands, 0, 1.0, True)
+    return sums

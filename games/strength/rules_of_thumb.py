@@ -6,6 +6,7 @@ from regretless.games.cards import DECK_SIZE, Cards
 from regretless.games.holdings import CLASS_OF_HOLDING, PREFLOP_CLASSES, preflop_class_name
 from regretless.games.strength.evaluator import evaluate, evaluate_many
 from regretless.games.strength.tables import CATEGORIES, tables
+from regretless.games.view import View
 
 _GROUPS = (
     "AA KK QQ JJ AKs",
@@ -22,6 +23,17 @@ _OF_CLASS = [_BY_NAME.get(preflop_class_name(cell), 9) for cell in range(PREFLOP
 GROUP_OF_HOLDING = np.array(_OF_CLASS)[CLASS_OF_HOLDING]
 
 _STRAIGHT = CATEGORIES.index("straight")
+
+
+def hand_facts(view: View) -> dict[str, float]:
+    """In hold'em, a holding's group before the flop, or its outs while cards are to come."""
+    game, to_come = view.game, view.game.board_size[-1] - len(view.board)
+    if not game.is_holdem or not to_come:
+        return {}
+    if not view.board:
+        return {"group": int(GROUP_OF_HOLDING[game.holdings.index(view.hole)])}
+    outs = count_outs(view.hole, view.board)
+    return {"outs": outs, "improve": chance_to_improve(outs, to_come)}
 
 
 def count_outs(hole: Cards, board: Cards) -> int:

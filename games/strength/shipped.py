@@ -46,6 +46,12 @@ def preflop_equities_against(weights: Floats) -> Floats:
     return np.asarray((_by_class() @ weights / np.maximum(met, 1e-300))[CLASS_OF_HOLDING])
 
 
+def preflop_against_groups(ours: Ints, ranges: Floats) -> Floats:
+    """[2, our holding, range]: the weight met and the weight beaten, for [holding, range]."""
+    classes, rows = np.unique(CLASS_OF_HOLDING[ours], return_inverse=True)
+    return np.array([(table[classes] @ ranges)[rows] for table in (_meeting(), _by_class())])
+
+
 @cache
 def preflop_win_rates() -> Floats:
     return np.asarray(_by_class().sum(axis=1)[CLASS_OF_HOLDING] / comb(50, 2))

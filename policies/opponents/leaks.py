@@ -4,6 +4,8 @@ In each class of spot they are taken to follow their thresholds with some share,
 blueprint. The evidence is how well each of the two predicted an action before it was seen.
 """
 
+from statistics import fmean
+
 import numpy as np
 
 from regretless.policies.opponents.levels import STREETS
@@ -13,6 +15,7 @@ from regretless.policies.opponents.spots import FOLDS, RAISES, Spot, Turn
 OVERBETS = 2 * len(STREETS)
 _OVERBET = 1.4  # pots
 
+_SURE = 60  # nats
 _SHARES = np.linspace(0, 1, 5)
 _HABITS = np.array([0.94, 0.015, 0.015, 0.015, 0.015])  # the prior of a player's usual share
 _EXCEPTIONS = np.array([0.002, 0.06, 0.06, 0.06, 0.06])[:, None]  # of each other share, in a class
@@ -27,18 +30,20 @@ class Leaks:
     def __init__(self, half_life: float) -> None:
         self._kept = 0.5 ** (1 / half_life)
         self._evidence = np.zeros((OVERBETS + 1, len(_SHARES)))  # log likelihoods
-        self._tally = np.zeros((OVERBETS + 1, 5))  # turns; folds and raises; the blueprint's
+        self._tally = np.full((2, OVERBETS + 1, 3), 1e-9)  # theirs, sound: turns, folds, raises
         self.shares = [0.0] * (OVERBETS + 1)  # by class
+        self.plain = False  # whether it is beyond doubt that they are nothing like the blueprint
 
     def add(self, turns: tuple[Turn, ...], odds: list[float], sound: list[list[float]]) -> None:
         """By turn: the thresholds' odds over the blueprint's, and its chances to fold and raise."""
         self._evidence *= self._kept
         self._tally *= self._kept
+        for turn in turns:
+            self._tally[0, class_of(turn.spot)] += 1, turn.choice == FOLDS, turn.choice >= RAISES
         for turn, ratio in zip(turns, odds, strict=False):
             self._evidence[class_of(turn.spot)] += np.log1p(_SHARES * (ratio - 1))
         for turn, usual in zip(turns, sound, strict=False):
-            seen = turn.choice == FOLDS, turn.choice >= RAISES
-            self._tally[class_of(turn.spot)] += (1, *seen, *usual)
+            self._tally[1, class_of(turn.spot)] += 1, *usual
 
     def weigh(self) -> None:
         """Each share becomes its posterior median: 0 until a leak there is likelier than not."""
@@ -47,20 +52,23 @@ class Leaks:
         habits = _HABITS * by_habit.prod(axis=0)
         posterior = likelihood * (habits / habits.sum() / by_habit @ _CLASS_PRIOR)
         self.shares = _SHARES[(posterior.cumsum(axis=1) < 0.5).sum(axis=1)].tolist()
+        self.plain = fmean(self.shares) > 0.9 and self._evidence[:, -1].sum() > _SURE
 
     def on(self, street: int) -> float:
         return max(self.shares[2 * street : 2 * street + 2])
 
     def in_words(self, street: int | None = None) -> str | None:
         """The plainest leak, on `street` if it has one."""
-        turns, seen, usual = self._tally[:, :1] + 1e-9, self._tally[:, 1:3], self._tally[:, 3:]
-        errors = abs(seen - usual) / np.sqrt(turns + 4) * np.sign(self.shares)[:, None]
-        if street is not None and errors[2 * street : 2 * street + 2].max() > 0.5:
+        turns = self._tally[..., :1]
+        seen, usual = self._tally[..., 1:] / turns
+        errors = abs(seen - usual) * np.sqrt(turns.min(axis=0).round(3))
+        errors[np.equal(self.shares, 0)] = 0
+        if street is not None and errors[2 * street : 2 * street + 2].max() > 1:
             errors[np.arange(len(errors)) // 2 != street] = 0
         if not errors.any():
             return None
         class_, raising = divmod(int(errors.argmax()), 2)
-        theirs, sound = (f"{it[class_, raising] / turns[class_, 0]:.0%}" for it in (seen, usual))
+        theirs, sound = (f"{it[class_, raising]:.0%}" for it in (seen, usual))
         return f"{_habit(class_, raising).format(theirs)}, where {sound} is sound"
 
 

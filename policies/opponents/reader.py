@@ -24,6 +24,7 @@ from regretless.policies.opponents.store import Account, ProfileStore
 from regretless.policies.opponents.types import Clusters, TypeLibrary, shipped_types
 
 MOST_PROFILES = 200  # in memory; the one seen longest ago makes room
+_CHECKED_EVERY = 5  # hands, for a plain leak: asking the blueprint is most of what learning costs
 
 
 class Step(NamedTuple):
@@ -93,6 +94,8 @@ class Reader:
     ) -> Observation:
         """Score each turn over every holding that they may have had by then."""
         game, sighting, blueprint = hand.game, Sighting.of(hand, position), self.anchor(hand.game)
+        if profile.leaks.plain and profile.hands % _CHECKED_EVERY:
+            blueprint = None
         public: Floats = game.holdings.unblocked(hand.board).astype(float)
         possible = game.holdings.unblocked(sum(hand.holes, ()))
         if sighting.shown:

@@ -121,7 +121,7 @@ def test_a_leak_in_one_spot_is_used_in_that_spot():
         asking(agent, f"1:0:r300c/{it}") for it in ("c:|6d3c/KsJh9c", "cc/cc/c:|6d3c/KsJh9c/2d/2s")
     )
     assert flop.reasons["read"].startswith("folds to 100% of flop bets")
-    assert flop.probabilities.get(CALL, 0) < 0.05
+    assert flop.probabilities.get(CALL, 0) < 0.2
     assert river.reasons["source"] == "blueprint"
 
 

@@ -5,9 +5,10 @@ from sklearn.cluster import KMeans
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat
 from regretless.games.cards import parse_cards
+from regretless.games.holdings import CLASS_OF_HOLDING
 from regretless.games.rules.presets import HUNL
 from regretless.games.strength import board
-from regretless.games.strength.equity import equities
+from regretless.games.strength.equity import equities, equity
 from regretless.games.strength.win_rates import win_rates
 from regretless.games.support import jit
 from regretless.policies.opponents import fitting
@@ -78,3 +79,16 @@ def test_a_types_artefact_can_be_given_to_the_agent(tmp_path):
     library._replace(centres=library.centres[::-1]).to_artefact({}).save(tmp_path / "mine.npz")
     agent = load_policy(f"agent,types={tmp_path / 'mine.npz'}")
     assert np.array_equal(agent.reader.library.centres, library.centres[::-1])
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("cards", [(), TURN, (*TURN, 0)])
+def test_equities_by_group_count_blockers_for_any_number_of_holdings(cards, compiled, monkeypatch):
+    monkeypatch.setattr(jit, "_accelerated", compiled)
+    free, groups = HUNL.holdings.unblocked(cards), CLASS_OF_HOLDING % 3
+    weights, ours = free * (1.0 + CLASS_OF_HOLDING), np.flatnonzero(free)[::400]
+    met, beaten = board.against_groups(HUNL, cards, ours, weights, groups, 3)
+    for row, holding in enumerate(ours):
+        hole = HUNL.holdings.all[holding]
+        exact = [equity(HUNL, hole, cards, weights * (groups == it)) for it in range(3)]
+        assert beaten[row] / met[row] == pytest.approx(exact)

@@ -1,6 +1,6 @@
 """From a log to a plot: how a player's winnings ran, and where the mistakes were made.
 
-python examples/study.py replays/samples/six-max.phhs call study.png
+python examples/study.py replays/samples/six-max.phhs tight-aggressive study.png
 """
 
 import sys

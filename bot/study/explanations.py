@@ -11,17 +11,22 @@ from regretless.games.rules.betting import Betting
 _ALWAYS, _SELDOM = 0.98, 0.005
 
 
-def explain(verdict: Verdict, subject: str, equity: float | None, usual: bool) -> str:
-    """`subject` names the judge, and `usual` is whether it takes the action that was played."""
+def explain(verdict: Verdict, subject: str, usual: bool, equity: object, read: object) -> str:
+    """`subject` names the judge, and `usual` is whether it takes the action that was played.
+
+    `equity` and `read` come from its reasons, where a user's policy may put anything.
+    """
     sentences = [_price(verdict, equity), _range(verdict, subject), _size(verdict, subject)]
+    if isinstance(read, str):
+        sentences.append(f"Its read of the opponent: {read}.")
     if not (usual or verdict.disagrees):
         sentences.append("Your choice is unusual, but it is not clearly worse.")
     return " ".join(filter(None, sentences))
 
 
-def _price(verdict: Verdict, equity: float | None) -> str:
+def _price(verdict: Verdict, equity: object) -> str:
     betting = verdict.view.betting
-    if equity is None or not (betting.round or betting.raises):
+    if not isinstance(equity, float) or not (betting.round or betting.raises):
         return ""
     has = f"hand has {equity:.0%} equity against what they are likely to hold"
     if not (owed := betting.to_call):

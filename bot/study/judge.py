@@ -1,5 +1,7 @@
 """Judging a player's decisions, from no more than the player saw."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +40,7 @@ _PLAYED_OUT = (
     "and no bets on later streets where four stay in or one is all-in."
 )
 _THE_POLICYS = "The policy's own estimate, which no solve has checked."
+_NEAREST_SIZE = " The size played is given the value of the nearest one."
 _NO_VALUES = "The policy gives no values here."
 _IN_DOUBT = "No values are shown, since they would rank the actions otherwise than the advice does."
 
@@ -95,48 +98,61 @@ class Judge:
         if hasattr(self.policy, "review") and (in_full or not usual):
             decision = valid_decision(self.policy.review(view, played, context), view.betting)
             usual = usual or _takes(decision, view, played)
-        if decision.evs:
-            decision = replace(decision, evs={FOLD: 0.0, **decision.evs})
         taken = [it for it, chance in decision.probabilities.items() if chance >= REAL_CHANCE]
-        options = options_of(decision, [*taken, played])
-        if usual and not in_full:
-            return Verdict(hand, step, view, played, without_values(options))
+        options = without_values(options_of(decision, [*taken, played]))
+        verdict = Verdict(hand, step, view, played, options)
+        return self._weighed(verdict, decision, usual) if in_full or not usual else verdict
 
-        solved = bool(decision.reasons.get("solved"))
-        equity = decision.reasons.get("equity", decision.reasons.get("range_equity"))
-        assumption, margin = self._assumption(view, solved, decision), CLEARLY * view.pot
+    def _weighed(self, verdict: Verdict, decision: Decision, usual: bool) -> Verdict:
+        view, played, context = verdict.view, verdict.played, self._seat.context
+        actions, reasons = [it.action for it in verdict.options], decision.reasons
+        equity, margin = reasons.get("equity", reasons.get("range_equity")), CLEARLY * view.pot
         if self._blueprint and not decision.evs and _can_play_out(self._blueprint, view):
             playouts = Playouts(self._blueprint, view, context)
-            options = [it._replace(ev=playouts.value(it.action)) for it in options]
+            options = [it._replace(ev=playouts.value(it.action)) for it in verdict.options]
             margin = max(margin, 2 * playouts.error(advised(options).action, played))
             solved, equity, assumption = False, playouts.equity(), _PLAYED_OUT
+        else:
+            solved = bool(reasons.get("solved") and decision.evs)
+            evs = {FOLD: 0.0, **decision.evs} if decision.evs else {}
+            assumption = self._solved_for(view) if solved else _THE_POLICYS if evs else _NO_VALUES
+            if played not in evs and (alike := _alike(view, played, evs)):
+                evs[played], solved, assumption = evs[alike[0]], False, assumption + _NEAREST_SIZE
+            options = options_of(replace(decision, evs=evs), actions)
+
         disagrees = not usual and _is_worst(options, played, margin)
         if contradict(options, CLEARLY * view.pot):
             compared = (played, advised(options).action) if disagrees else ()
             options = [it if it.action in compared else it._replace(ev=None) for it in options]
             assumption = assumption if disagrees else _IN_DOUBT
-        gridded = view.game.is_holdem and has_own_strategy(self.policy)
-        grid = range_grid(self.policy, view, context) if gridded else None
-        verdict = Verdict(
-            hand, step, view, played, options, disagrees, solved, assumption, "", grid
+        verdict = verdict._replace(
+            options=options, disagrees=disagrees, solved=solved, assumption=assumption
         )
-        equity = equity if isinstance(equity, float) else None
-        return verdict._replace(reason=explain(verdict, self._subject, equity, usual))
+        if view.game.is_holdem and has_own_strategy(self.policy):
+            verdict = verdict._replace(grid=range_grid(self.policy, view, context))
+        return verdict._replace(
+            reason=explain(verdict, self._subject, usual, equity, reasons.get("read"))
+        )
 
-    def _assumption(self, view: View, solved: bool, decision: Decision) -> str:
-        if not (solved and decision.evs):
-            return _THE_POLICYS if decision.evs else _NO_VALUES
+    def _solved_for(self, view: View) -> str:
         ranges = "that its read gives" if self.policy.learns else "with which sound play comes here"
         later = ", with later streets simplified" * (view.round + 1 < view.game.rounds)
         return f"Solved for the ranges {ranges}{later}."
 
 
-def _takes(decision: Decision, view: View, played: Action) -> bool:
-    def alike(action: Action) -> bool:
-        small, large = sorted(it.to - view.betting.top for it in (action, played))
-        return action == played or 0 < large <= SAME_SIZE * small
+def _alike(view: View, played: Action, actions: Iterable[Action]) -> list[Action]:
+    """Those that count as `played`, the nearest in size first."""
 
-    return sum(it for action, it in decision.probabilities.items() if alike(action)) >= REAL_CHANCE
+    def factor(action: Action) -> float:
+        small, large = sorted(it.to - view.betting.top for it in (action, played))
+        return 1 if action == played else large / small if small > 0 else math.inf
+
+    return sorted([it for it in actions if factor(it) <= SAME_SIZE], key=factor)
+
+
+def _takes(decision: Decision, view: View, played: Action) -> bool:
+    chances = decision.probabilities
+    return sum(chances[it] for it in _alike(view, played, chances)) >= REAL_CHANCE
 
 
 def _is_worst(options: list[Option], played: Action, margin: float) -> bool:

@@ -57,6 +57,12 @@ def test_a_match_gives_a_rate_and_its_interval():
 
 
 def test_the_example_goes_from_a_log_to_a_plot(tmp_path):
-    command = [sys.executable, ROOT / "examples" / "study.py", LOG, "call", tmp_path / "study.png"]
+    command = [
+        sys.executable,
+        ROOT / "examples" / "study.py",
+        LOG,
+        "tight-aggressive",
+        tmp_path / "study.png",
+    ]
     assert "preflop, " in subprocess.check_output(command, text=True)
     assert (tmp_path / "study.png").read_bytes().startswith(b"\x89PNG")

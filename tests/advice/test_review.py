@@ -73,6 +73,12 @@ def test_the_costliest_come_first_and_estimates_are_marked():
     assert (worst["hand"], worst["estimate"]) == (1, False)
 
 
+def test_an_unvalued_size_borrows_the_nearest_and_says_so():
+    policy = Fixed({CALL: 1}, {CALL: 400, raise_to(250): 100, raise_to(500): 0}, {"solved": True})
+    [spot] = reviewed([OPEN_RAISE], policy)["spots"]
+    assert (spot["ev_loss_bb"], spot["estimate"]) == (3, True) and "nearest" in spot["assumption"]
+
+
 def test_a_choice_that_is_valued_above_the_advice_is_neither_charged_nor_shown_so():
     judge = Judge(Fixed({CALL: 1}, {CALL: 400, raise_to(300): 900}))
     [verdict] = judge.verdicts(OPEN_RAISE, "Bob")

@@ -112,6 +112,8 @@ def choose(anchor: Floats, values: Floats, trust: float, leak: float) -> Floats:
 
 
 class Agent(Policy):
+    true_strategy = True
+
     def __init__(
         self,
         blueprint: str | Path | None = None,
@@ -145,12 +147,6 @@ class Agent(Policy):
         if not isinstance(level, int | float) or not 0 <= level <= 1:
             raise BadInput(f"exploit must be a number from 0 to 1, not {level!r}")
         self._exploit = float(level)
-
-    @property
-    def true_strategy(self) -> bool:  # type: ignore[override]
-        """With a read it is true as well, but asking it costs the arena more than it saves."""
-        read = self._learner or any(map(self._weight_of, self.reader.profiles.values()))
-        return self._anchored and not read
 
     def decide(self, view: View, context: Context) -> Decision:
         holding = np.array([view.game.holdings.index(view.hole)])

@@ -83,7 +83,8 @@ def _rows(lines: Lines) -> Iterator[tuple[int, Row]]:
                 if len(cells[at]) < 10 and {"entry", "at"} <= {*(names := _lower(cells))}:
                     log, entry, at = number, names.index("entry"), names.index("at")
                 else:
-                    yield log, (number, cells[entry][:_MAX_ENTRY].strip(), cells[at])
+                    text = cells[entry][:_MAX_ENTRY].replace("\xa0", " ").strip()
+                    yield log, (number, text, cells[at])
             return
         except csv.Error:  # the hand that the row belongs to fails its checks
             continue

@@ -57,7 +57,7 @@ from tests.logs.sites import (
     pokernow_entries,
     stars_text,
 )
-from tests.logs.written import GG_CASH_OUT
+from tests.logs.written import GG_CASH_OUT, POKERNOW, STARS_CAPPED_TWICE
 from tests.support import FORMAT_1, view_from
 
 ASKED = "1:7:r300c/c:|AsKd/2c7h9d"
@@ -234,10 +234,10 @@ TARGETS = {
     "lbr-log": Target(log, _texts("1:Ann,Bob:0r200c/cr400f:Qh7c,2s5c|/2c7h9d:-300,300(0.5)\n")),
     "jsonl-log": Target(log, [*_fixtures("hands.jsonl"), *_texts(*map(json_line, HANDS))]),
     "phh-log": Target(log, [*_fixtures("hands.phhs"), *_texts(*map(phh_text, HANDS))]),
-    "pokerstars-log": Target(log, _texts(*map(stars_text, CASINO_HANDS))),
+    "pokerstars-log": Target(log, _texts(*map(stars_text, CASINO_HANDS), STARS_CAPPED_TWICE)),
     "ggpoker-log": Target(log, _texts(*map(gg_text, CASINO_HANDS), GG_CASH_OUT)),
     "pokernow-log": Target(
-        log, _texts(*(pokernow_download(pokernow_entries(it)) for it in CASINO_HANDS))
+        log, _texts(*(pokernow_download(pokernow_entries(it)) for it in CASINO_HANDS), POKERNOW)
     ),
     "ohh-log": Target(log, _texts(*map(plain_ohh_text, CASINO_HANDS), *map(ohh_text, HANDS))),
     "zipped-log": Target(zipped_log, [_zipped(*map(stars_text, CASINO_HANDS))]),

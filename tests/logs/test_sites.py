@@ -86,6 +86,7 @@ def test_pokernow_with_a_straddle_and_a_bomb_pot_on_two_boards(read):
     assert (first.origin.hero, format_cards(first.holes[0])) == ("Al", "Ts9s")  # shown in the next
     assert (second.names[0], second.net, second.game.big_blind) == ('B @ "o"', (-100, 50, 50), 20)
     assert adjusted_net(second) == second.net
+    assert read(POKERNOW.replace("ending hand", "ending\xa0hand")) == [first, second]
     assert read(POKERNOW + POKERNOW.replace("id: ", "id: x"))[2].net == first.net
 
 

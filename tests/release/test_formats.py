@@ -73,6 +73,13 @@ def test_a_log(name):
         assert note.probabilities and note.evs and note.reasons["opponent"] == "loose-passive"
 
 
+def test_open_hand_history_with_our_own_field():
+    cash_out, capped = read_hands([FORMAT_1.parent / "hands-1.ohh"], strict=True)
+    assert (cash_out.net, cash_out.cashed_out, cash_out.bonus) == ((-5, 460, -800, 340), (3,), 100)
+    assert (capped.stacks, capped.origin.hero) == ((15_000, 9_000, 20_000), "Cy")
+    assert len(capped.other_boards) == 1 and capped.game.stacks == (4_000,) * 3
+
+
 @pytest.mark.parametrize("folder", ["format-1", "format-2"])
 def test_a_profile_store_and_the_types(tmp_path, folder):
     store = shutil.copy(FORMAT_1.parent / folder / "profiles.sqlite", tmp_path)

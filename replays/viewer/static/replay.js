@@ -40,7 +40,7 @@
     hand.boards = [end.board, ...end.other_boards].map(lower);
   }
   const handAt = new Map(data.listed.map((hand) => [hand.place, hand]));
-  const spots = data.spot_places.map((place, index) => ({ ...data.review.spots[index], place, disagrees: true }));
+  const spots = data.spot_places.map((place, index) => ({ ...data.review.spots[index], place }));
   const numbersRepeat = new Set(data.listed.map((hand) => hand.number)).size < data.listed.length;
   const hasNotes = (hand) => hand.changes.some((frame) => frame.note);
 
@@ -112,7 +112,7 @@
 
   const choice = (title, key, tint) => {
     const value = (spot) => {
-      const option = spot.options.find((it) => it.action === spot[key]);
+      const option = spot.options.find((it) => it[key]);
       return option && sentence(wordsOf(option), handAt.get(spot.place).end, true);
     };
     return { title, value, show: (spot) => element("span", tint, value(spot) ?? "") };
@@ -153,11 +153,11 @@
     return `${which}Cards and net are ${now.side}'s.`;
   }
 
-  function aboutReview({ player, decisions, disagreements, against, policy, left_out: leftOut }) {
+  function aboutReview({ player, decisions, disagreements, against, ev_loss_bb: lost, left_out: leftOut }) {
     const left = Object.entries(leftOut).map(([reason, count]) => ` Left out, ${counted(count, "hand")}: ${reason}.`);
     const listed = spots.length < disagreements ? ` The worst ${spots.length} are listed.` : "";
     return `${player} made ${counted(disagreements, "mistake")} in ${counted(decisions, "decision")}, `
-      + `judged against ${against ?? policy}.${listed}${left.join("")}`;
+      + `${lost ? `costing ${formatNumber(lost, 1)} bb ` : ""}against ${against}.${listed}${left.join("")}`;
   }
 
   function walk(by) {

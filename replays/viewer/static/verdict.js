@@ -19,11 +19,11 @@
   }
 
   function optionRow(option, verdict, units, bigBlinds) {
-    const { probability, ev_bb: ev, played, action } = option;
+    const { probability, ev_bb: ev, played, preferred } = option;
     const value = ev == null ? "" : `EV ${verdict.estimate ? "~ " : ""}`
       + formatAmount(Math.round(ev * units.big_blind), units, { bigBlinds, signed: true });
     const [kind, label] = played && verdict.disagrees ? ["mistake", "✗ played"]
-      : played ? ["played", "played"] : action && action === verdict.preferred ? ["preferred", "✓ better"] : ["", ""];
+      : played ? ["played", "played"] : preferred ? ["preferred", "✓ better"] : ["", ""];
     return element("tr", kind,
       element("td", "", sentence(wordsOf(option), units, bigBlinds)),
       element("td", "figures", `${formatNumber(100 * probability)}%`),

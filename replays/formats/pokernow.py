@@ -165,7 +165,10 @@ class _Log:
         hand.button = players[start[4]].seat if start[4] in players else None
         ended = False
         for entry in entries:
-            if entry[:1] == '"' and (event := _EVENT.match(entry)):
+            end = entry.find('" ') + 1
+            if player := players.get(entry[:end]):
+                _read_act(hand, player, entry[end + 1 :], ended)
+            elif entry[:1] == '"' and (event := _EVENT.match(entry)):  # a name with a quote in it
                 if event[1] in players:
                     _read_act(hand, players[event[1]], event[2], ended)
             elif street := _STREET.match(entry):

@@ -1,7 +1,7 @@
 """Flop play, judged by the exact solver: it is locked, and the turn and river are solved after it.
 
-python -m benchmarks.search_flops exploitability --think 2
-python -m benchmarks.search_flops gain --think 1 --flops 20
+python -m benchmarks.search_flops exploitability --think 1
+python -m benchmarks.search_flops gain --think 1
 """
 
 import argparse
@@ -33,11 +33,11 @@ from regretless.policies.solving.ranges import any_cards, track_range
 BOARDS = "As7d2c Kh9h5d Jc8c6c Td9d8s 7s7h3d Qc6d4h 6h5h3s AdKcTd KsKd8s 9c4s2s AhQh4h 8d6c5s"
 POTS = {"limped": "cc/", "raised": "r300c/", "3-bet": "r300r900c/"}
 DEPTHS = (40, 100, 200, 100, 200, 40, 200, 40, 100, 100, 100, 200)
-RESPONSE = Sizing(((0.5, 1), (1,)), largest=3)  # search has none of these bets
+RESPONSE = Sizing(((0.5,), (1,)), largest=1.5)  # neither policy has these sizes
 LATER = Sizing(((0.75,),), largest=1.5)
-RARE = 0.005  # of a range: an action that is taken less often is left out of the tree
-ITERATIONS = 40
-SELF_PLAY_HANDS = 10_000
+RARE = 0.01  # of a range: an action that is taken less often is left out of the tree
+ITERATIONS = 32
+SELF_PLAY_HANDS = 8_000
 
 
 def thinned(weights: Floats, view: View, count: int, rng: np.random.Generator) -> Floats:
@@ -136,8 +136,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--flops", type=int, default=12)
-    parser.add_argument("--draws", type=int, default=200, help="from each range, for the referee")
-    parser.add_argument("--think", type=float, default=2)
+    parser.add_argument("--draws", type=int, default=100, help="from each range, for the referee")
+    parser.add_argument("--think", type=float, default=1)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     context = Context.seeded(options.seed, options.think)

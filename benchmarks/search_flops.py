@@ -109,26 +109,28 @@ def gain(search: SearchPolicy, context: Context, flops: int, draws: int) -> None
         play_hands(HUNL, seats, SELF_PLAY_HANDS, context.seed), 1, flops, context.seed
     )
     usual, searching = (partial(it.strategy, context=context) for it in (search.blueprint, search))
-    gains = defaultdict(list)
-    for number, view in enumerate(sample.spots):
+
+    def gains(number: int, view: View) -> tuple[float, float]:
         whole = [track_range(search.blueprint, view, seat, context) for seat in (0, 1)]
         ranges = [thinned(it, view, draws, context.rng) for it in whole]
         first, second = (value(view, ranges, {seat: searching, 1 - seat: usual}) for seat in (0, 1))
-        gains["the assumed one"].append((first - second) / 2)
-
-        seat, strong = number % 2, whole[1 - number % 2] * win_rates(HUNL, ()) ** 8
-        ranges[1 - seat] = thinned(
-            strong if number % 4 < 2 else any_cards(view), view, draws, context.rng
-        )
+        seat = number % 2
+        tight = whole[1 - seat] * win_rates(HUNL, ()) ** 8
+        other = tight if number % 4 < 2 else any_cards(view)
+        ranges[1 - seat] = thinned(other, view, draws, context.rng)
         new, old = (value(view, ranges, {seat: it, 1 - seat: usual}) for it in (searching, usual))
-        gains["a much tighter one, or any two cards"].append(old - new if seat else new - old)
-    print_markdown(
-        ("The opponent's range", "Search gains, mbb/hand", "Share of the pot"),
-        (
-            (label, "{:+,.0f} ± {:,.0f}".format(*sample.mbb_per_hand(it)), f"{np.mean(it):.2%}")
-            for label, it in gains.items()
-        ),
-    )
+        return (first - second) / 2, old - new if seat else new - old
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        shares = []
+        for number, view in enumerate(sample.spots):
+            shares.append(gains(number, view))
+            if number:
+                means = map(sample.mbb_per_hand, zip(*shares, strict=True))
+                yield len(shares), *(f"{mean:+,.0f} ± {spread:,.0f}" for mean, spread in means)
+
+    headings = "Flops so far", "mbb/hand, on the assumed range", "On a tight one, or any cards"
+    print_markdown(headings, rows())
 
 
 def main() -> None:

@@ -4,8 +4,9 @@ Every answer is a function of the public state. Earlier solves are looked up or,
 asked about them, made now.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -53,6 +54,23 @@ class Solved(NamedTuple):
         leftovers = probabilities < np.where(blunders, DOUBTFUL, NOISE)
         probabilities[leftovers & (probabilities < probabilities.max(axis=1, keepdims=True))] = 0
         return Strategy(actions, probabilities / probabilities.sum(axis=1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class _LiveMenu:
+    """A level, with the actions at a few states replaced."""
+
+    level: budget.Level
+    offered: tuple[tuple[Betting, tuple[Action, ...]], ...]
+
+    def __call__(self, state: Betting) -> Sequence[Action]:
+        return next((it for at, it in self.offered if at == state), ()) or self.level(state)
+
+
+@lru_cache(maxsize=16)
+def _shelf(question: Hashable) -> "list[Solution]":
+    """Holds the answer once it is known, for the copies of a policy that the arena questions."""
+    return []
 
 
 @dataclass(frozen=True)
@@ -124,12 +142,10 @@ class HandSearch:
         root, context = _turn_before(betting) or betting, self.context
         level = self._level(root)
         offered = {root: _with(level(root), betting.last), betting: _choices(betting, level, extra)}
-
-        def menu(state: Betting) -> list[Action]:
-            return offered.get(state) or level(state)
-
+        menu = _LiveMenu(level, tuple((state, tuple(it)) for state, it in offered.items()))
         iterations = min(budget.iterations_in(context.think, root, menu), MOST_ITERATIONS)
-        if iterations < LEAST_ITERATIONS or not kernels_ready(context):
+        least = TRUSTED_ITERATIONS if root.round == budget.FLOP else LEAST_ITERATIONS
+        if iterations < least or not kernels_ready(context):
             return None
         start = self.view.public_at(root)
         ours, theirs = self._our_range(start), self._their_range(start)
@@ -153,7 +169,14 @@ class HandSearch:
         def cancelled() -> bool:
             return self.context.cancelled
 
-        return solve(subgame, target, iterations=iterations, cancelled=cancelled, threads=1)
+        ranges = b"".join(weights.tobytes() for weights in subgame.ranges)
+        shelf = [] if self.read else _shelf((subgame.menu, subgame.board, ranges, iterations))
+        if shelf:
+            return shelf[0]
+        solution = solve(subgame, target, iterations=iterations, cancelled=cancelled, threads=1)
+        if not cancelled():
+            shelf.append(solution)
+        return solution
 
     def _our_range(self, start: View) -> Floats:
         """As we really played. An action that was not ours counts as the nearest."""

@@ -17,7 +17,7 @@ from regretless.games.support.errors import BadInput
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.registry import load_policy
 from regretless.policies.search import budget
-from regretless.policies.search.hand import HandSearch
+from regretless.policies.search.hand import HandSearch, _shelf
 from regretless.policies.search.policy import SearchPolicy
 from regretless.policies.search.resolver import Read, Resolver
 from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
@@ -83,10 +83,17 @@ def test_a_decision_is_a_row_of_the_strategy_and_owes_nothing_to_earlier_questio
     view, resolver = view_from(RIVER.format("cr777")), river_resolver()
     resolver.decide(view_from(RIVER.format("cr2000")), QUICK)
     decision = resolver.decide(view, QUICK)
+    _shelf.cache_clear()
     strategy = river_resolver().strategy(view._replace(hole=()), QUICK)
     row = strategy.probabilities[HOLDEM.index(view.hole)]
     assert decision.probabilities == dict(zip(strategy.actions, row, strict=True))
     assert json.loads(json.dumps(decision.reasons))["solved"] is True
+
+
+def test_two_copies_of_a_policy_share_a_solve(solves):
+    for seed in (1, 2):
+        river_resolver().decide(view_from(RIVER.format("")), Context.seeded(seed, think=0.08))
+    assert solves[0][1] is solves[1][1]
 
 
 def test_the_ev_of_a_last_call_is_equity_times_the_pot_less_the_price():
@@ -164,15 +171,10 @@ def test_the_flop_is_searched_with_an_odd_bet_and_the_turn_goes_on_from_it(solve
     assert np.allclose(later.ranges[1], expected / expected.sum(), rtol=2e-3)
 
 
-class AnyTable(AlwaysCall):
-    def fits(self, game):
-        return True
-
-
 def test_the_last_two_of_a_table_are_searched_with_the_dead_money_and_the_shorter_stack():
     game = holdem([9_000, 50_000, 700, 9_000], 50, 100)
     view = view_from("1:0:cccc/cccc/cccc/ccr300ff:|AdKc||/KsTh7d/4c/2s", game)
-    decision = Resolver(AnyTable(), turn=False).decide(view, QUICK)
+    decision = river_resolver().decide(view, QUICK)
     assert decision.evs[CALL] == pytest.approx(decision.reasons["equity"] * 800 - 200, abs=1)
     assert list(decision.evs) == [FOLD, CALL, raise_to(50_000)]
 

@@ -180,7 +180,7 @@ async def test_the_client_says_why_it_gives_up():
         return str(raised.value)
 
     async with serving(bots=("call", "call"), lobby={"names": ["main"]}) as server:
-        assert "every seat is taken" in await failure(server.url())
+        assert "every seat is taken: watch, or try another table" in await failure(server.url())
         assert "no table 'side'; try main" in await failure(server.url("side"))
         assert "HTTP 404" in await failure(f"ws://127.0.0.1:{server.port}/elsewhere")
         scissors = Scissors(server.port, chance=1)

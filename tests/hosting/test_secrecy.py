@@ -125,7 +125,7 @@ def test_the_agents_read_does_not_depend_on_cards_that_it_never_showed():
             betting = Betting.of(HUNL, lines[number % 3])
             agent.observe(Hand(betting, deal, number, ("bot", "hero")).record().seen_by(0), 0)
         reads.append(public_read(agent.opponents()["hero"]))
-    assert reads[0] == reads[1]
+    assert reads[0] == reads[1] and "is sound" in reads[0]["leak"]
     assert reads[0]["vpip"] == 100 and reads[0]["thresholds"]["flop"]["alpha"] > 0
 
 

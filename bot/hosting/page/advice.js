@@ -11,7 +11,7 @@ function options(choices, estimate = false) {
   const cells = choices.flatMap((it) => [
     element(it.played ? "strong" : "span.quiet", it.action, it.played && " ◂"),
     bar([it.played ? "played" : "other", it.probability]),
-    element("span", percent(it.probability)),
+    element("span", it.probability > 0 && it.probability < 0.005 ? "<1%" : percent(it.probability)),
     element("span.quiet", it.ev_bb !== null && `${signed(+it.ev_bb.toFixed(1))} bb`),
   ]);
   return element("div.options", ...headings, ...cells);

@@ -232,8 +232,8 @@ def test_on_the_smallest_phone_words_fit_and_a_call_never_moves_under_raise(visi
         page.click("#back")
         expect(page.locator("#raise")).to_be_in_viewport()
         page.set_viewport_size({"width": 568, "height": 320})
-        mine = page.locator(".rt-near .rt-cards, .rt-near + .rt-bet").all()
-        assert not overlap(*[it.bounding_box() for it in mine])
+        held, bet = (page.locator(f".rt-near {it}").bounding_box() for it in (".rt-cards", "+ *"))
+        assert bet["y"] + bet["height"] < held["y"] + 2  # their edges may touch
         call = middle_of(page, "#call")
         page.fill("#amount", "9000")
         page.keyboard.press("Enter")

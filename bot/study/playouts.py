@@ -111,7 +111,7 @@ class Playouts:
         if ours not in betting.unfolded:
             return folding
         if betting.finished or betting.round > view.round:
-            return np.asarray(folding + self._winnings(betting, deals))
+            return _or_giving_up(folding + self._winnings(betting, deals), folding)
         actions, chances = self._policy.strategy(view.public_at(betting), self._context)
         if (turn := (betting.actor, betting.raises)) not in self._draws:
             self._draws[turn] = np.random.default_rng([self._context.seed, *turn]).random(DEALS)
@@ -120,8 +120,7 @@ class Playouts:
         for index in np.unique(chosen):
             those = chosen == index
             results[those] = self._walk(betting.after(actions[index]), deals[those])
-        # The blueprint may never have learned to give up with a hand that it would not have here.
-        return folding if betting.actor == ours and results.mean() < folding[0] else results
+        return _or_giving_up(results, folding) if betting.actor == ours else results
 
     def _share(self, deals: Ints, players: Sequence[int], staying: Bools | bool = True) -> Floats:
         """Ours of a pot that `players` contest, as far as they are `staying` [deal, player]."""
@@ -160,6 +159,11 @@ class Playouts:
         added = np.minimum(added, behind)
         pot, ours = betting.pot + added.sum(axis=1), players.index(self._view.position)
         return np.asarray(pot * self._share(deals, players, staying) - added[:, ours])
+
+
+def _or_giving_up(results: Floats, folding: Floats) -> Floats:
+    """The blueprint may never have learned to let go of a hand that it would not have here."""
+    return folding if results.mean() < folding[0] else results
 
 
 def _play_on(

@@ -125,6 +125,11 @@ def test_a_played_out_call_of_an_all_in_is_worth_its_equity():
     assert playouts.value(FOLD) == 0
 
 
+def test_a_call_never_loses_more_than_its_price():
+    view = view_from("1:0:r250ffffc/cr525r1400r3500:|KdJc||||/6sAh6c", SIX_MAX)
+    assert Playouts(BlueprintPolicy(), view, Context.seeded(0)).value(CALL) >= -view.to_call
+
+
 def test_a_played_out_value_is_what_the_blueprint_wins_in_real_play():
     game, policy = holdem([1_500] * 2, 50, 100), BlueprintPolicy()
     view, context = view_from("1:0:cc/c:|KsKd/Kh7c2d", game), Context.seeded(0)

@@ -36,40 +36,54 @@ def minimum_defence(policy: Policy, view: View, context: Context) -> Floats:
     odds even if the bettor's whole range had bet.
     """
     betting, before, stack = view.betting, last_raise(view.betting), stack_in_play(view.betting)
-    ours = track_range(policy, view, betting.actor, context)
-    theirs = _their_range(policy, view.public_at(before), before.actor, context)
-    strengths = hand_strengths(view.game, view.board)
+    spot, strengths = view.public_at(before), hand_strengths(view.game, view.board)
+    theirs = _their_range(policy, spot, before.actor, context)
+    defenders = [at for at in before.unfolded if at != before.actor]
+    ranges = [track_range(policy, spot, at, context) for at in defenders]
 
     def against(weights: Floats) -> Floats:
         return equities_against(view.game, view.board, weights)
 
-    top, beyond = min(betting.top, stack), sum([max(put - stack, 0) for put in betting.put])
-    called = betting.pot - beyond + betting.to_call
+    top = min(betting.top, stack)
+    callers = [at for at in defenders if betting.put[at] >= top]
     risk, pot = top - before.put[before.actor], before.pot
-    price, share = betting.to_call / called, pot / (pot + max(risk, 1))
-    # A value bet beats half of the calls. Before the flop hands run closer, so more are bet.
-    value_bets = share / 2 if view.board else max(share / 2, min(4 * share, _PREMIUM))
-    against_value = against(theirs * best_of(strengths, theirs, value_bets))
-    against_good = against(theirs * best_of(strengths, theirs, max(share, _QUARTER)))
-    equity = (against_value + against_good) / 2
-    rank = equity + 1e-6 * strengths
+    share = pot / (pot + max(risk, 1))
+    # A bet that is all-in only in the tree is priced as if the rest went in too.
+    in_for_all = (betting.actor, before.actor, *callers)
+    final_pot = betting.pot + sum([stack - betting.put[at] for at in in_for_all])
+    price = (stack - betting.put[betting.actor]) / final_pot
 
-    if callers := [at for at in betting.unfolded if betting.put[at] >= top and at != before.actor]:
-        # They have seen to the bluffs. Each adds its odds of beating us to the bettor's.
-        ranges = [_their_range(policy, view, at, context) for at in callers]
-        equities = np.array([equity, *map(against, ranges)])
-        odds = (1 / np.maximum(equities, 1e-9) - 1).sum(axis=0)
+    # A value bet beats half of the calls. Before the flop hands run closer, so more are bet.
+    value_bets = best_of(strengths, _best_hand(strengths, ranges), share / 2)
+    if not view.board:
+        value_bets = np.maximum(value_bets, best_of(strengths, theirs, min(4 * share, _PREMIUM)))
+    against_value = against(theirs * value_bets)
+    against_good = against(theirs * best_of(strengths, theirs, max(share, _QUARTER)))
+    rank = (against_value + against_good) / 2 + 1e-6 * strengths
+
+    if callers:  # they have seen to the bluffs, and each adds its odds of beating us
+        others = [against(_their_range(policy, view, at, context)) for at in callers]
+        odds = (1 / np.maximum([rank, *others], 1e-9) - 1).sum(axis=0)
         calls = (price * (1 + odds) <= 1).astype(float)
     else:
-        bluffs = theirs * best_of(-strengths, theirs, _QUARTER)
-        saved = called * float(bluffs @ against(ours * best_of(rank, ours, share))) / _QUARTER
-        folds = 1 - pot / (pot + max(risk - saved, 1))
-        calls = best_of(rank, ours, 1 - folds ** (1 / (len(before.unfolded) - 1)))
-        calls[against(theirs) < price] = 0
+        ours, bluffs = _best_hand(rank, ranges), theirs * best_of(-strengths, theirs, _QUARTER)
+        if top == stack:  # a bluff that is called still sees the showdown
+            equity = float(bluffs @ against(ours * best_of(rank, ours, share))) / _QUARTER
+            share = pot / (pot + max(risk - final_pot * equity, 1))
+        calls = best_of(rank, ours, share)
+        calls[against(theirs) < betting.to_call / (betting.pot + betting.to_call)] = 0
         calls[against_value >= price] = 1
     rates = quick_win_rates(view.game, view.board)
     calls[rates >= min(rates.max(), _UNBEATEN)] = 1
     return np.asarray(calls)
+
+
+def _best_hand(rank: Floats, ranges: list[Floats]) -> Floats:
+    """The range of the best hand among several players, who so defend together by one standard."""
+    order, weights = np.argsort(-rank), np.empty(len(rank))
+    all_worse = np.prod(1 - np.cumsum(np.array(ranges)[:, order], axis=1), axis=0)
+    weights[order] = -np.diff(all_worse, prepend=1)
+    return np.maximum(weights, 0)
 
 
 def _their_range(policy: Policy, view: View, position: int, context: Context) -> Floats:

@@ -10,6 +10,7 @@ from regretless.games.support.arrays import Bools, Floats, Ints
 from regretless.policies.solving.translation import stack_in_play
 from regretless.policies.solving.tree import LEAF, RAISED, Tree
 
+_PARTS = 16
 _RARITY = 0.03  # between like nodes, prefer the better trained
 
 
@@ -30,7 +31,11 @@ class SimilarNodes:
         groups = 2 * tree.round[nodes] + facing
         kept = usable[nodes] | ~np.isin(groups, groups[usable[nodes]])
         nodes, groups = nodes[kept], groups[kept]
-        features = _features(game, _spots_of(game, tree, nodes), min(game.all_in))
+        # In parts, since a competition's memory limit counts the peak.
+        parts = zip(
+            *(np.array_split(it, _PARTS) for it in _spots_of(game, tree, nodes)), strict=True
+        )
+        features = np.hstack([_features(game, _Spots(*part), min(game.all_in)) for part in parts])
         features = np.vstack([features, _RARITY * rarity[nodes]], dtype=np.float32)
         self._groups = {
             group: (nodes[groups == group], features.compress(groups == group, axis=1))

@@ -75,7 +75,9 @@ class Tree(NamedTuple):
         return won.astype(np.float32)
 
     def to_arrays(self) -> dict[str, Array]:
-        return {f"tree.{name}": array for name, array in self._asdict().items()}
+        small = self.put.max() < 2**24  # the chips are half of a large tree's memory
+        tree = self._replace(put=self.put.astype(np.int32)) if small else self
+        return {f"tree.{name}": array for name, array in tree._asdict().items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], game: Game) -> "Tree":
@@ -85,7 +87,8 @@ class Tree(NamedTuple):
         shapes = [(nodes, game.players) if array is tree.put else (nodes,) for array in tree]
         if not (
             [array.shape for array in tree] == shapes
-            and all(array.dtype == dtype for array, dtype in zip(tree, _DTYPES, strict=True))
+            and all(it.dtype == dtype for it, dtype in zip(tree, _DTYPES[:-1], strict=False))
+            and tree.put.dtype in (np.dtype(np.int32), np.dtype(np.int64))
             and tree.children.min() >= 0
             and tree.children.sum() == nodes - 1
             and np.array_equal(tree.first_child, 1 + np.cumsum(tree.children) - tree.children)

@@ -17,7 +17,7 @@ MATCHES = {
     "LBR against five blueprints": lbr_match(SIX_MAX, "blueprint", "fcpa", 720, SEED),
     "LBR against `blueprint`": lbr_match(HUNL, "blueprint", "fcpa", 400, SEED),
     "LBR against `agent`, from round 1": lbr_match(HUNL, "agent", "fcpa", 60, SEED, first_round=0),
-    "LBR against `search`, `--think 0.5`": lbr_match(HUNL, "search", "fcpa", 40, SEED, think=0.5),
+    "LBR against `search`, `--think 0.5`": lbr_match(HUNL, "search", "fcpa", 24, SEED, think=0.5),
 }
 
 
@@ -31,7 +31,7 @@ def measured(match: Match) -> tuple[float, float, float]:
 
 def row(name: str, scale: float) -> tuple[str, ...]:
     match = replace(MATCHES[name], hands=round(MATCHES[name].hands * scale))
-    run_match(replace(match, hands=4, seed=0))  # loads the tables and kernels
+    run_match(replace(match, hands=2, seed=0))  # loads the tables and kernels
     _, plain_spread, plain_seconds = measured(replace(match, aivat=False))
     mean, spread, seconds = measured(match)
     return (

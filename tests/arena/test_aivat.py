@@ -121,7 +121,7 @@ class Scripted(PublicTree):
         return [*self.script, *[0] * len(self.forks)][len(self.forks) - 1]
 
     def happens(self, chance):
-        return chance > 1 - 1e-12 or bool(self.fork([1 - chance, chance]))
+        return bool(self.fork([1 - chance, chance]) if 0 < chance < 1 else chance)
 
     def dealt_to(self, board, cards):
         deck = self.game.holdings.deck

@@ -59,7 +59,7 @@ class PublicTree:
         return self._checked_down(start)[1] if start.betting.finished else self._act(start)
 
     def happens(self, chance: float) -> bool:
-        return chance > 0 and (chance >= 1 or self.sampler.random() < chance)
+        return chance >= 1 or (chance > 0 and self.sampler.random() < chance)
 
     def dealt_to(self, board: Cards, cards: int) -> Cards:
         deck = [card for card in self.game.holdings.deck if card not in board]
@@ -73,59 +73,44 @@ class PublicTree:
         else:
             actions, chances = self.strategies.played(step, betting, self._real[step])
         branches = np.ascontiguousarray(chances.T * ranges[actor])
-        met, leads = self._showdown(node).meet(actor, branches)
-        met, leads = met * ranges[1 - actor], leads * ranges[1 - actor]
+        met, leads = (it * ranges[1 - actor] for it in self._showdown(node).meet(actor, branches))
         masses, value = met.sum(axis=1), 0.0
         for index in np.flatnonzero(masses > _NEGLIGIBLE * masses.sum()).tolist():
-            after, chance = betting.after(actions[index]), masses[index] / masses.sum()
-            rough = self._rough(
-                after, board, actor, met[index] / masses[index], leads[index] / masses[index]
-            )
+            action, mass, scale = actions[index], masses[index], branches[index].max()
+            after, chance = betting.after(action), mass / masses.sum()
+            rough = self._rough(after, board, actor, met[index] / mass, leads[index] / mass)
             value += chance * rough
             if after.finished:
                 continue
             by_play = 0.0 if step is None else chance
             followed = max(by_play, min(self._deserves(after, weight * chance), 1.0))
-            if actions[index] == real or (
-                followed > by_play and self.happens((followed - by_play) / (1 - by_play))
-            ):
-                narrowed = [*ranges]
-                narrowed[actor] = branches[index] / branches[index].max()
-                next_step = step + 1 if step is not None and actions[index] == real else None
-                child = _Node(after, board, tuple(narrowed), weight * chance / followed, next_step)
-                closer = (
-                    self._deal(child, rough, masses[index] / branches[index].max())
-                    if after.round > betting.round
-                    else self._act(child)
-                )
-                value += chance / followed * (closer - rough)
+            by_choice = (followed - by_play) / (1 - by_play) if followed > by_play else 0.0
+            if action != real and not self.happens(by_choice):
+                continue
+            narrowed = (*ranges[:actor], branches[index] / scale, *ranges[actor + 1 :])
+            next_step = step + 1 if step is not None and action == real else None
+            child = _Node(after, board, narrowed, weight * chance / followed, next_step)
+            new_round = after.round > betting.round
+            closer = self._deal(child, rough, mass / scale) if new_round else self._act(child)
+            value += chance / followed * (closer - rough)
         return value
 
     def _deal(self, node: _Node, rough: float, mass: float) -> float:
         """`rough` is the value of checking down, which new cards leave as it is on average."""
         betting, earlier, ranges, weight, step = node
-        cards, deck = (
-            self.game.board_cards[betting.round],
-            len(self.game.holdings.deck) - len(earlier),
-        )
-        usual_mass = mass * comb(deck - 2 * self.game.hole_cards, cards) / comb(deck, cards)
+        game, value = self.game, rough
+        cards, deck = game.board_cards[betting.round], len(game.holdings.deck) - len(earlier)
+        usual_mass = mass * comb(deck - 2 * game.hole_cards, cards) / comb(deck, cards)
         count = min(max(round(self._deserves(betting, weight)), 1), _MOST_BOARDS)
         boards = [] if step is None else [self.hand.board[: len(earlier) + cards]]
-        others = self._boards.setdefault(
-            earlier, []
-        )  # lines share them, and what is cached for them
+        # All lines share the other boards, and so what is cached for them.
+        others = self._boards.setdefault(earlier, [])
         while len(boards) + len(others) < count:
             others.append(self.dealt_to(earlier, cards))
-        value = rough
         for number, board in enumerate([*boards, *others][:count]):
-            free, real = self.game.holdings.unblocked(board), number < len(boards)
-            child = _Node(
-                betting,
-                board,
-                tuple([it * free for it in ranges]),
-                weight / count,
-                step if real else None,
-            )
+            free, real = game.holdings.unblocked(board), number < len(boards)
+            unblocked = tuple([it * free for it in ranges])
+            child = _Node(betting, board, unblocked, weight / count, step if real else None)
             left, checked_down = self._checked_down(child)
             if left > _NEGLIGIBLE * mass:
                 # The real cards came from what the two ranges leave, and ours from the whole deck.
@@ -134,13 +119,8 @@ class PublicTree:
         return value
 
     def _deserves(self, betting: Betting, weight: float) -> float:
-        pot = (
-            2
-            * betting.top
-            / self.game.big_blind
-            * _GROWTH ** (self.game.rounds - 1 - betting.round)
-        )
-        return float(weight * pot / _WORTH_FOLLOWING)
+        pot, to_come = 2 * betting.top / self.game.big_blind, self.game.rounds - 1 - betting.round
+        return float(weight * pot * _GROWTH**to_come / _WORTH_FOLLOWING)
 
     def _rough(self, after: Betting, board: Cards, actor: int, met: Floats, leads: Floats) -> float:
         """If a raise gets a fold or a call, and the hand is checked down. Exact at its end.

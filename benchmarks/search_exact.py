@@ -47,7 +47,9 @@ def bets(state: Betting, menu: Menu, line: str = "") -> Iterator[str]:
 def ask_peer(program: str, subgame: Subgame, target: float, bits: int) -> dict[str, float]:
     root = subgame.root
     ranges = [
-        ",".join(f"{format_cards(HOLDEM.all[at])}:{weights[at]}" for at in np.flatnonzero(weights))
+        ",".join(
+            f"{format_cards(HOLDEM.all[at][::-1])}:{weights[at]}" for at in np.flatnonzero(weights)
+        )
         for weights in subgame.live_ranges()
     ]
     sizes = f"{root.pot} {root.behind(0)} {target} {bits}"

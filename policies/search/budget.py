@@ -107,7 +107,8 @@ def iterations_in(
     tree, boards = RoundTree([root], menu), 1
     cost = _PER_ROUND + _PER_CELL * len(tree) * hands
     if bucketed and root.round < RIVER:
-        cost += _PER_END_AND_PAIR * max(len(tree.ends), 16) * hands * hands
+        ends = 16 * math.ceil(len(tree.ends) / 16)  # they are worked sixteen at a time
+        cost += _PER_END_AND_PAIR * ends * hands * hands
     for _ in range(root.round, RIVER):
         tree = RoundTree([tree.states[end] for end in tree.ends], menu)
         boards *= 48

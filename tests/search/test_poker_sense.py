@@ -13,9 +13,9 @@ CASES = tomllib.loads(Path(__file__).with_name("poker_sense.toml").read_text())[
 @pytest.mark.parametrize("case", CASES, ids=[case["why"] for case in CASES])
 def test_poker_sense(case):
     view = view_from(case["state"])
-    on_the_turn = len(view.board) == 4
-    context = Context.seeded(1, think=0.5 if on_the_turn else 0.15)
-    decision = SearchPolicy(turn=on_the_turn).decide(view, context)
+    think = {3: 1, 4: 0.5, 5: 0.15}[len(view.board)]
+    context = Context.seeded(1, think)
+    decision = SearchPolicy(turn=len(view.board) < 5).decide(view, context)
     assert decision.reasons["solved"]
     for kind in case.keys() - {"why", "state"}:
         least, most = case[kind]

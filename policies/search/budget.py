@@ -95,9 +95,12 @@ _LEVELS = {  # the richest first
 @lru_cache(maxsize=64)
 def level_for(root: Betting, seconds: float, exploiter: int | None = None) -> Level:
     """The richest level that the budget can solve well, or else the leanest."""
-    levels = [Level(rounds, exploiter) for rounds in _LEVELS[root.round]]
-    enough = (it for it in levels[:-1] if iterations_in(seconds, root, it) >= WANTED_ITERATIONS)
-    return next(enough, levels[-1])
+    level, *richer = (Level(rounds, exploiter) for rounds in reversed(_LEVELS[root.round]))
+    for candidate in richer:  # in this order, since a large tree is slow even to count
+        if iterations_in(seconds, root, candidate) < WANTED_ITERATIONS:
+            break
+        level = candidate
+    return level
 
 
 def iterations_in(

@@ -17,7 +17,8 @@ from regretless.games.support.product import VERSION as _VERSION
 from regretless.games.view import View
 from regretless.policies.registry import load_policy
 
-# Imported on first use, so that `import regretless` stays quick.
+# Imported on first use, so that `import regretless` stays quick. They are not in `__all__`, since
+# `import *` must work in a competition entry, which has none of them.
 _LATER = {
     "PokerEnv": "bot.study.environment",
     "advise": "bot.study.advice",
@@ -31,13 +32,15 @@ _LATER = {
 }
 
 if TYPE_CHECKING:
-    from regretless.bot.arena.api import match
-    from regretless.bot.dealing import deal
-    from regretless.bot.study.advice import advise
+    from regretless.bot.arena.api import match as match
+    from regretless.bot.dealing import deal as deal
+    from regretless.bot.study.advice import advise as advise
     from regretless.bot.study.environment import PokerEnv as PokerEnv
-    from regretless.bot.study.review import review
-    from regretless.bot.study.rows import decision_rows, hand_rows, read_hands
-    from regretless.bot.study.solve.solving import solve
+    from regretless.bot.study.review import review as review
+    from regretless.bot.study.rows import decision_rows as decision_rows
+    from regretless.bot.study.rows import hand_rows as hand_rows
+    from regretless.bot.study.rows import read_hands as read_hands
+    from regretless.bot.study.solve.solving import solve as solve
 else:
 
     def __getattr__(name):
@@ -46,12 +49,12 @@ else:
         return getattr(importlib.import_module(f"{__name__}.{_LATER[name]}"), name)
 
     def __dir__():
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *_LATER} - {"PokerEnv"})  # which needs an extra
 
 
 __version__ = _VERSION
 
-__all__ = [  # but for PokerEnv, which needs an extra
+__all__ = [
     "CALL",
     "FOLD",
     "Action",
@@ -66,19 +69,11 @@ __all__ = [  # but for PokerEnv, which needs an extra
     "RegretlessError",
     "Strategy",
     "View",
-    "advise",
-    "deal",
-    "decision_rows",
     "equity",
     "format_cards",
-    "hand_rows",
     "load_game",
     "load_policy",
-    "match",
     "parse_cards",
     "parse_range",
     "raise_to",
-    "read_hands",
-    "review",
-    "solve",
 ]

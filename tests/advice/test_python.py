@@ -1,6 +1,7 @@
 """The library, used as in a notebook."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -15,9 +16,17 @@ LOG = ROOT / "replays" / "samples" / "six-max.phhs"
 
 
 def test_importing_loads_nothing_heavy():
-    script = "import json, sys, regretless; print(json.dumps(list(sys.modules)))"
+    script = "import json, sys; from regretless import *; print(json.dumps(list(sys.modules)))"
     loaded = set(json.loads(subprocess.check_output([sys.executable, "-c", script])))
     assert not loaded & {"numba", "sklearn", "rich", "gymnasium", "regretless.bot"}
+
+
+def test_the_examples_in_the_manual_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    manual = (ROOT / "docs" / "study.md").read_text(encoding="utf-8")
+    notebook, training = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    exec(notebook + training, names := {})
+    assert len(names["decisions"]) > 100 and names["observation"] in names["env"].observation_space
 
 
 def test_a_hand_is_dealt_and_stepped_to_its_payout():

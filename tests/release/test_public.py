@@ -49,7 +49,7 @@ def documented_members():
 
 def surface():
     yield from commands(typer.main.get_command(app), "regretless")
-    for name in regretless.__all__:
+    for name in {*regretless.__all__, *regretless._LATER} - {"PokerEnv"}:  # which needs an extra
         yield from parameters(name, getattr(regretless, name))
     for owner, member in documented_members():
         kind = getattr(regretless, owner)

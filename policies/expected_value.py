@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretless.games.rules.actions import FOLD, Action
+from regretless.games.rules.actions import FOLD
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 
@@ -51,15 +51,6 @@ def chances(
     if possible is not None:
         return Chances.of(weights @ possible.T, staying @ possible.T, beaten)
     return Chances.of(weights.sum(), staying.sum(axis=-1, keepdims=equities.ndim > 1), beaten)
-
-
-def stakes(betting: Betting, action: Action) -> Stakes:
-    """The amounts of a call or raise against one opponent, capped at the effective stack."""
-    actor, all_in = betting.actor, betting.game.all_in
-    out_of_reach = sum([put - all_in[actor] for put in betting.put if put > all_in[actor]])
-    deepest = max([all_in[at] for at in betting.unfolded if at != actor])
-    added = max(min(action.to, deepest) - betting.top, 0)
-    return Stakes(betting.pot - out_of_reach, betting.to_call, added)
 
 
 def expected_value(odds: Chances, amounts: Stakes) -> Numbers:

@@ -14,7 +14,7 @@ from regretless.games.strength.equity import equities
 from regretless.games.strength.rules_of_thumb import GROUP_OF_HOLDING, chance_to_improve, count_outs
 from regretless.games.view import View
 from regretless.policies.agent import ThresholdsPolicy
-from regretless.policies.expected_value import chances, expected_value, stakes
+from regretless.policies.expected_value import Stakes, chances, expected_value
 from regretless.policies.solving.ranges import track_range
 from regretless.policies.values import Opponent
 from tests.support import view_from
@@ -36,7 +36,7 @@ def test_on_the_river_the_values_are_the_formulas(monkeypatch):
         (CALL, chances(weights, against)),
         (all_in, chances(weights, against, folds)),
     ):
-        wanted = expected_value(odds, stakes(view.betting, action))
+        wanted = expected_value(odds, Stakes(pot=1140, cost=540, added=max(action.to - 840, 0)))
         assert decision.evs[action] == pytest.approx(wanted, abs=0.5)
     assert decision.evs[FOLD] == 0
     assert decision.reasons["range_equity"] == pytest.approx(

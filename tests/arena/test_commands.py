@@ -21,7 +21,7 @@ def test_a_failing_policy_in_bot_py_is_reported_from_workers_with_its_hand(tmp_p
     line = "--json-logs match bot.py:Clumsy raise --game kuhn --hands 20 --seed 1 --jobs 2"
     done = run(*line.split(), "--no-aivat", "--json", "--log", "hands.jsonl", cwd=tmp_path)
     result, hands = json.loads(done.stdout), list(read_hands([tmp_path / "hands.jsonl"]))
-    reports = [json.loads(text) for text in re.findall(r"{.*}", done.stderr)]
+    reports = [json.loads(text) for text in re.findall(r"{.*reason.*}", done.stderr)]
     assert {(it["hand"], it["reason"][:19]) for it in reports} == {
         (7, "KeyError: 'seven' ("),
         (12, "ValueError: illegal"),

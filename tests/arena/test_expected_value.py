@@ -13,9 +13,9 @@ from regretless.games.rules.presets import HUNL, holdem
 from regretless.games.strength.equity import equities
 from regretless.policies.expected_value import (
     Chances,
+    Stakes,
     chances,
     expected_value,
-    stakes,
     value_at_table,
 )
 
@@ -32,7 +32,7 @@ def test_all_holdings_and_sizes_at_once_get_what_each_gets_alone():
     )
     for size, ours in np.ndindex(2, 3):
         odds = chances(weights * possible[ours], against[ours], folds[size])
-        alone = expected_value(odds, stakes(betting, raise_to(sizes.item(size))))
+        alone = expected_value(odds, Stakes(pot=400, cost=200, added=sizes.item(size) - 300))
         assert together[size, ours] == pytest.approx(alone)
 
 

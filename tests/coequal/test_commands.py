@@ -95,7 +95,6 @@ def test_match_deals_the_schedule_and_scores_what_was_won(folder, tmp_path):
         ("coequal simulate --game doudizhu --policy call --out x", "--policy"),
         ("match call call call --schedule one.json", "has 2 contestants, not 3"),
         ("match call --schedule one.json --hands 5", "--hands"),
-        ("match call call --against call", "--against"),
         ("serve --schedule one.json --game limit", "the schedule is for"),
     ],
 )

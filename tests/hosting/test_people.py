@@ -185,7 +185,7 @@ async def test_a_key_opens_only_its_own_hands_and_those_hold_no_hidden_card():
 async def test_a_stranger_does_not_get_the_read_that_goes_with_a_name(shared, name):
     async with serving(bots=("agent",), profiles=True, shared=shared) as server:
         await (await Wire.join(server.url(), name="Ada", hands=1)).play()
-        await server.table.bots[0].thinker.finish_learning()
+        await server.table.bots[0].thinker.opponents(limit=None)  # waits for its learning
         assert (await sit(server, "Ada", table="side")).welcome["name"] == name
 
 

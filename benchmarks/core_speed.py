@@ -36,11 +36,10 @@ import json, sys, time
 from pathlib import Path
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat
-from regretless.games.rules.presets import HUNL
-from regretless import load_policy
+from regretless import load_game, load_policy
 
-policy = load_policy(sys.argv[1])
-policy.prepare(HUNL)
+policy, game = load_policy(sys.argv[1]), load_game(sys.argv[3])
+policy.prepare(game)
 ready = time.time() - float(sys.argv[2])
 seat, spent = Seat("us", policy, 1), []
 choose, observe = seat.choose, seat.observe
@@ -52,7 +51,8 @@ def timed(call, count):
         return result
     return wrapped
 seat.choose, seat.observe = timed(choose, 1), timed(observe, 0)
-for _ in play_hands(HUNL, [seat, Seat("them", load_policy("loose-aggressive"), 2)], 1000, 3):
+others = [Seat(f"p{at}", load_policy("loose-aggressive"), at) for at in range(2, game.players + 1)]
+for _ in play_hands(game, [seat, *others], 1000, 3):
     pass
 seconds, decisions = map(sum, zip(*spent))
 peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
@@ -132,11 +132,15 @@ def external_sampling():
     )
 
 
-def playing(policy):
-    command = [sys.executable, "-c", PLAYER, policy, str(time.time())]
+def playing(policy, game):
+    command = [sys.executable, "-c", PLAYER, policy, str(time.time()), game]
     ready, decision, peak, compiled = json.loads(subprocess.check_output(command))
     assert not compiled
-    return f"`{policy}`", f"{ready:.2f}", f"{1e3 * decision:.2f}", f"{peak:.0f}"
+    return f"`{policy}`, `{game}`", f"{ready:.2f}", f"{1e3 * decision:.2f}", f"{peak:.0f}"
+
+
+def playing_rows():
+    return (playing(policy, game) for game in ("hunl", "6max") for policy in ("blueprint", "agent"))
 
 
 def main():
@@ -150,7 +154,7 @@ def main():
         ],
     )
     headings = ("With numpy alone", "Seconds to be ready", "ms a decision", "Peak MB")
-    print_markdown(headings, map(playing, ("blueprint", "agent")))
+    print_markdown(headings, playing_rows())
 
 
 if __name__ == "__main__":

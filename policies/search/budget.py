@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 FLOP, TURN, RIVER = 1, 2, 3
 WANTED_ITERATIONS = 120  # a larger tree is worth having only if it can be solved this far
+_ITERATIONS_TO_REPLY = 25
 TARGET = 0.002  # of the pot: a solve that gets here stops early
 
 # Seconds on one core of a busy AMD EPYC server. All but the first are for one iteration.
@@ -93,11 +94,17 @@ _LEVELS = {  # the richest first
 
 
 @lru_cache(maxsize=64)
-def level_for(root: Betting, seconds: float, exploiter: int | None = None) -> Level:
-    """The richest level that the budget can solve well, or else the leanest."""
+def level_for(
+    root: Betting, seconds: float, exploiter: int | None = None, trust: float = 0
+) -> Level:
+    """The richest level that the budget can solve well, or else the leanest.
+
+    The reply to a model is found much sooner than an equilibrium, so `trust` in one buys sizes.
+    """
+    wanted = WANTED_ITERATIONS + trust * (_ITERATIONS_TO_REPLY - WANTED_ITERATIONS)
     level, *richer = (Level(rounds, exploiter) for rounds in reversed(_LEVELS[root.round]))
     for candidate in richer:  # in this order, since a large tree is slow even to count
-        if iterations_in(seconds, root, candidate) < WANTED_ITERATIONS:
+        if iterations_in(seconds, root, candidate) < wanted:
             break
         level = candidate
     return level

@@ -121,7 +121,10 @@ class HandSearch:
         return Solved(solution, node, betting.pot)
 
     def _level(self, root: Betting) -> budget.Level:
-        return budget.level_for(root, self.context.think, self.view.position if self.read else None)
+        if self.read is None:
+            return budget.level_for(root, self.context.think)
+        trust = round(self.read.chance(root), 1)
+        return budget.level_for(root, self.context.think, self.view.position, trust)
 
     def _earlier_solution(self, betting: Betting) -> "Solution | None":
         """The solve of the turn before, ours or else theirs, if that foresees this one."""

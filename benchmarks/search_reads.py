@@ -25,6 +25,7 @@ from regretless.policies.registry import load_policy
 from regretless.policies.solving.ranges import track_range
 
 TYPES = ("loose-aggressive", "loose-passive", "tight-aggressive", "tight-passive")
+AGENT = "agent,exploit=0.99"  # at 1 it would not search against a plainly weak player
 LEARNING_HANDS = 400
 RIVERS = 3
 
@@ -59,7 +60,7 @@ def chips_added(agent: Policy, opponent: Policy, view: View, thinking: Context) 
 
 
 def against(name: str, spots: int, thinking: Context) -> tuple[str, ...]:
-    agent, opponent, seed = load_policy("agent"), load_policy(name), thinking.seed
+    agent, opponent, seed = load_policy(AGENT), load_policy(name), thinking.seed
     seats = [Seat("agent", agent, seed), Seat(name, opponent, seed + 1)]
     added = RunningMean()
     for hand in play_hands(HUNL, seats, 10**9, seed):

@@ -191,7 +191,8 @@ class Agent(Policy):
         self, response: Response, context: Context
     ) -> "tuple[Resolver, Read | None] | None":
         """With time to think, a solver takes the same model and the same trust."""
-        if context.think <= 0 or self.reader.blueprint is None:
+        # Where the read is all there is, the formulas' many sizes win more than a solve.
+        if context.think <= 0 or not response.heeds_blueprint:
             return None
         from regretless.policies.search.resolver import Read, Resolver
 

@@ -41,6 +41,12 @@ def test_a_blueprint_finds_the_shipped_cards_that_it_left_out():
     assert chance_of_folding(policy, "1:0::|3s2d", game) > 0.9
 
 
+def test_a_full_table_blueprint_with_its_pooled_buckets():
+    policy, game = load_policy(str(FORMAT_1.parent / "full-table-1.npz")), load_game("6max", 3)
+    assert chance_of_folding(policy, "2:0::||AsAd|||", game) == 0
+    assert chance_of_folding(policy, "2:0::||7s2d|||", game) > 0.9
+
+
 @pytest.mark.parametrize("name", ["clone-trees.npz", "clone-network.npz"])
 def test_a_clone_still_plays_tightly(name):
     clone = load_policy(str(FORMAT_1 / name))

@@ -40,7 +40,9 @@ def test_work_cut_short_by_ctrl_c_has_failed(tmp_path):
     (tmp_path / "slow.py").write_text(
         "import sys, time, regretless\n"
         "class Slow(regretless.Policy):\n"
-        "    def decide(self, view, context): print('begun', file=sys.stderr); time.sleep(600)\n"
+        "    def decide(self, view, context):\n"
+        "        print('begun', file=sys.stderr)\n"
+        "        while True: time.sleep(0.05)\n"  # a signal just before one long sleep waits it out
     )
     with running("match", f"{tmp_path}/slow.py:Slow", "call") as match:
         assert match.stderr.readline() == "begun\n"

@@ -1,8 +1,7 @@
 """Finds the node of a blueprint's tree that stands for a real hand.
 
-Each off-tree bet is mapped at random to a neighbouring size. When
-the tree has no such line, or is out of chips or far from the real pot, the hand moves to the most
-similar node.
+Each off-tree bet is mapped at random to a neighbouring size. When the tree has no such line, or is
+out of chips or far from the real pot, the hand moves to the most similar node.
 """
 
 from dataclasses import dataclass, field
@@ -227,11 +226,8 @@ class TreeFollower:
     def _resembles(self, node: Node, betting: Betting) -> bool:
         seats = self._seats(betting.game)
         unfolded = sum([1 << seats[at] for at in betting.unfolded])
-        if (node.round, node.actor, node.unfolded) != (
-            betting.round,
-            seats[betting.actor],
-            unfolded,
-        ):
+        real = (betting.round, seats[betting.actor], unfolded)
+        if (node.round, node.actor, node.unfolded) != real:
             return False
         if len(seats) > 2 and (node.to_call > 0) != (betting.to_call > 0):
             return False

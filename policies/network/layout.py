@@ -28,8 +28,7 @@ class NetworkLayout:
         self.features = self.encode_cards.size + self._encode_betting.size
         self.betting_features = lru_cache(_CACHED_NODES)(self._betting_features)
 
-        self._parents = tree.parents()
-        parents = self._parents[1:]
+        parents = tree.parents()[1:]
         nodes, kinds = np.arange(1, len(tree.actor)), tree.kind[1:]
         raises = np.bincount(parents[kinds == RAISED], minlength=len(tree.actor))
         self.slots = RAISED + int(raises.max())
@@ -43,11 +42,7 @@ class NetworkLayout:
 
     def path(self, node: int) -> list[tuple[int, int]]:
         """Each node on the way to `node`, with the slot taken there."""
-        steps = []
-        while node:
-            steps.append((self._parents.item(node), self._slots.item(node)))
-            node = steps[-1][0]
-        return steps[::-1]
+        return [(parent, self._slots.item(child)) for parent, child in self.tree.path(node)]
 
     def _betting_features(self, node: int) -> Floats:
         return self._encode_betting(self.tree.betting(self.game, node))

@@ -12,6 +12,7 @@ from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.policies.search.solver.subgame import Subgame
 from regretless.policies.solving.menu import Sizes
+from regretless.policies.solving.translation import effective_stack
 from regretless.policies.solving.tree import Menu, RoundTree
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Sizing:
 
     def __call__(self, state: Betting) -> list[Action]:
         actions = [FOLD, CALL] if state.to_call else [CALL]
-        stack = min(state.game.all_in[at] for at in state.unfolded)
+        stack = effective_stack(state)
         if not state.max_raise or stack <= state.top:
             return actions
         sizes = self.sizes[state.raises] if state.raises < len(self.sizes) else ()

@@ -106,7 +106,7 @@ class TerminalTable:
             seats = by_position([*self._bots, None], self._hands)  # None is the person
             names = [self._name if seat is None else seat.name for seat in seats]
             hand = Hand.start(settings.game, deal, self._hands, names)
-            self._say(f"\n--- Hand {self._hands + 1} ---")
+            self._say(f"\n--- Hand {hand.number} ---")
             while not hand.finished:
                 hand = self._act(hand, seats[hand.actor])
             record = stamped(hand.record(), self._sitting, self._hands, _TABLE)
@@ -234,7 +234,7 @@ def _read_text(profile: Mapping[str, Any]) -> str:
 
 def _review_text(report: Mapping[str, Any]) -> str:
     lines = [f"Mistakes: {report['disagreements']:,} of your {report['decisions']:,} decisions."]
-    lines += [f"Hand {spot['hand'] + 1}. {_verdict_text(spot)}" for spot in report["spots"]]
+    lines += [f"Hand {spot['hand']}. {_verdict_text(spot)}" for spot in report["spots"]]
     return "\n".join(lines)
 
 

@@ -60,7 +60,7 @@ def session(monkeypatch, keys, game=HUNL, policy="call", **options):
 def test_folded_cards_are_shown_only_when_studying(monkeypatch, study):
     result, [hand], shown = session(monkeypatch, "r 300\n", SIX_MAX, "fold", hands=1, study=study)
     assert result["net"] == 150
-    assert "--- Hand 1 ---" in shown and ("You chose raise to 300" in shown) == study
+    assert f"--- Hand {hand.number} ---" in shown and ("You chose raise to 300" in shown) == study
     assert [format_cards(hole, " ") in shown for hole in hand.holes] == [study] * 5 + [True]
 
 

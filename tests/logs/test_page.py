@@ -296,3 +296,10 @@ def test_the_table_fits_the_screen_and_nothing_on_it_overlaps(page, screen):
     assert page.evaluate("document.documentElement.scrollWidth") <= screen[0]
     for frame in page.locator(".scroll:visible").all():  # no figure is cut off
         assert frame.evaluate("(it) => it.scrollWidth <= it.clientWidth"), frame.inner_text()
+
+
+def test_a_hand_goes_by_its_number_in_the_log_alone(replay):
+    page = replay("".join(json_line(replace(SHOWDOWN, number=number)) for number in range(3)))
+    expect(numbers(page)).to_have_text(["0", "1", "2"])
+    expect(page.locator("#hand-title")).to_contain_text("Hand 0")
+    expect(page.locator("#hand-title")).not_to_contain_text("#")

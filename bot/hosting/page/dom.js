@@ -53,8 +53,8 @@ export const result = (value, text = signed(value)) =>
 
 export const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** Logs count hands from 0, and people from 1. */
-export const handName = (number) => `Hand ${figure(number + 1)}`;
+/** As `replay --hand` takes it: the log's own number, with no comma in it. */
+export const handName = (number) => `Hand ${number}`;
 
 export const chips = (net) => result(net, signed(net, figure(Math.abs(net))));
 

@@ -49,8 +49,8 @@
   function open(hand, at = 0) {
     Object.assign(now, { hand, frames: framesOf(hand) });
     hands.mark(hand);
-    const place = `#${formatNumber(hand.place)} of ${formatNumber(data.hands)}`;
-    byId("hand-title").replaceChildren(`Hand ${hand.number} `, element("small", "", [...hand.facts, place].join(" · ")));
+    const place = numbersRepeat ? [`#${formatNumber(hand.place)} of ${formatNumber(data.hands)}`] : [];
+    byId("hand-title").replaceChildren(`Hand ${hand.number} `, element("small", "", [...hand.facts, ...place].join(" · ")));
     byId("progress").max = now.frames.length - 1;
     goTo(at);
   }
@@ -222,7 +222,7 @@
     clearTimeout(now.remembering);
     now.remembering = setTimeout(() => {
       const switches = SWITCHES.map((id) => [id, Number(byId(id).checked)]);
-      const state = { hand: now.hand.place, step: now.at, side: now.side, list: now.list };
+      const state = { place: now.hand.place, step: now.at, side: now.side, list: now.list };
       history.replaceState(null, "", `#${new URLSearchParams([...Object.entries(state), ...switches])}`);
     }, ADDRESS_MILLISECONDS);
   }
@@ -232,7 +232,7 @@
     for (const id of SWITCHES) if (state.has(id)) byId(id).checked = state.get(id) === "1";
     showList(data.review && state.get("list") !== "hands" ? "spots" : "hands");
     takeSide(data.curves.some(({ name }) => name === state.get("side")) ? state.get("side") : data.side);
-    const hand = handAt.get(Number(state.get("hand")));
+    const hand = handAt.get(Number(state.get("place")));
     if (hand) open(hand, parseInt(state.get("step"), 10) || 0);
     else if (spots.length) openSpot(spots[0]);
     else open(data.listed[0]);

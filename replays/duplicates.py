@@ -14,6 +14,7 @@ _DISTINCTIVE_CARDS = 4
 class Fingerprint(NamedTuple):
     play: int  # what every export of the hand shares
     timing: int  # tells apart hands that look alike, where a log has our notes; else 0
+    dealt_once: bool = False  # it has an id and a date, which no rerun of a seed repeats
 
 
 def fingerprint(hand: HandRecord) -> Fingerprint | None:
@@ -31,7 +32,8 @@ def fingerprint(hand: HandRecord) -> Fingerprint | None:
     play = _digest(
         hand.number, hand.names, marks, [act.to for act in betting.actions()], betting.put
     )
-    return Fingerprint(play, _digest(play, seconds) if seconds else 0)
+    timing = _digest(play, seconds) if seconds else 0
+    return Fingerprint(play, timing, bool(origin.id and origin.date))
 
 
 def _digest(*values: object) -> int:
@@ -56,7 +58,7 @@ class Seen:
             return None
         run = self._cursor.execute
         try:
-            if run("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (*mark, file)).rowcount:
+            if run("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (*mark[:2], file)).rowcount:
                 return None
             row = run("SELECT timing, file FROM seen WHERE play = ?", (mark.play,)).fetchone()
         except sqlite3.Error as error:

@@ -39,8 +39,8 @@ class ReadReport:
 
     files: int = 0
     hands: int = 0
-    duplicates: int = 0  # left out, since an earlier file had them
-    repeats: int = 0  # counted, since a file that has a hand twice is taken at its word
+    duplicates: int = 0  # left out, as copies of hands that were read before
+    repeats: int = 0  # counted, since a seed can really play one hand twice into a file
     skipped: int = 0
     problems: list[Problem] = field(default_factory=list)  # the first of the skipped hands
     other_variants: int = 0  # those of the skipped hands that are not hold'em
@@ -111,7 +111,8 @@ def read_extracts(
                     continue
                 mark, extracted, irregularity = item
                 readable[file.given] = True
-                if (earlier := seen.earlier_file(mark, index)) not in (None, index):
+                earlier = seen.earlier_file(mark, index)
+                if mark and earlier is not None and (earlier != index or mark.dealt_once):
                     report.duplicates += 1
                     continue
                 report.repeats += earlier == index

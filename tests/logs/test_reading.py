@@ -229,3 +229,14 @@ def test_numbered_files_are_read_in_the_order_of_their_numbers(tmp_path):
     for number, hand in zip((1, 2, 10), HANDS, strict=False):
         (tmp_path / f"hand{number}.jsonl").write_text(json_line(replace(hand, number=number)))
     assert [hand.number for hand in read_hands([tmp_path])] == [1, 2, 10]
+
+
+def test_overlapping_exports_joined_into_one_file_count_once(read):
+    hands, report = read(text_of(HANDS[:4] + HANDS[2:], "pokerstars"))
+    assert results(hands) == results(HANDS)
+    assert (report.duplicates, report.repeats) == (2, 0)
+
+
+def test_a_hand_that_a_seed_played_twice_into_one_log_counts_twice(read):
+    hands, report = read(json_line(replace(HANDS[0], origin=Origin(id="7-20000-0-0"))) * 2)
+    assert (len(hands), report.duplicates, report.repeats) == (2, 0, 1)

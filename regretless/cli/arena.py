@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from regretless.cli.options import GAME_HELP, POLICY_HELP
+from regretless.cli.options import GAME_HELP, POLICY_HELP, panel
 from regretless.cli.output import plus_minus, print_table, results
 from regretless.games.notation.gamefile import load_game
 from regretless.games.support.errors import BadInput
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_HANDS = 6000
 DEFAULT_MATCHES = 200
-_ELIMINATION = "Elimination"
+_elimination = panel("Elimination")
 _METHODS = {"aivat": "AIVAT", "equity": "all-in equity", "chips": "chips as won"}
 
 PoliciesArgument = Annotated[
@@ -43,33 +43,17 @@ PlotOption = Annotated[
     Path | None, typer.Option("--plot", help="Draw cumulative winnings: a .png, .svg or .pdf.")
 ]
 EliminationOption = Annotated[
-    bool,
-    typer.Option(
-        "--elimination", help="Play to the last chip as blinds rise.", rich_help_panel=_ELIMINATION
-    ),
+    bool, _elimination("Play to the last chip as blinds rise.", "--elimination")
 ]
 MatchesOption = Annotated[
-    int | None,
-    typer.Option(
-        "--matches",
-        min=1,
-        help=f"How many matches. Default: {DEFAULT_MATCHES}.",
-        rich_help_panel=_ELIMINATION,
-    ),
+    int | None, _elimination(f"How many matches. Default: {DEFAULT_MATCHES}.", "--matches", min=1)
 ]
 BlindsOption = Annotated[
     str | None,
-    typer.Option(
-        "--blinds",
-        help="Each level's big blind, as in 100,150,200. Default: Chipzen's.",
-        rich_help_panel=_ELIMINATION,
-    ),
+    _elimination("Each level's big blind, as in 100,150,200. Default: Chipzen's.", "--blinds"),
 ]
 LevelHandsOption = Annotated[
-    int | None,
-    typer.Option(
-        "--level-hands", min=1, help="Hands in a level. Default: 20.", rich_help_panel=_ELIMINATION
-    ),
+    int | None, _elimination("Hands in a level. Default: 20.", "--level-hands", min=1)
 ]
 
 

@@ -1,8 +1,9 @@
 """Options that mean the same in every command."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +16,15 @@ POLICY_HELP = (
 )
 
 
+def panel(title: str, **shared: Any) -> Callable[..., Any]:
+    """Makes the options that `--help` lists under this title."""
+
+    def option(words: str, *flags: str, **more: Any) -> Any:
+        return typer.Option(*flags, help=words, rich_help_panel=title, **shared, **more)
+
+    return option
+
+
 def _finite(seconds: float | None) -> float | None:
     if not math.isfinite(seconds or 0):
         raise BadInput(f"--think must be a number of seconds, not {seconds}")
@@ -24,7 +34,6 @@ def _finite(seconds: float | None) -> float | None:
 GameOption = Annotated[str, typer.Option("--game", help=GAME_HELP)]
 StackOption = Annotated[float | None, typer.Option("--stack", help="Every stack, in big blinds.")]
 PolicyOption = Annotated[str, typer.Option("--policy", help=POLICY_HELP)]
-HandsOption = Annotated[int, typer.Option("--hands", min=1, help="How many hands to play.")]
 SeedOption = Annotated[
     int | None, typer.Option("--seed", min=0, help="Makes the run repeatable. Default: a new one.")
 ]

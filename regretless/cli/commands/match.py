@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 app = new_app()
 
-_SEQUENTIAL = "Sequential test"
+_sequential = options.panel("Sequential test")
 _SEQUENTIAL_CEILING = 1_000_000
 
 
@@ -54,22 +54,18 @@ def match(
     as_json: options.JsonOption = False,
     sequential: Annotated[
         bool,
-        typer.Option(
+        _sequential(
+            "Stop once it is settled whether the first policy is better than the second.",
             "--sequential",
-            help="Stop once it is settled whether the first policy is better than the second.",
-            rich_help_panel=_SEQUENTIAL,
         ),
     ] = False,
     margin: Annotated[
         float | None,
-        typer.Option(
-            help="The least lead worth finding, in mbb/hand. Default: 50.",
-            rich_help_panel=_SEQUENTIAL,
-        ),
+        _sequential("The least lead worth finding, in mbb/hand. Default: 50."),
     ] = None,
     error_rate: Annotated[
         float | None,
-        typer.Option(help="For each wrong verdict. Default: 0.05.", rich_help_panel=_SEQUENTIAL),
+        _sequential("For each wrong verdict. Default: 0.05."),
     ] = None,
     elimination: arena.EliminationOption = False,
     matches: arena.MatchesOption = None,

@@ -3,7 +3,7 @@
 import math
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -25,6 +25,7 @@ from regretless.cli.options import (
     SeedOption,
     StackOption,
     ThinkOption,
+    panel,
 )
 from regretless.cli.output import print_json, results, status
 from regretless.cli.overwriting import check_outputs, files_named
@@ -41,35 +42,26 @@ _PAGE_HANDS = 500
 _REVIEW_SPOTS = 20
 
 
-def _option(panel: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, rich_help_panel=panel, show_default=False, **settings)
+_filter = panel("Filters", show_default=False)
+_output = panel("Output", show_default=False)
 
-
-PlayerOption = Annotated[str | None, _option("Filters", help="Only this player's hands.")]
+PlayerOption = Annotated[str | None, _filter("Only this player's hands.")]
 HandOption = Annotated[
     str | None,
-    _option(
-        "Filters", metavar="NUMBERS", help="Only these hands, as in 7 or 10-20,35. Shows them."
-    ),
+    _filter("Only these hands, as in 7 or 10-20,35. Shows them.", metavar="NUMBERS"),
 ]
-MinPotOption = Annotated[float, _option("Filters", min=0, help="The least pot, in big blinds.")]
-MaxPotOption = Annotated[float, _option("Filters", min=0, help="The largest pot, in big blinds.")]
-ShowOption = Annotated[bool, _option("Output", "--show", help="Print each hand.")]
-StepOption = Annotated[bool, _option("Output", "--step", help="Print an action for each Enter.")]
-ToOption = Annotated[
-    str | None, _option("Output", metavar="|".join(OUTPUTS), help="Convert the hands to this.")
-]
-OutOption = Annotated[
-    Path | None, _option("Output", help="Where converted hands go. Default: standard output.")
-]
-HtmlOption = Annotated[Path | None, _option("Output", help="Write a page that replays the hands.")]
-ReviewOption = Annotated[
-    bool, _option("Output", "--review", help="List the mistakes of --player, with reasons.")
-]
+MinPotOption = Annotated[float, _filter("The least pot, in big blinds.", min=0)]
+MaxPotOption = Annotated[float, _filter("The largest pot, in big blinds.", min=0)]
+ShowOption = Annotated[bool, _output("Print each hand.", "--show")]
+StepOption = Annotated[bool, _output("Print an action for each Enter.", "--step")]
+ToOption = Annotated[str | None, _output("Convert the hands to this.", metavar="|".join(OUTPUTS))]
+OutOption = Annotated[Path | None, _output("Where converted hands go. Default: standard output.")]
+HtmlOption = Annotated[Path | None, _output("Write a page that replays the hands.")]
+ReviewOption = Annotated[bool, _output("List the mistakes of --player, with reasons.", "--review")]
 _JUDGE_HELP = "Who judges a review. Default: search, which is sound play. agent adds its read."
-JudgeOption = Annotated[str, _option("Output", "--policy", help=_JUDGE_HELP)]
+JudgeOption = Annotated[str, _output(_JUDGE_HELP, "--policy")]
 _TOP_HELP = f"The largest pots on the page ({_PAGE_HANDS}), or spots in a review ({_REVIEW_SPOTS})."
-TopOption = Annotated[int | None, _option("Output", min=1, max=20_000, help=_TOP_HELP)]
+TopOption = Annotated[int | None, _output(_TOP_HELP, min=1, max=20_000)]
 
 
 @app.command()

@@ -13,7 +13,14 @@ from regretless.cli.commands.coequal import contest
 from regretless.cli.config import refuse_unused
 from regretless.cli.keeping import KeepOption
 from regretless.cli.lazy import new_app
-from regretless.cli.options import GameOption, JsonOption, SeedOption, StackOption, ThinkOption
+from regretless.cli.options import (
+    GameOption,
+    JsonOption,
+    SeedOption,
+    StackOption,
+    ThinkOption,
+    panel,
+)
 from regretless.cli.output import print_json, print_table
 from regretless.cli.wire_options import MqttCaOption, MqttCertOption, MqttOption
 from regretless.games.support.errors import RegretlessError
@@ -21,14 +28,7 @@ from regretless.games.support.errors import RegretlessError
 app = new_app()
 
 
-def _rule(words: str, **more: Any) -> Any:
-    return typer.Option(help=words, rich_help_panel="House rules", **more)
-
-
-def _network(words: str, **more: Any) -> Any:
-    return typer.Option(help=words, rich_help_panel="Network", **more)
-
-
+_rule, _network = panel("House rules"), panel("Network")
 _BOTS_HELP = (
     "Who plays for the house: policies with commas between, a number of agents, or none. "
     "Default: agents in every seat but one."

@@ -1,7 +1,7 @@
 """`regretless solve`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -9,7 +9,7 @@ from regretless.bot.study.solve.sizes import BETS, RAISES
 from regretless.cli import spot_options as spot
 from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
-from regretless.cli.options import JobsOption, JsonOption
+from regretless.cli.options import JobsOption, JsonOption, panel
 from regretless.cli.output import print_json, progress_bar, status
 from regretless.cli.overwriting import check_outputs, files_named
 from regretless.games.support.text import printable
@@ -18,24 +18,20 @@ from regretless.replays.writing import text_output
 app = new_app()
 
 
-def _option(panel: str, text: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel=panel, **settings)
-
-
-_SPOT, _TREE = "The spot", "The tree"
+_spot, _tree = panel("The spot"), panel("The tree")
 _LOCK_HELP = 'Fix one decision, as in "check > bet 75%: QQ+,AK; check". May be repeated.'
 
-Oop = Annotated[str | None, _option(_SPOT, "The range out of position: QQ+,AJs+,A5s:0.5,76s-54s.")]
-Ip = Annotated[str | None, _option(_SPOT, "The range in position.")]
-Pot = Annotated[float | None, _option(_SPOT, "The pot, in chips or big blinds.")]
-Behind = Annotated[float | None, _option(_SPOT, "What each player has left.")]
-After = Annotated[str, _option(_SPOT, 'Show the decision after these: "check, bet 33%" or cr182.')]
-Hole = Annotated[str, _option(_SPOT, "Show these hands one by one, as in AsKd or AK,QQ.")]
-Bets = Annotated[str, _option(_TREE, "In percent of the pot. Later streets follow a slash.")]
-Raises = Annotated[str, _option(_TREE, "In percent of the pot after a call.")]
-Lock = Annotated[list[str] | None, _option(_TREE, _LOCK_HELP, "--lock")]
-Follow = Annotated[str, _option(_TREE, "Hold a player to a stored profile, as in ip=Alice.")]
-Profiles = Annotated[Path | None, _option(_TREE, "The store of profiles. Default: your own.")]
+Oop = Annotated[str | None, _spot("The range out of position: QQ+,AJs+,A5s:0.5,76s-54s.")]
+Ip = Annotated[str | None, _spot("The range in position.")]
+Pot = Annotated[float | None, _spot("The pot, in chips or big blinds.")]
+Behind = Annotated[float | None, _spot("What each player has left.")]
+After = Annotated[str, _spot('Show the decision after these: "check, bet 33%" or cr182.')]
+Hole = Annotated[str, _spot("Show these hands one by one, as in AsKd or AK,QQ.")]
+Bets = Annotated[str, _tree("In percent of the pot. Later streets follow a slash.")]
+Raises = Annotated[str, _tree("In percent of the pot after a call.")]
+Lock = Annotated[list[str] | None, _tree(_LOCK_HELP, "--lock")]
+Follow = Annotated[str, _tree("Hold a player to a stored profile, as in ip=Alice.")]
+Profiles = Annotated[Path | None, _tree("The store of profiles. Default: your own.")]
 
 
 @app.command()

@@ -1,76 +1,43 @@
 """The options that only `play` has."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from regretless.adapters.venues.settings import Queue
+from regretless.cli.options import panel
 
-_PANEL = "Venues"
+_venue, _stop = panel("Venues"), panel("When to leave")
 
-UrlOption = Annotated[
-    str | None,
-    typer.Option(
-        "--url", help="Where the venue is. Default: the live one.", rich_help_panel=_PANEL
-    ),
-]
+UrlOption = Annotated[str | None, _venue("Where the venue is. Default: the live one.", "--url")]
 TraceOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--trace", help="Record the wire in this file, with keys removed.", rich_help_panel=_PANEL
-    ),
+    Path | None, _venue("Record the wire in this file, with keys removed.", "--trace")
 ]
 TraceSizeOption = Annotated[
-    float,
-    typer.Option(
-        "--trace-mb", help="The trace keeps its newest lines, in this much.", rich_help_panel=_PANEL
-    ),
+    float, _venue("The trace keeps its newest lines, in this much.", "--trace-mb")
 ]
 BuyInOption = Annotated[
-    int | None,
-    typer.Option(
-        "--buy-in", help="Open Poker: 1000 to 5000 chips. Default: 2000.", rich_help_panel=_PANEL
-    ),
+    int | None, _venue("Open Poker: 1000 to 5000 chips. Default: 2000.", "--buy-in")
 ]
-RebuyOption = Annotated[
-    bool,
-    typer.Option(
-        "--rebuy/--no-rebuy", help="Open Poker: play on after a bust.", rich_help_panel=_PANEL
-    ),
-]
+RebuyOption = Annotated[bool, _venue("Open Poker: play on after a bust.", "--rebuy/--no-rebuy")]
 QueueOption = Annotated[
     Queue,
-    typer.Option(
-        "--queue",
-        help="Chipzen: challenge house bots, join the rated queue, or just wait for fixtures.",
-        rich_help_panel=_PANEL,
+    _venue(
+        "Chipzen: challenge house bots, join the rated queue, or just wait for fixtures.", "--queue"
     ),
 ]
-MatchesOption = Annotated[
-    int | None,
-    typer.Option("--matches", min=1, help="Chipzen: stop after so many.", rich_help_panel=_PANEL),
-]
+MatchesOption = Annotated[int | None, _venue("Chipzen: stop after so many.", "--matches", min=1)]
 HandsAtOnceOption = Annotated[
-    int,
-    typer.Option(
-        "--hands-at-once", help="GTO Wizard: hands in play, from 1 to 20.", rich_help_panel=_PANEL
-    ),
+    int, _venue("GTO Wizard: hands in play, from 1 to 20.", "--hands-at-once")
 ]
 ResumeOption = Annotated[
     bool,
-    typer.Option(
+    _venue(
+        "Slumbot and GTO Wizard: count the hands in --log toward --hands and the result.",
         "--resume",
-        help="Slumbot and GTO Wizard: count the hands in --log toward --hands and the result.",
-        rich_help_panel=_PANEL,
     ),
 ]
-
-
-def _stop(flag: str, metavar: str, meaning: str, **settings: Any) -> Any:
-    return typer.Option(
-        flag, metavar=metavar, help=meaning, rich_help_panel="When to leave", **settings
-    )
 
 
 TablesArgument = Annotated[
@@ -106,9 +73,15 @@ JoinTokenOption = Annotated[
         "--join-token", envvar="REGRETLESS_JOIN_TOKEN", help="For a WebSocket table that wants one."
     ),
 ]
-HandsOption = Annotated[int | None, _stop("--hands", "N", "After so many at each table.", min=1)]
-StopLossOption = Annotated[float | None, _stop("--stop-loss", "CHIPS", "Once this far behind.")]
-DurationOption = Annotated[str | None, _stop("--for", "DURATION", "After 90s, 45m, 1h30m...")]
+HandsOption = Annotated[
+    int | None, _stop("After so many at each table.", "--hands", metavar="N", min=1)
+]
+StopLossOption = Annotated[
+    float | None, _stop("Once this far behind.", "--stop-loss", metavar="CHIPS")
+]
+DurationOption = Annotated[
+    str | None, _stop("After 90s, 45m, 1h30m...", "--for", metavar="DURATION")
+]
 IdleOption = Annotated[
-    str | None, _stop("--idle", "DURATION", "After this long without a turn or a result.")
+    str | None, _stop("After this long without a turn or a result.", "--idle", metavar="DURATION")
 ]

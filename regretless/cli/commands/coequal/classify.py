@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from regretless.cli.lazy import new_app
-from regretless.cli.options import JsonOption
+from regretless.cli.options import JsonOption, panel
 from regretless.cli.output import print_json, print_table, progress_bar, results
 from regretless.cli.overwriting import check_outputs
 from regretless.games.support.errors import BadInput
@@ -22,10 +22,7 @@ class Method(StrEnum):
     STAGED = "staged"
 
 
-def _staged(words: str, **more: Any) -> Any:
-    return typer.Option(help=words, rich_help_panel="Staged clustering", **more)
-
-
+_staged = panel("Staged clustering")
 _EDGES_HELP = (
     "paper, fitted, or inner edges such as -5,0,5. Default: the paper's for Doudizhu scores, "
     "fitted for others."

@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-LINKS := $(addprefix regretless/,adapters bot coequal games policies replays)
+FOLDERS := adapters bot coequal games policies replays
+LINKS := $(addprefix regretless/,$(FOLDERS))
 
 .PHONY: demo test lint links clean
 
@@ -10,7 +11,9 @@ demo: $(VENV)/.play
 	$(BIN)/regretless demo
 
 # The test workers already fill the cores, and libraries' own threads would spin against them.
+# Many tests start Python, which may be set never to save its bytecode.
 test: $(VENV)/.dev links
+	$(BIN)/python -m compileall -q regretless $(FOLDERS)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev links

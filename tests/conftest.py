@@ -1,3 +1,4 @@
+import gc
 import uuid
 
 import pytest
@@ -7,6 +8,12 @@ from regretless.games.support.jit import accelerate, accelerated
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(50_000)  # compiling makes objects by the million, and frees few
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries are loaded, and need never be searched for garbage
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -11,6 +11,7 @@ import pytest
 
 from regretless.games.notation.states import parse_match_state
 from regretless.games.rules.presets import HUNL
+from tests.launcher import TIMEOUT, launch
 
 ROOT = Path(__file__).resolve().parent.parent
 FORMAT_1 = ROOT / "tests" / "release" / "format-1"
@@ -54,9 +55,16 @@ def limited(**limits):
 
 
 def run(*arguments, status=0, under=(), **options):
-    """Run the command as a user does. Whatever happens, it shows no traceback."""
-    command = [*under, *REGRETLESS, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=200, **options)
+    """Run the command as a user does. Whatever happens, it shows no traceback.
+
+    One that has limits or an `env` of its own gets a new interpreter, since imports may heed them.
+    """
+    words = [*map(str, arguments)]
+    if under or "env" in options:
+        command = [*under, *REGRETLESS, *words]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT, **options)
+    else:
+        done = launch(words, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done

@@ -100,7 +100,7 @@ def test_the_command_answers_in_json():
 
 def test_each_line_of_standard_input_gets_one_line_even_if_it_is_bad():
     lines = "\ufeffMATCHSTATE:1:0::|AsKd\r\n\n# note\nMATCHSTATE:0:0::AsKd|\nMATCHSTATE:0:1:c:2c2d|"
-    done = run("advise", "--policy", "raise", input=lines, encoding="utf-8", status=2)
+    done = run("advise", "--policy", "raise", input=lines, status=2)
     first, second, third = done.stdout.splitlines()
     assert (first, third) == ("r300 1.000", "r300 1.000")
     assert second.startswith("error: line 4: it is the turn of position 1")

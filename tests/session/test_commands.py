@@ -30,11 +30,11 @@ def our_net(hands):
     return sum(hand.net[hand.names.index("regretless")] for hand in hands)
 
 
-def test_the_agent_plays_a_match_and_remembers_only_a_named_opponent(tmp_path):
-    home = {"env": os.environ | {"REGRETLESS_PROFILES": str(tmp_path / "home" / "profiles")}}
+def test_the_agent_plays_a_match_and_remembers_only_a_named_opponent(tmp_path, monkeypatch):
+    monkeypatch.setenv("REGRETLESS_PROFILES", str(tmp_path / "home" / "profiles"))
     log = tmp_path / "hands.jsonl"
     address, totals = dealer_with_a_caller(30)
-    report = run_json("play", address, "--think", 0, "--patience", WAIT, "--log", log, **home)
+    report = run_json("play", address, "--think", 0, "--patience", WAIT, "--log", log)
     assert (report["hands"], report["fallbacks"]) == (30, 0)
     assert report["net"] == totals.result(WAIT)[0] == our_net(hands_in(log))
     note = hands_in(log)[-1].notes[0]
@@ -42,7 +42,7 @@ def test_the_agent_plays_a_match_and_remembers_only_a_named_opponent(tmp_path):
     assert not (tmp_path / "home").exists()
     for seen in (5, 10):
         address, _ = dealer_with_a_caller(5)
-        report = run_json("play", address, "--think", 0, "--opponent", "Ann", **home)
+        report = run_json("play", address, "--think", 0, "--opponent", "Ann")
         assert report["opponents"]["Ann"]["hands"] == seen
 
 

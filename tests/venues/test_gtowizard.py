@@ -1,5 +1,4 @@
 import asyncio
-import os
 
 import pytest
 
@@ -88,13 +87,14 @@ def test_another_game_is_not_played():
 
 
 @pytest.mark.parametrize("venue", ["slumbot", "gtowizard"])
-def test_one_command_gives_a_figure_and_goes_on_from_its_log(venue, tmp_path):
+def test_one_command_gives_a_figure_and_goes_on_from_its_log(venue, tmp_path, monkeypatch):
     def play_up_to(hands):
         flags = ["--url", mock.url, "--policy", "call", "--log", tmp_path / "log"]
-        environment = os.environ | dict(mock.environment)
-        return run_json("play", venue, *flags, "--hands", hands, "--resume", env=environment)
+        return run_json("play", venue, *flags, "--hands", hands, "--resume")
 
     with MOCKS[venue]() as mock:
+        for name, value in mock.environment:
+            monkeypatch.setenv(name, value)
         play_up_to(20)
         whole = play_up_to(50)
         again = play_up_to(50) if venue == "gtowizard" else None

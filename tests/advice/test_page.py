@@ -1,13 +1,11 @@
 """The page of a solved tree, in a real browser."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from regretless.bot.study.solve.solving import solve
 from regretless.bot.study.solve.tree_page import tree_page
-from tests.support import system_program
-
-OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+from tests.browser import chromium
 
 
 @pytest.fixture(scope="module")
@@ -20,11 +18,7 @@ def solved():
 def opened(solved, tmp_path_factory):
     path = tmp_path_factory.mktemp("tree") / "tree.html"
     path.write_text(tree_page(solved), encoding="utf-8")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=system_program("chromium"), args=OFFLINE
-        )
+    with chromium() as browser:
         yield browser.new_page(), path.as_uri()
 
 

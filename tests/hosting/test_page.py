@@ -5,28 +5,22 @@ import re
 from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from regretless.bot.hosting.settings import Stacks, with_players
 from regretless.games.cards import parse_cards
 from regretless.games.rules.actions import CALL, raise_to
 from regretless.games.rules.presets import HUNL, SIX_MAX
+from tests.browser import PATIENCE_MS, chromium
 from tests.hosting.support import serve_command, serving_aside, won_by_position
-from tests.support import system_program
 
 NAME = "<img src=x>&amp;"
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
-PATIENCE_MS = 90_000
 
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=system_program("chromium"), args=OFFLINE)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -181,6 +175,7 @@ CLICKABLE_AS_OFFERED = """([x, y]) => new Promise((resolve) => {
   document.dispatchEvent(new KeyboardEvent("keydown", { key: "c" }));
 })"""
 SCREENS = [(320, 568), (390, 844), (568, 320), (667, 375), (844, 390), (956, 390), (956, 440)]
+BOXES = "(all) => all.map((it) => it.getBoundingClientRect().toJSON())"
 BOXES_BETWEEN_TURNS = """() => ["early", "notice-button"].map((id) => {
   const node = document.getElementById(id);
   node.hidden = false;
@@ -201,15 +196,13 @@ def test_every_screen_shows_the_whole_table_and_no_button_takes_anothers_place(v
         for width, height in [*SCREENS, (768, 1024), (1280, 720)]:
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("document.documentElement.scrollWidth") == width
-            parts = page.locator(
-                ".rt-plate, .rt-board, .rt-near .rt-cards, #buttons button, #leave"
-            )
-            boxes = [part.bounding_box() for part in parts.all()]
-            for box in boxes:
+            parts = ".rt-plate, .rt-board, .rt-near .rt-cards, #buttons button, #leave"
+            for box in page.eval_on_selector_all(parts, BOXES):
+                assert box["width"], (width, box)
                 assert 0 <= box["x"] <= width - box["width"], (width, box)
                 assert 0 <= box["y"] <= height - box["height"], (width, box)
-            apart = page.locator(".rt-plate, .rt-board, #move")
-            boxes = [it.bounding_box() for it in apart.all()] + page.evaluate(BOXES_BETWEEN_TURNS)
+            boxes = page.eval_on_selector_all(".rt-plate, .rt-board, #move", BOXES)
+            boxes += page.evaluate(BOXES_BETWEEN_TURNS)
             assert not any(overlap(*pair) for pair in combinations(boxes, 2)), (width, height)
             assert page.locator(".rt-stack").first.bounding_box()["height"] >= 11
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from regretless.games.record import DecisionNote
 from regretless.games.rules.actions import CALL, raise_to
@@ -17,12 +17,13 @@ from regretless.replays.reading import ReadReport, read_extracts
 from regretless.replays.survey import Selection, Surveyor, survey
 from regretless.replays.viewer.frames import hand_frames, live_frame
 from regretless.replays.viewer.page import Page
+from tests.browser import chromium
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.ledger import ledger
 from tests.logs.sites import gg_text, stars_text
 from tests.logs.test_reading import WRITERS, text_of
 from tests.logs.written import GG_CASH_OUT, POKERNOW, STARS_CAPPED_TWICE
-from tests.support import run, system_program
+from tests.support import run
 
 SNEAKY = "</script><img src=x onerror=alert(1)>"
 NAMES = (SNEAKY, "Bob")
@@ -86,10 +87,8 @@ def test_a_live_frame_holds_no_hidden_card():
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_program("chromium"))
+    with chromium() as browser:
         yield browser.new_page(reduced_motion="reduce")
-        browser.close()
 
 
 @pytest.fixture

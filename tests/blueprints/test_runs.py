@@ -17,7 +17,7 @@ from regretless.policies.training.regrets.cluster import ClusterTrainer
 from regretless.policies.training.regrets.settings import Settings
 from regretless.policies.training.regrets.trainers import new_trainer, train_blueprint
 from regretless.policies.training.runs import Budget, train
-from tests.support import REGRETLESS, run, run_json
+from tests.support import FORMAT_1, REGRETLESS, run, run_json
 
 LEDUC_ICFR = ("train", "icfr", "--game", "leduc")
 
@@ -40,7 +40,7 @@ def test_ctrl_c_saves_and_the_same_command_goes_on_as_if_never_stopped(tmp_path)
         wait_for(checkpoint.exists)
         process.send_signal(signal.SIGINT)
         assert "run the same command to go on" in process.communicate()[1]
-    total = peek_manifest(checkpoint)["cost"]["iterations"] + 100
+    total = max(peek_manifest(checkpoint)["cost"]["iterations"] + 100, 1500)
     changed = run(*LEDUC_ICFR, "--discount", 0.5, "--out", "out.npz", cwd=tmp_path, status=2)
     assert "rule discount was 0.9, is 0.5" in changed.stderr
     result = run_json(*LEDUC_ICFR, "--iterations", total, "--out", "out.npz", cwd=tmp_path)
@@ -74,6 +74,13 @@ def test_a_run_killed_in_mid_checkpoint_resumes(tmp_path):
     assert "Resuming" in done.stderr and "MB and about" in done.stderr
     assert Blueprint.load(tmp_path / "out.npz").training["cost"]["iterations"] == total
     assert not drafts()
+
+
+def test_a_warm_start_at_another_depth_trains_the_game_of_its_tree(tmp_path):
+    start, out = FORMAT_1 / "shared-cards.npz", tmp_path / "out.npz"
+    options = ("--start", start, "--shared-cards", "--iterations", 10, "--out", out)
+    assert "keeps its tree" in run("train", "icfr", "--stack", 3, *options).stderr
+    assert Blueprint.load(out).game == Blueprint.load(start).game
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_training(tmp_path):

@@ -91,6 +91,10 @@ def regrets(
     out = out or training.default_out(game, stack, method)
     saved = training.checkpoint_for(out, checkpoint, game, menu, cards, start)
     td_term = {"learning_rate": learning_rate, "discount": discount, "smoothing": smoothing}
+    warm, logged_game = _starting_point(start, rules, shipped=bool(against)), rules
+    if warm and warm.game != rules:
+        rules = warm.game
+        status.print(f"A warm start keeps its tree, and so its game: {rules.describe()}.")
     settings = Settings.of(
         method,
         rules,
@@ -99,13 +103,13 @@ def regrets(
         cards=_buckets(cards, rules),
         traversal="sampled" if against or cluster else traversal,
         prune=prune,
-        start=_starting_point(start, rules, shipped=bool(against)),
+        start=warm,
         **{name: value for name, value in td_term.items() if value is not None},
     )
     if shared_cards and rules.is_holdem and settings.cards is not shipped_buckets():
         raise BadInput("--shared-cards is only for blueprints on the shipped buckets")
     with progress_bar("preparing"):
-        trainer = _trainer(settings, jobs, against or [], player or "", trust)
+        trainer = _trainer(settings, jobs, against or [], logged_game, player or "", trust)
         budget = training.budget_from(iterations, minutes, core_minutes, _default_budget(trainer))
         _announce(trainer, budget)
     with _spread(trainer, cluster, budget) as running:
@@ -141,8 +145,9 @@ def _starting_point(path: Path | None, game: Game, shipped: bool) -> Blueprint |
 
 
 def _trainer(
-    settings: "Settings", jobs: int | None, logs: list[Path], player: str, trust: float
+    settings: "Settings", jobs: int | None, logs: list[Path], game: Game, player: str, trust: float
 ) -> "RegretTrainer":
+    """`game` is that of the logs which do not state theirs."""
     from regretless.policies.training.regrets.trainers import new_trainer
 
     # Threads on a small table only get in each other's way.
@@ -152,7 +157,7 @@ def _trainer(
     from regretless.policies.training.regrets.counter import CounterTrainer
     from regretless.replays.reading import read_hands
 
-    trainer = CounterTrainer(settings, jobs, read_hands(logs, settings.game), player, trust)
+    trainer = CounterTrainer(settings, jobs, read_hands(logs, game), player, trust)
     status.print(f"Modelled {trainer.decisions:,} decisions from {trainer.hands:,} hands.")
     return trainer
 

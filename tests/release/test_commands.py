@@ -4,7 +4,7 @@ import os
 import signal
 
 from tests.acpc.support import WAIT, running
-from tests.support import FORMAT_1, run, run_json
+from tests.support import FORMAT_1, REGRETLESS, after, run, run_json
 
 
 def configured(folder, text):
@@ -36,6 +36,11 @@ def test_an_option_with_no_use_is_refused_only_when_typed(tmp_path):
     assert "--policy has no meaning without --review" in unreviewed.stderr
 
 
+def test_a_field_to_compare_against_may_come_from_the_file(tmp_path):
+    config = configured(tmp_path, '[match]\nagainst = "fold"\ngame = "kuhn"\nhands = 4\n')
+    assert run_json(*config, "match", "call", "raise", "--raw")["against"] == ["fold"]
+
+
 def test_work_cut_short_by_ctrl_c_has_failed(tmp_path):
     (tmp_path / "slow.py").write_text(
         "import sys, time, regretless\n"
@@ -44,7 +49,9 @@ def test_work_cut_short_by_ctrl_c_has_failed(tmp_path):
         "        print('begun', file=sys.stderr)\n"
         "        while True: time.sleep(0.05)\n"  # a signal just before one long sleep waits it out
     )
-    with running("match", f"{tmp_path}/slow.py:Slow", "call") as match:
+    # A shell's background jobs ignore Ctrl-C, and so do their children.
+    heeding = [*after("import signal; signal.signal(signal.SIGINT, signal.SIG_DFL)"), *REGRETLESS]
+    with running("match", f"{tmp_path}/slow.py:Slow", "call", program=heeding) as match:
         assert match.stderr.readline() == "begun\n"
         match.send_signal(signal.SIGINT)
         assert match.communicate(timeout=WAIT)[1].endswith("error: interrupted\n")

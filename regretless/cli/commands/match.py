@@ -7,7 +7,7 @@ import typer
 from regretless.bot.fallbacks import check_fallbacks
 from regretless.cli import arena, options
 from regretless.cli.commands.coequal import contest
-from regretless.cli.config import refuse_unused, was_typed
+from regretless.cli.config import refuse_unused
 from regretless.cli.lazy import new_app
 from regretless.cli.output import print_json, progress_bar, results
 from regretless.cli.overwriting import check_outputs
@@ -122,7 +122,7 @@ def match(
     test = SequentialTest(**{name: value for name, value in given.items() if value is not None})
     plan = plan_match(
         policies,
-        against if against and was_typed(ctx, "against") else [],  # a file's is for --schedule
+        against if against and not sequential else [],
         game,
         stack,
         hands=hands or (_SEQUENTIAL_CEILING if sequential else arena.DEFAULT_HANDS),

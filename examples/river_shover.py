@@ -43,5 +43,6 @@ class RiverShover(Policy):
                 self.folds[hand.names[view.position]] += action == FOLD
 
     def rarely_folds(self, view: View) -> bool:
-        name = view.names[1 - view.position]
-        return self.bets_faced[name] >= 20 and self.folds[name] < 0.1 * self.bets_faced[name]
+        others = [view.names[at] for at in view.betting.unfolded if at != view.position]
+        faced = self.bets_faced
+        return all(faced[name] >= 20 and self.folds[name] < 0.1 * faced[name] for name in others)

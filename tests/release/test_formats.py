@@ -4,6 +4,7 @@ The files in format-1 are never made again. A new version of a format gets a fol
 """
 
 import shutil
+import zlib
 
 import pytest
 
@@ -17,6 +18,7 @@ from regretless.games.rules.presets import HUNL, KUHN
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.registry import load_policy
 from regretless.policies.solving.best_response import exploitability
+from regretless.policies.solving.menu import MENUS
 from regretless.policies.training.regrets.settings import Settings
 from regretless.policies.training.regrets.trainers import new_trainer
 from regretless.policies.training.runs import resume
@@ -59,6 +61,19 @@ def test_a_blueprints_checkpoint_resumes():
     trainer = new_trainer(Settings.of("icfr", KUHN, seed=1))
     assert resume(trainer, FORMAT_1 / "blueprint-checkpoint.npz").iterations == 200
     assert exploitability(BlueprintPolicy(trainer.blueprint()), KUHN) < 1e-5
+
+
+def test_a_sampled_holdem_checkpoint_gives_the_blueprint_that_it_gave_then():
+    trainer = new_trainer(Settings.of("icfr", load_game("hunl", 3), 1, menu=MENUS["push-fold"]))
+    assert resume(trainer, FORMAT_1 / "holdem-checkpoint.npz").iterations == 20_000
+    assert zlib.crc32(trainer.blueprint().weights) == 2312388184
+
+
+def test_a_holdem_ensemble_sees_the_cards_and_the_betting_as_it_did():
+    policy = load_policy(FORMAT_1 / "holdem-ensemble.npz")
+    view = view_from("0:0:cc/:AsKd|/2s7s9h", load_game("hunl", 5))
+    played = policy.decide(view, Context.seeded(0)).probabilities
+    assert [*played.values()] == pytest.approx([0.339473, 0.329717, 0.330810], abs=1e-5)
 
 
 def test_a_networks_checkpoint_resumes():

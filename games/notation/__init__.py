@@ -1,1 +1,1 @@
-"""ACPC text: game files, betting strings and match states."""
+"""Poker as text: ACPC files and states, ranges, JSON hands, and hands and reasons in words."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from regretless.games.cards import Cards, format_cards
 from regretless.games.notation.json_hands import board_is_whole
+from regretless.games.notation.reasons import RAREST_OPTION
 from regretless.games.positions import position_names, street_name
 from regretless.games.record import DecisionNote, HandRecord, Origin
 from regretless.games.rules.actions import Action
@@ -160,7 +161,7 @@ def _explanation(note: DecisionNote, before: Betting, origin: Origin) -> str:
     return "; ".join(
         f"{describe_action(before, action, origin, ending='')} {probability:.0%}"
         for action, probability in note.probabilities.items()
-        if probability >= 0.005
+        if probability >= RAREST_OPTION
     )
 
 

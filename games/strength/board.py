@@ -49,7 +49,10 @@ def equities_of(game: Game, board: Cards, holding: int) -> Floats:
 
 
 def equities_against(game: Game, board: Cards, weights: Floats) -> Floats:
-    """The equity of every holding against a range. Blockers count only before the flop."""
+    """The equity of every holding against a range. Blockers count only before the flop.
+
+    That keeps it linear with numpy alone, where `against_groups` takes a pass for each holding.
+    """
     if game.is_holdem and not board:
         return shipped.preflop_equities_against(weights)
     cells, possible, depth = _ranked(game, board)

@@ -6,6 +6,7 @@ from regretless.bot.study.grid import RARE, Grid
 from regretless.cli.output import results
 from regretless.games.cards import RANKS
 from regretless.games.notation.pictures import describe_action
+from regretless.games.notation.reasons import RAREST_OPTION
 from regretless.games.record import Origin
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
@@ -13,13 +14,14 @@ from regretless.games.rules.betting import Betting
 _BACKGROUNDS = {"f": "#2b5c9e", "c": "#2e7d4f", "a": "#5e1a4a"}
 _RAISES = ("#c0562f", "#a8332c", "#82203c")  # the smallest size, the next, and any others
 _CELL_WIDTH = 5
-_SELDOM = 0.005
 
 
 def print_grid(grid: Grid, betting: Betting, units: Origin) -> None:
     all_in = 0 if betting.game.limit else betting.max_raise
     letters = ["a" if it.kind == "r" and it.to == all_in else it.kind for it in grid.actions]
-    used = [it for it, share in zip(grid.actions, grid.overall, strict=True) if share >= _SELDOM]
+    used = [
+        it for it, share in zip(grid.actions, grid.overall, strict=True) if share >= RAREST_OPTION
+    ]
     styles = [
         f"bright_white on {_BACKGROUNDS.get(letter) or _shade(action, used)}"
         for action, letter in zip(grid.actions, letters, strict=True)

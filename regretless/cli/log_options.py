@@ -37,7 +37,7 @@ LoggedGameOption = Annotated[
 ]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Stop at the first broken hand.")]
 KeepDuplicatesOption = Annotated[
-    bool, typer.Option("--keep-duplicates", help="Count a hand again if two files have it.")
+    bool, typer.Option("--keep-duplicates", help="Count a hand each time that it appears.")
 ]
 
 

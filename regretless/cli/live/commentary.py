@@ -15,6 +15,7 @@ from regretless.cli.live.line import LiveLine
 from regretless.cli.output import status
 from regretless.games.cards import CARD_NAMES, Cards
 from regretless.games.notation.pictures import describe_action, move_of
+from regretless.games.notation.reasons import RAREST_OPTION
 from regretless.games.positions import street_name
 from regretless.games.record import DecisionNote, HandRecord
 from regretless.games.rules.actions import Action
@@ -31,7 +32,6 @@ _STATISTICS = {
 }
 _SUITS = {"c": ("♣", "green"), "d": ("♦", "bright_blue"), "h": ("♥", "red"), "s": ("♠", "default")}
 _MARGIN = " " * 11
-_RARE = 0.005
 _MIX_WIDTH = 32  # what is left of 80 columns
 
 
@@ -123,7 +123,7 @@ def _interest(ended: HandEnded) -> tuple[int, int]:
 def tell_hand(hand: HandRecord, position: int, symbols: bool) -> Text:
     """`symbols` says whether the terminal can show suits as pictures."""
     net, game = hand.net[position], hand.game
-    story = Text.assemble((f"Hand {hand.number + 1:,}", "bold"), "  holding ")
+    story = Text.assemble((f"Hand {hand.number:,}", "bold"), "  holding ")
     story.append_text(_cards(hand.holes[position], symbols))
     notes = {note.step: note for note in hand.notes}
     steps = enumerate(hand.betting.steps())
@@ -151,9 +151,9 @@ def _turn(name: str, before: Betting, action: Action, note: DecisionNote | None)
     if note is None:
         return Text(said)
     chances = {action: 0.0, **note.probabilities}
-    others = [it for it in chances if it != action and chances[it] >= _RARE]
+    others = [it for it in chances if it != action and chances[it] >= RAREST_OPTION]
     mix = [
-        f"{_label(before, it)} {f'{chances[it]:.0%}' if chances[it] >= _RARE else '<1%'}"
+        f"{_label(before, it)} {f'{chances[it]:.0%}' if chances[it] >= RAREST_OPTION else '<1%'}"
         for it in (action, *sorted(others, key=lambda it: -chances[it]))
     ]
     while len(mix) > 1 and len(", ".join(mix)) > _MIX_WIDTH:

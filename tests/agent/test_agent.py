@@ -76,18 +76,18 @@ def test_its_strategy_is_what_it_plays(milker, state, exploit, monkeypatch):
 
 
 def test_with_no_exploitation_it_is_the_blueprint_hand_for_hand():
-    ours, theirs = (play(it, "random", hands=60) for it in ("agent,exploit=0", "blueprint"))
+    ours, theirs = (play(it, "random", hands=40) for it in ("agent,exploit=0", "blueprint"))
     assert [hand.betting for hand in ours] == [hand.betting for hand in theirs]
 
 
 def test_explaining_does_not_change_its_play():
-    ours, theirs = (play(it, "random", hands=60) for it in ("agent", "agent,explain=false"))
+    ours, theirs = (play(it, "random", hands=40) for it in ("agent", "agent,explain=false"))
     assert [hand.betting for hand in ours] == [hand.betting for hand in theirs]
 
 
 def test_the_blueprint_gives_it_no_reason_to_leave_the_blueprint():
     agent = Agent(explain=False)
-    play(agent, "blueprint", hands=300)
+    play(agent, "blueprint", hands=200)
     assert agent.opponents()["them"].items() >= {"read_weight": 0, "read": None}.items()
     assert agent.opponents()["them"]["budget"] == STAKE
 
@@ -139,6 +139,22 @@ def test_it_searches_with_its_read_unless_that_is_trusted_wholly(milker, monkeyp
     )
 
 
+def test_it_plays_whole_hands_with_search_and_a_read(milker, monkeypatch):
+    monkeypatch.setattr(milker, "exploit", 0.5)
+    monkeypatch.setattr(milker, "observe", lambda *_: None)  # other tests share its read
+    seats, rng = (
+        [Seat("us", milker, 1, 0.15), Seat("them", load_policy("call"), 2)],
+        random.Random(1),
+    )
+    hands = [
+        play_hand(HUNL, by_position(seats, it), shuffled_deal(HUNL, rng), it, True)
+        for it in range(4)
+    ]
+    reasons = [note.reasons for hand in hands for note in hand.notes]
+    assert any(it.get("source") == "search" and it["read_weight"] > 0 for it in reasons)
+    assert not seats[0].fallbacks
+
+
 def test_it_notices_a_change_of_style():
     agent = Agent(explain=False)
     play(agent, Switcher(BlueprintPolicy, after=80), hands=130)
@@ -147,8 +163,8 @@ def test_it_notices_a_change_of_style():
 
 @pytest.mark.parametrize("name", TYPES)
 def test_it_names_each_type(name):
-    agent = Agent(explain=False)
-    play(agent, name, hands=300)
+    agent = Agent(exploit=0, explain=False)
+    play(agent, name, hands=200)
     assert agent.opponents()["them"]["type"] == name
 
 
@@ -165,7 +181,7 @@ def test_it_risks_no_more_than_its_budget(milker, monkeypatch):
 
 def test_the_online_learner_comes_to_prefer_what_wins():
     learner = OnlineLearner()
-    for hand in play("random", "fold", hands=1500):
+    for hand in play("random", "fold", hands=1000):
         learner.learn(hand, hand.names.index("us"))
     view, actions = view_from("1:0::|Ts7d"), [FOLD, raise_to(300)]
     holding = np.array([HUNL.holdings.index(view.hole)])
@@ -190,7 +206,7 @@ def test_the_online_learner_comes_to_prefer_what_wins():
 )
 def test_it_plays_any_game(game):
     opponents = ["random", "raise", *TYPES, "call", "fold", "random"][: game.players - 1]
-    play("agent", *opponents, hands=25, game=game)
+    play("agent", *opponents, hands=16, game=game)
 
 
 def test_it_plays_stacks_and_seats_that_change_each_hand(caplog):

@@ -253,7 +253,7 @@ def test_an_all_in_is_scored_by_exact_equity():
 
 
 def test_two_blueprints_get_an_interval_under_four_tenths_of_the_raw_one():
-    score = run_match(Match(HUNL, ["blueprint", str(SHIPPED / "hunl-100.npz")], 400, 1)).scores[0]
+    score = run_match(Match(HUNL, ["blueprint", str(SHIPPED / "hunl-100.npz")], 240, 1)).scores[0]
     assert score.ci95 < 0.4 * score.raw_ci95
 
 

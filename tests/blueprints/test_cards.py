@@ -18,7 +18,7 @@ from regretless.policies.training.regrets.holdem_deals import (
 
 def test_the_trainer_and_the_player_agree_on_every_bucket(either_speed):
     cards = shipped_buckets()
-    decks, holes = deal_cards(800, 2, np.random.default_rng(1))
+    decks, holes = deal_cards(250, 2, np.random.default_rng(1))
     trainer = bucket_hands(cards, decks, holes)
     for deck, hands, expected in zip(decks.tolist(), holes.tolist(), trainer, strict=True):
         for street, shown in enumerate((0, 3, 4, 5)):

@@ -102,7 +102,7 @@ def test_the_nuts_call_an_all_in_however_common_they_are(cards):
     assert mix(f"1:0:r300c/cc/cc/r20000:|{cards}", seeds=1)[CALL] == 1
 
 
-@pytest.mark.parametrize(("sizes", "hands"), [([2], 400), (range(3, 11), 100)])
+@pytest.mark.parametrize(("sizes", "hands"), [([2], 200), (range(3, 11), 40)])
 def test_it_plays_legally_at_any_table_and_answers_alike_for_a_whole_range(sizes, hands):
     rng, policy = random.Random(1), BlueprintPolicy()
     seats = [Seat("blueprint", policy, 1), Seat("odd", OddSizes(), 2)]

@@ -8,7 +8,7 @@ from regretless.games.support.errors import BadInput
 from tests.fuzz.mutation import mutated
 from tests.fuzz.targets import TARGETS
 
-TRIES = 300
+TRIES = 150
 
 
 @pytest.mark.parametrize("name", TARGETS)

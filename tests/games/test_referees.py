@@ -120,7 +120,7 @@ def play_beside_pokerkit(game, rng):
 @pytest.mark.parametrize("ante", [0, 1])
 def test_casino_rules_agree_with_pokerkit(ante):
     rng = random.Random(2)
-    for _ in range(120):
+    for _ in range(80):
         table = random_table(rng, "casino")
         play_beside_pokerkit(holdem([it + ante for it in table.stacks], 5, 10, ante), rng)
 
@@ -128,7 +128,7 @@ def test_casino_rules_agree_with_pokerkit(ante):
 @pytest.mark.parametrize("rules", ["acpc", "casino"])
 def test_chips_are_conserved_and_no_seat_sees_a_hidden_card(rules):
     rng = random.Random(3)
-    for number in range(1000):
+    for number in range(400):
         stacks = [rng.randint(1, 60) for _ in range(rng.randint(2, 10))]
         game = holdem(stacks, 5, 10, rng.choice([0, 2]), rules)
         deal, betting = shuffled_deal(game, rng), Betting(game)

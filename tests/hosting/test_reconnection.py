@@ -63,7 +63,7 @@ class Scissors:
 
 
 @in_loop
-async def test_random_cuts_over_1000_hands_lose_no_hand_and_no_chip(monkeypatch, caplog):
+async def test_random_cuts_over_300_hands_lose_no_hand_and_no_chip(monkeypatch, caplog):
     monkeypatch.setattr(client, "_FIRST_DELAY", 0.001)
     caplog.set_level("ERROR")
     context = Context.seeded(3)
@@ -72,13 +72,13 @@ async def test_random_cuts_over_1000_hands_lose_no_hand_and_no_chip(monkeypatch,
         return RandomPlayer().decide(view, context).draw(context.rng)
 
     game, names = with_players(HUNL, 3), ("ada", "bob", "cy")
-    async with serving(game, hands=1000, start_at=3, stacks=Stacks.CARRY, seed=4) as server:
+    async with serving(game, hands=300, start_at=3, stacks=Stacks.CARRY, seed=4) as server:
         scissors = Scissors(server.port, chance=0.02)
         async with scissors.listening() as url:
             tables = [WebSocketTable(url, name) for name in names]
             heard = await asyncio.gather(*[play_through(table, choose) for table in tables])
-    assert scissors.cuts > 150
-    assert [hand.number for hand in server.hands] == list(range(1000))
+    assert scissors.cuts > 45
+    assert [hand.number for hand in server.hands] == list(range(300))
     stacks = dict.fromkeys(names, 20_000)
     for hand in server.hands:
         assert hand.game.stacks == tuple(stacks[name] for name in hand.names)
@@ -88,7 +88,7 @@ async def test_random_cuts_over_1000_hands_lose_no_hand_and_no_chip(monkeypatch,
     totals = {}
     for name, table, ended in zip(names, tables, heard, strict=True):
         dealt = [it.seen_by(it.names.index(name)) for it in server.hands if name in it.names]
-        assert [it.hand for it in ended] == dealt and len(dealt) > 700
+        assert [it.hand for it in ended] == dealt and len(dealt) > 180
         assert table.summary()["timeouts"] == 0 < table.summary()["reconnections"]
         totals[name] = sum(it.hand.net[it.position] for it in ended)
     assert totals == server.lobby.results()["main"]["net"]

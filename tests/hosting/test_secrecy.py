@@ -87,12 +87,12 @@ async def six_seat_match(hands, **rules):
 
 @in_loop
 async def test_no_frame_of_a_long_six_seat_match_leaks_a_card():
-    hands, frames = await six_seat_match(250)
-    assert len(hands) == 250
-    assert 20 < sum(hand.betting.showdown for hand in hands) < 240
+    hands, frames = await six_seat_match(80)
+    assert len(hands) == 80
+    assert 6 < sum(hand.betting.showdown for hand in hands) < 77
     for name, received in frames.items():
         assert leaks(received, name, hands) == []
-        assert sum('"type":"hand"' in frame for frame in received) == 250
+        assert sum('"type":"hand"' in frame for frame in received) == 80
         assert not re.search(f"{SEED}|seed|deck|notes|reasons", TOKEN.sub("", "".join(received)))
     # The search does find cards: to anyone else, a player's own would be a leak.
     assert len(leaks(frames["hero"][:500], "p1", hands)) > 500

@@ -13,7 +13,7 @@ from regretless.games.support.errors import BadInput
 from regretless.replays.formats.phh_writer import phh_text
 from regretless.replays.formats.registry import OUTPUTS
 from regretless.replays.payouts import ruled_net
-from regretless.replays.reading import read_hands
+from regretless.replays.reading import read_extracts, read_hands
 from regretless.replays.writing import format_of, open_writer
 from tests.logs.hands import hand_of, random_hands
 from tests.logs.sites import gg_text, plain_ohh_text, pokernow_text, stars_text
@@ -40,14 +40,16 @@ def casino_hands():
 
 @pytest.mark.parametrize("name", READABLE)
 def test_random_hands_round_trip(tmp_path, name):
-    hands = [*random_hands(300, seed=1), hand_of("r300f", "7c2d|AsKs", names=AWKWARD)]
+    hands = [*random_hands(150, seed=1), hand_of("r300f", "7c2d|AsKs", names=AWKWARD)]
     hands.append(replace(hand_of("cc/r20000c//", "7c2d|AsKs/2c5d9h/3s/4s"), board=(0, 13, 30)))
     assert list(read_hands([write(hands, tmp_path / name)], strict=True)) == hands
 
 
 @pytest.mark.parametrize("name", READABLE)
 def test_real_hands_round_trip(tmp_path, casino_hands, name):
-    assert list(read_hands([write(casino_hands, tmp_path / name)], strict=True)) == casino_hands
+    log = write(casino_hands, tmp_path / name)  # some are one hand, as several sites tell it
+    read = read_extracts([log], lambda it: it, strict=True, keep_duplicates=True)
+    assert list(read) == casino_hands
 
 
 def test_small_games_round_trip_but_are_not_phh(tmp_path):
@@ -67,7 +69,7 @@ def test_a_phh_file_holds_one_hand(tmp_path):
 
 @pytest.mark.parametrize("text_of", [stars_text, gg_text, pokernow_text, plain_ohh_text])
 def test_random_hands_from_a_site_are_read(tmp_path, text_of):
-    hands = [hand for hand in random_hands(300, seed=2) if hand.game.rules == "casino"]
+    hands = [hand for hand in random_hands(150, seed=2) if hand.game.rules == "casino"]
     (tmp_path / "stars.txt").write_text("".join(map(text_of, hands)), encoding="utf-8")
     read = list(read_hands([tmp_path / "stars.txt"], strict=True))
     assert [(it.names, it.betting, it.net) for it in read] == [

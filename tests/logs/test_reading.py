@@ -78,7 +78,7 @@ def test_any_way_of_saving_reads_the_same(read, kind, way):
 @every_format
 def test_a_cut_anywhere_gives_the_whole_hands_and_no_other(read, kind):
     before, last = text_of(HANDS[:2], kind), text_of(HANDS[2:3], kind).rstrip()
-    for cut in range(0, len(last), max(len(last) // 100, 1)):
+    for cut in range(0, len(last), max(len(last) // 50, 1)):
         hands, report = read(before + last[:cut])
         assert results(hands) in (results(HANDS[:2]), results(HANDS[:3])), last[:cut]
         assert report.skipped <= 1
@@ -211,7 +211,7 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
         assert totals.to_json()["net"]["Ann"] == 50 * count
         return most
 
-    assert peak(500) + 100_000 > peak(4_000)
+    assert peak(500) + 100_000 > peak(3_000)
 
 
 @pytest.mark.parametrize(

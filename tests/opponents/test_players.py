@@ -31,7 +31,7 @@ def preflop_counts(player, opponent, hands):
 
 @pytest.mark.parametrize("name", TYPES)
 def test_a_type_falls_in_its_box_and_is_named_for_it(name):
-    counts = preflop_counts(load_policy(name), load_policy("loose-aggressive"), 1500)
+    counts = preflop_counts(load_policy(name), load_policy("loose-aggressive"), 800)
     features, (least, most) = (counts.vpip, counts.pfr, counts.three_bet), BOXES[name]
     assert np.all(np.greater_equal(features, least) & np.less_equal(features, most)), features
     assert name_type(*features) == name

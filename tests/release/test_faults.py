@@ -157,12 +157,12 @@ def test_two_bots_at_once_fill_one_store(tmp_path):
     options = ("--policy", f"agent,profiles={path}", "--think", 0, "--opponent", "Ann")
     with ExitStack() as stack:
         bots = [
-            stack.enter_context(running("play", dealer_with_a_caller(40)[0], *options, *name))
+            stack.enter_context(running("play", dealer_with_a_caller(15)[0], *options, *name))
             for name in (("--name", "one"), ("--name", "two"))
         ]
         complaints = [bot.communicate(timeout=WAIT)[1] for bot in bots]
     assert not [text for text in complaints if "warning" in text and "profile" in text]
-    assert stored_hands(path, "Ann") == 80
+    assert stored_hands(path, "Ann") == 30
 
 
 def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):

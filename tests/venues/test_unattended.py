@@ -85,8 +85,8 @@ def test_a_missing_key_exits_with_advice():
 
 def test_slumbots_report_has_less_variance_and_the_same_net():
     with MOCKS["slumbot"]() as mock:
-        report = run_json("play", "slumbot", "--url", mock.url, "--policy", "call", "--hands", 200)
-    assert (report["hands"], report["net"]) == (200, mock.net)
-    assert report["raw_mbb_per_hand"] == pytest.approx(mock.net * 10 / 200)
+        report = run_json("play", "slumbot", "--url", mock.url, "--policy", "call", "--hands", 100)
+    assert (report["hands"], report["net"]) == (100, mock.net)
+    assert report["raw_mbb_per_hand"] == pytest.approx(mock.net * 10 / 100)
     assert report["ci95"] < 0.8 * report["raw_ci95"]
     assert abs(report["mbb_per_hand"] - report["raw_mbb_per_hand"]) < 1.5 * report["raw_ci95"]

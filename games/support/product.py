@@ -1,4 +1,4 @@
 """What the product is called. An entry has these without the command line."""
 
 NAME = "regretless"
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -4,7 +4,7 @@ from functools import cache
 
 from regretless.games.rules.game import Game
 
-_STREETS = ("preflop", "flop", "turn", "river")
+STREETS = ("preflop", "flop", "turn", "river")
 _LATE = ("LJ", "HJ", "CO")
 
 # From first to act before the flop to last, at the fullest table.
@@ -26,7 +26,7 @@ def position_names(players: int) -> tuple[str, ...]:
 
 
 def street_name(game: Game, street: int) -> str:
-    return _STREETS[street] if game.is_holdem else f"round {street + 1}"
+    return STREETS[street] if game.is_holdem else f"round {street + 1}"
 
 
 def big_blind_position(players: int) -> int:

@@ -20,7 +20,7 @@ def panel(title: str, **shared: Any) -> Callable[..., Any]:
     """Makes the options that `--help` lists under this title."""
 
     def option(words: str, *flags: str, **more: Any) -> Any:
-        return typer.Option(*flags, help=words, rich_help_panel=title, **shared, **more)
+        return typer.Option(*flags, help=words, rich_help_panel=title, **shared | more)
 
     return option
 

@@ -72,6 +72,12 @@ class Blueprint:
                 weights = narrow(weights, self.strategy(parent, board)[:, column])
         return weights
 
+    @property
+    def iterations(self) -> int:
+        """Those of its warm starts too."""
+        runs = (self.training.get(run) or {} for run in ("cost", "start"))
+        return sum(run.get("iterations", 0) for run in runs)
+
     @cached_property
     def visits(self) -> Floats:
         """By node, about how many deals its regrets were learned from.
@@ -86,8 +92,8 @@ class Blueprint:
         rarities[nodes, tree.actor[parents]] = self.rarity.astype(np.int16) - self.rarity[parents]
         for depth in tree.depths():
             rarities[depth] += rarities[parents[depth]]
-        deals = sum([(training.get(run) or {}).get("iterations", 0) for run in ("cost", "start")])
-        return np.asarray(deals * np.exp2(rarities[nodes, tree.actor] - self.rarity), np.float32)
+        reach = np.exp2(rarities[nodes, tree.actor] - self.rarity)
+        return np.asarray(self.iterations * reach, np.float32)
 
     def row(self, node: int, bucket: int) -> list[float]:
         """One bucket's weights, which need not sum to 1."""
@@ -98,7 +104,7 @@ class Blueprint:
         return row
 
     def to_artefact(self, with_cards: bool = True) -> Artefact:
-        """Only shipped blueprints leave out their cards: a user's file must outlive ours."""
+        """A file with its own cards outlives the shipped ones."""
         arrays = self.tree.to_arrays()
         arrays.update(weights=self.weights, rarity=self.rarity)
         if self.pools is not None:

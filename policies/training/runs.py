@@ -71,6 +71,9 @@ def resume(trainer: Trainer, checkpoint: Path | None) -> Cost:
         return Cost()
     saved = Artefact.load(checkpoint, "checkpoint", _MOST_CHECKPOINT_BYTES)
     then, now = saved.manifest["settings"], json.loads(json.dumps(trainer.settings))
+    # 0.1.0 knew a log by the model fitted to it, which today's fit does not repeat.
+    if then.get("against", {}).pop("model", None):
+        then["against"]["log"] = now.get("against", {}).get("log")
     if changes := list(_differences(then, now, "")):
         raise BadInput(
             f"{checkpoint} was trained with other settings ({'; '.join(changes)}): "

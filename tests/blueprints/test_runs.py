@@ -83,6 +83,16 @@ def test_a_warm_start_at_another_depth_trains_the_game_of_its_tree(tmp_path):
     assert Blueprint.load(out).game == Blueprint.load(start).game
 
 
+def test_a_chain_of_warm_starts_counts_all_its_iterations():
+    blueprint = Blueprint.load(FORMAT_1 / "shared-cards.npz")
+    before = blueprint.iterations
+    for _ in range(2):
+        trainer = new_trainer(Settings.of("icfr", blueprint.game, 1, start=blueprint))
+        trainer.advance(10)
+        blueprint = trainer.blueprint()
+    assert blueprint.iterations == before + 20
+
+
 def test_an_output_that_cannot_be_written_is_refused_before_training(tmp_path):
     (tmp_path / "file").touch()
     done = run(*LEDUC_ICFR, "--out", tmp_path / "file" / "out.npz", status=2)

@@ -36,12 +36,13 @@ class CounterTrainer(SampledTrainer):
     ) -> None:
         super().__init__(settings, jobs)
         self.hands = self.decisions = 0
+        self._log = hashlib.sha256()
         self._bands = [self._bands_of(street) for street in range(settings.game.rounds)]
         self.model = np.zeros(self.layout.entries, dtype=np.float32)
         for number, counts in self._count(hands, player).items():
             self._fit(number, counts[self._bands[self.layout.tree.round[number]]], trust)
-        digest = hashlib.sha256(self.model.data).hexdigest()[:16]
-        self._against = {"player": player, "hands": self.hands, "trust": trust, "model": digest}
+        digest = self._log.hexdigest()[:16]
+        self._against = {"player": player, "hands": self.hands, "trust": trust, "log": digest}
 
     @property
     def settings(self) -> Mapping[str, Any]:
@@ -73,6 +74,7 @@ class CounterTrainer(SampledTrainer):
             for view, action in hand.turns():
                 if hand.names[view.position] != player:
                     continue
+                self._log.update(f"{view.hole}{view.board}{action.kind}{action.to}".encode())
                 if (step := follower.step(view, action, self.plan.seed)) is None:
                     continue
                 number, column = step

@@ -103,6 +103,8 @@ class RegretTrainer(ABC):
         training = {**self.settings, "cost": asdict(cost or Cost(self.iterations))}
         del training["game"], training["cards"]  # the manifest has its own place for these
         plan, pools = self.plan, self.layout.rows.pools
+        if plan.start:
+            training["start"] = {**(training["start"] or {}), "iterations": plan.start.iterations}
         return Blueprint(plan.game, self.layout.tree, plan.cards, weights, rarity, training, pools)
 
 

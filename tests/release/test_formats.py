@@ -15,13 +15,16 @@ from regretless.coequal.contest.schedule import Schedule
 from regretless.coequal.records.reading import read_records
 from regretless.games.notation.gamefile import load_game
 from regretless.games.rules.presets import HUNL, KUHN
+from regretless.games.support.errors import BadInput
+from regretless.policies.blueprint.model import Blueprint
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.registry import load_policy
 from regretless.policies.solving.best_response import exploitability
 from regretless.policies.solving.menu import MENUS
+from regretless.policies.training.regrets.counter import CounterTrainer
 from regretless.policies.training.regrets.settings import Settings
 from regretless.policies.training.regrets.trainers import new_trainer
-from regretless.policies.training.runs import resume
+from regretless.policies.training.runs import resume, save_checkpoint
 from regretless.replays.reading import read_hands
 from tests.support import FORMAT_1, view_from
 
@@ -67,6 +70,18 @@ def test_a_sampled_holdem_checkpoint_gives_the_blueprint_that_it_gave_then():
     trainer = new_trainer(Settings.of("icfr", load_game("hunl", 3), 1, menu=MENUS["push-fold"]))
     assert resume(trainer, FORMAT_1 / "holdem-checkpoint.npz").iterations == 20_000
     assert zlib.crc32(trainer.blueprint().weights) == 2312388184
+
+
+def test_a_counter_strategys_checkpoint_resumes_and_then_knows_its_log(tmp_path):
+    start, path = Blueprint.load(FORMAT_1 / "shared-cards.npz"), tmp_path / "again.npz"
+    settings = Settings.of("icfr", start.game, 1, traversal="sampled", start=start)
+    hands = list(read_hands([FORMAT_1 / "counter.log"], strict=True))
+    trainer = CounterTrainer(settings, 1, hands, "random", 0.9)
+    cost = resume(trainer, FORMAT_1 / "counter-checkpoint.npz")
+    assert cost.iterations == 500
+    save_checkpoint(trainer, cost, path)
+    with pytest.raises(BadInput, match="against log was"):
+        resume(CounterTrainer(settings, 1, hands[:10] * 2, "random", 0.9), path)
 
 
 def test_a_holdem_ensemble_sees_the_cards_and_the_betting_as_it_did():

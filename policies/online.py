@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from regretless.games.positions import STREETS
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import Action
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.view import View
-from regretless.policies.opponents.levels import LEVELS, STREETS, levels_on
+from regretless.policies.opponents.levels import LEVELS, levels_on
 from regretless.policies.solving.regret import EXPLORATION, ICFR, WINDOW, regret_step
 
 _KINDS = "fcr"

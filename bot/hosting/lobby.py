@@ -60,7 +60,8 @@ class Lobby:
         self._open: dict[str, _OpenTable] = {}
         self._opening = asyncio.Lock()
         self._chosen: dict[str, TableSettings] = {}  # where a guest picked the game
-        self._earlier: dict[str, list[dict[str, Any]]] = {}  # results from before each rematch
+        self._earlier: dict[str, list[dict[str, Any]]] = {}  # results of tables that were closed
+        self._earlier_fallbacks: list[FallbackCount] = []
         self._visitors: set[Link] = set()
         self._history = History(_people(settings))
         self._closed = False
@@ -72,8 +73,8 @@ class Lobby:
         return [it.table.describe() for it in self._open.values()]
 
     def new_table(self, name: str, sink: HandSink) -> HostedTable:
-        rematches = len(self._earlier.get(name, ()))
-        deals = self._deals_for(f"{name} {rematches}" if rematches else name)
+        earlier = len(self._earlier.get(name, ()))
+        deals = self._deals_for(f"{name} {earlier}" if earlier else name)
         return HostedTable(name, self._chosen.get(name, self.settings), deals, sink, self._history)
 
     def personal_tables(self) -> Mapping[str, str]:
@@ -126,7 +127,7 @@ class Lobby:
 
     def fallback_counts(self) -> list[FallbackCount]:
         bots = [bot for it in self._open.values() for bot in it.table.bots]
-        return [bot.thinker.seat.fallback_count for bot in bots]
+        return [*self._earlier_fallbacks, *(bot.thinker.seat.fallback_count for bot in bots)]
 
     async def _open_on_demand(self, name: str, hello: Hello) -> None:
         if hello.token is not None:
@@ -151,9 +152,13 @@ class Lobby:
         async with self._opening:
             old = self._open.get(name)
             if old and old.table.ended and old.table.settings.knockout and not self._closed:
-                self._earlier.setdefault(name, []).append(_results(old.table))
+                self._keep_results(name, old.table)
                 await self._open_for_a_guest(name, old.table.settings)
                 await _close(old, "a rematch has begun")
+
+    def _keep_results(self, name: str, table: HostedTable) -> None:
+        self._earlier.setdefault(name, []).append(_results(table))
+        self._earlier_fallbacks += [bot.thinker.seat.fallback_count for bot in table.bots]
 
     async def _open_for_a_guest(self, name: str, settings: TableSettings) -> None:
         self._chosen[name] = settings
@@ -167,6 +172,8 @@ class Lobby:
     async def _close_a_deserted_table(self) -> None:
         for name, it in self._open.items():
             if name not in self.names and _deserted(it.table, self.settings.hold):
+                if it.table.hands:
+                    self._keep_results(name, it.table)
                 await _close(self._open.pop(name), "the table was deserted")
                 del self._chosen[name]
                 return

@@ -14,7 +14,7 @@ HELP = """\
   r 300      bet or raise to 300; also r 3bb, r 75% (of the pot), r half, r pot, r min
   a          all-in
   read       what the bot makes of you
-  review     where the bot would have played your hands differently
+  review     your mistakes so far, and what they cost
   q          quit"""
 
 _RAISE = re.compile(r"(?:raise|bet|r|b)?\s*(?:to)?\s*(.*)", re.DOTALL)

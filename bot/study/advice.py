@@ -13,6 +13,7 @@ from regretless.games.cards import format_cards
 from regretless.games.notation.betting import format_action, format_betting
 from regretless.games.notation.json_hands import plain_values
 from regretless.games.notation.pictures import describe_action
+from regretless.games.notation.reasons import RAREST_OPTION
 from regretless.games.policy import Context, Policy
 from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput, blaming
@@ -33,7 +34,7 @@ class Advice(NamedTuple):
         said = [
             f"{describe_action(self.view.betting, it.action)} {it.probability:.0%}"
             for it in self.options
-            if it.probability >= 0.005
+            if it.probability >= RAREST_OPTION
         ]
         return f"<Advice for {format_cards(self.view.hole)}: {', '.join(said)}>"
 

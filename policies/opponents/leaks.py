@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from regretless.policies.opponents.levels import STREETS
+from regretless.games.positions import STREETS
 from regretless.policies.opponents.spots import FOLDS, RAISES, Spot, Turn
 
 # A class is a street, with a bet to face or without. Overbets are a class of their own.

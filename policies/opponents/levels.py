@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.games.cards import Cards
+from regretless.games.positions import STREETS
 from regretless.games.rules.deals import shuffled_deal
 from regretless.games.rules.game import Game
 from regretless.games.strength.board import quick_win_rates
 from regretless.games.support.arrays import Floats, Ints
-
-STREETS = ("preflop", "flop", "turn", "river")
 
 # A strength is the log odds of a win rate, stretched so that every street has about one spread.
 _STRETCH = (4.0, 1.7, 1.3, 1.0)

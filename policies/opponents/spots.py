@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regretless.games.positions import STREETS
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
-from regretless.policies.opponents.levels import STREETS, levels_in, street_of
+from regretless.policies.opponents.levels import levels_in, street_of
 
 # A choice is a fold, a call, or a raise of one of four sizes.
 FOLDS, CALLS, RAISES = 0, 1, 2

@@ -16,11 +16,12 @@ from typing import Any, NamedTuple
 
 from regretless.games.cards import format_cards
 from regretless.games.notation.betting import format_betting
+from regretless.games.positions import STREETS
 from regretless.games.record import HandRecord
 from regretless.games.rules.game import MAX_SEATS
 from regretless.games.support.parsing import parse_json
 from regretless.games.tendencies import Tendencies
-from regretless.policies.opponents.levels import LEVELS, STREETS
+from regretless.policies.opponents.levels import LEVELS
 from regretless.policies.opponents.profile import MEMORY, Observation
 from regretless.policies.opponents.spots import CHOICES, Setting, Sighting, Spot, Turn
 

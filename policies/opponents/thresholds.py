@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regretless.games.positions import STREETS
 from regretless.games.support.arrays import Array, Bools, Floats
-from regretless.policies.opponents.levels import LEVELS, STREETS, STRENGTHS, win_rate_at
+from regretless.policies.opponents.levels import LEVELS, STRENGTHS, win_rate_at
 from regretless.policies.opponents.spots import (
     CALLS,
     CHOICES,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from regretless.games.positions import STREETS
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
@@ -15,7 +16,6 @@ from regretless.games.support.text import quoted
 
 Sizes = tuple[tuple[float, ...], ...]
 
-STREETS = ("preflop", "flop", "turn", "river")
 MAX_SIZES = 20
 MOST_ON_A_FLOP = 3
 _MULTIWAY: Sizes = ((0.5,), (0.8,), ())

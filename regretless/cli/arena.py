@@ -119,8 +119,8 @@ def print_comparison(result: "ComparisonResult") -> None:
     results.print()
     first = printable(result.results[0].name)
     for name, gain, radius in result.differences:
-        amount = plus_minus(gain, radius, 1)
-        results.print(f"{first} wins {amount} mbb/hand more than {printable(name)} (95%).")
+        amount, side = plus_minus(abs(gain), radius, 1).lstrip("+"), "less" if gain < 0 else "more"
+        results.print(f"{first} wins {amount} mbb/hand {side} than {printable(name)} (95%).")
     results.print(f"Each played against {printable(', '.join(result.field))}, on the same deals.")
     for description in dict.fromkeys(map(describe_run, result.runs)):
         results.print(description)

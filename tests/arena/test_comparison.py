@@ -57,7 +57,7 @@ def test_the_command_reports_and_logs_every_version(tmp_path):
     assert report == match("raise", "call", against="fold", game="kuhn", hands=20, seed=1).to_json()
     assert [it["mbb_per_hand"] for it in report["differences"]] == pytest.approx([1000], abs=1)
     assert len(list(read_hands(tmp_path / "hands.jsonl"))) == 40
-    assert "raise wins +1,000.0 ± 0.0 mbb/hand more than call" in invoke(command, line)
+    assert "raise wins 1,000.0 ± 0.0 mbb/hand more than call" in invoke(command, line)
 
 
 def test_an_interrupted_version_is_compared_on_the_deals_that_it_finished(monkeypatch):

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from regretless.adapters.venues.common.frames import MALFORMED, Frame, cards, chips, player_name
 from regretless.adapters.venues.common.hands import (
-    STREETS,
     Blinds,
     Lineup,
     Mismatch,
@@ -17,6 +16,7 @@ from regretless.adapters.venues.common.hands import (
 from regretless.adapters.venues.common.ledger import SeatLedger
 from regretless.adapters.venues.common.offers import Offer, Reply
 from regretless.games.cards import Cards
+from regretless.games.positions import STREETS
 from regretless.games.record import HandRecord, Origin
 from regretless.games.rules.presets import holdem
 from regretless.games.view import View

@@ -14,8 +14,6 @@ from regretless.games.rules.presets import holdem
 from regretless.games.support.errors import IllegalAction
 from regretless.games.view import View
 
-STREETS = ("preflop", "flop", "turn", "river")
-
 
 class Mismatch(ValueError):
     """What the venue has told us does not add up to a hand."""

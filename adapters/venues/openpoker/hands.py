@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from regretless.adapters.venues.common.frames import Frame, cards, chips, player_name
 from regretless.adapters.venues.common.hands import (
-    STREETS,
     Blinds,
     Lineup,
     Mismatch,
@@ -15,6 +14,7 @@ from regretless.adapters.venues.common.hands import (
     clockwise,
 )
 from regretless.games.cards import Cards
+from regretless.games.positions import STREETS
 from regretless.games.record import HandRecord, Origin
 from regretless.games.view import View
 

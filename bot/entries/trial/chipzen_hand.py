@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from regretless.adapters.venues.common.frames import Frame
-from regretless.adapters.venues.common.hands import STREETS, Blinds, clockwise
+from regretless.adapters.venues.common.hands import Blinds, clockwise
 from regretless.games.cards import CARD_NAMES, Cards
 from regretless.games.hand import Hand
+from regretless.games.positions import STREETS
 from regretless.games.rules.actions import CALL, FOLD, Action, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
-from regretless.adapters.venues.common.hands import STREETS
 from regretless.games.cards import format_cards
 from regretless.games.hand import Hand
+from regretless.games.positions import STREETS
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import Deal, shuffled_deal

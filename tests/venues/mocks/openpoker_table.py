@@ -3,9 +3,10 @@
 import asyncio
 import uuid
 
-from regretless.adapters.venues.common.hands import STREETS, clockwise
+from regretless.adapters.venues.common.hands import clockwise
 from regretless.bot.entries.trial.chipzen_hand import action_name, card_names
 from regretless.games.hand import Hand
+from regretless.games.positions import STREETS
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
 from regretless.games.rules.deals import shuffled_deal

@@ -44,7 +44,8 @@ class Watcher:
         for step, action in zip(self.reader.steps(whole, them, profile), actions, strict=True):
             view, share = step.spot, profile.leaks.shares[class_of(step.turn.spot)]
             weights *= game.holdings.unblocked(view.board)
-            sound = sound_play(self.reader.blueprint, view)["fcr".index(action.kind)]
+            by_kind = sound_play(self.reader.blueprint, view.betting, view.board)
+            sound = by_kind["fcr".index(action.kind)]
             modelled = weights @ (share * step.modelled + (1 - share) * sound) / weights.sum()
             weights *= step.likelihood
             if not view.round:

@@ -63,6 +63,7 @@ class Response:
             )
             self.trust = exploit * fmean([trust_in(*it) for it in each])
         self.heeds_blueprint = self.leak * self.trust < 1
+        self.at_risk = _MOST_AT_RISK * self.budget * game.big_blind
 
     @cached_property
     def ranges(self) -> dict[int, Opponent]:
@@ -74,12 +75,12 @@ class Response:
 
     def to(self, sound: Strategy) -> tuple[Strategy, Floats]:
         """From the blueprint's play to ours, with the values that moved it."""
-        view, most = self.view, _MOST_AT_RISK * self.budget * self.view.game.big_blind
+        view = self.view
         actions = tuple(dict.fromkeys([*sound.actions, *menu(view.betting)]))
         values = action_values(view, self.ranges, self.holdings, actions)
         anchor = np.zeros(values.shape)
         anchor[:, : len(sound.actions)] = sound.probabilities
-        pots = np.where([it.to <= most for it in actions], values / view.pot, -np.inf)
+        pots = np.where([it.to <= self.at_risk for it in actions], values / view.pot, -np.inf)
         return Strategy(actions, choose(anchor, pots, self.trust, self.leak)), values
 
     def reasons(self) -> dict[str, Any]:
@@ -191,8 +192,7 @@ class Agent(Policy):
         self, response: Response, context: Context
     ) -> "tuple[Resolver, Read | None] | None":
         """With time to think, a solver takes the same model and the same trust."""
-        # Where the read is all there is, the formulas' many sizes win more than a solve.
-        if context.think <= 0 or not response.heeds_blueprint:
+        if context.think <= 0:
             return None
         from regretless.policies.search.resolver import Read, Resolver
 
@@ -204,7 +204,7 @@ class Agent(Policy):
             trust = self.exploit * trust_in(profile.leaks.on(spot.setting.street), profile.budget)
             return trust * float(profile.model.confidence(state.round, np.array(spot.bet)))
 
-        read = Read(profile.model.by_win_rate, confidence, own=_Unsearched(self))
+        read = Read(profile.model.by_win_rate, confidence, _Unsearched(self), response.at_risk)
         return self._resolver, read if self._weight_of(profile) and not others else None
 
     def _weight_of(self, profile: Profile) -> float:

@@ -52,7 +52,9 @@ class Leaks:
         habits = _HABITS * by_habit.prod(axis=0)
         posterior = likelihood * (habits / habits.sum() / by_habit @ _CLASS_PRIOR)
         self.shares = _SHARES[(posterior.cumsum(axis=1) < 0.5).sum(axis=1)].tolist()
-        self.plain = fmean(self.shares) > 0.9 and self._evidence[:, -1].sum() > _SURE
+        self.plain = fmean(self.shares) >= _SHARES[-2] and self._evidence[:, -1].sum() > _SURE
+        if self.plain:
+            self.shares = [1.0] * len(self.shares)
 
     def on(self, street: int) -> float:
         return max(self.shares[2 * street : 2 * street + 2])

@@ -73,10 +73,10 @@ def chances_of(thresholds: Thresholds, game: Game, board: Cards, turn: Turn) -> 
     return np.asarray(by_level.take(levels_in(game, board, turn.round), axis=1))
 
 
-@lru_cache(maxsize=64)
-def sound_play(blueprint: Policy, spot: View) -> Floats:
+@lru_cache(maxsize=128)
+def sound_play(blueprint: Policy, spot: Betting, board: Cards) -> Floats:
     """[fold, call or raise; holding]. Sizes are left out: odd ones do not make a player weak."""
-    actions, chances = blueprint.strategy(spot, _CONTEXT)
+    actions, chances = blueprint.strategy(View(spot, spot.actor, (), board), _CONTEXT)
     kinds = np.array([[it.kind == kind for it in actions] for kind in "fcr"], dtype=float)
-    allowed = np.array([[spot.to_call > 0], [True], [spot.can_raise]])
+    allowed = np.array([[spot.to_call > 0], [True], [spot.max_raise > 0]])
     return np.asarray((1 - _STRAYING) * kinds @ chances.T + (_STRAYING * allowed / allowed.sum()))

@@ -24,7 +24,7 @@ from regretless.policies.opponents.store import Account, ProfileStore
 from regretless.policies.opponents.types import Clusters, TypeLibrary, shipped_types
 
 MOST_PROFILES = 200  # in memory; the one seen longest ago makes room
-_CHECKED_EVERY = 5  # hands, for a plain leak: asking the blueprint is most of what learning costs
+_CHECKED_EVERY = 10  # hands, for a plain leak: asking the blueprint is most of the cost
 
 
 class Step(NamedTuple):
@@ -69,7 +69,7 @@ class Reader:
                 turn, spot = turn_of(before, action), view.public_at(before)
                 likelihood, modelled = chances_of(profile.model.thresholds, game, spot.board, turn)
                 if blueprint and (share := profile.leaks.shares[class_of(turn.spot)]) < 1:
-                    sound = sound_play(blueprint, spot)[min(turn.choice, RAISES)]
+                    sound = sound_play(blueprint, before, spot.board)[min(turn.choice, RAISES)]
                     likelihood = likelihood * (share + (1 - share) * sound / modelled)
                 yield Step(turn, spot, modelled, likelihood)
 
@@ -108,7 +108,7 @@ class Reader:
             _, strange = chances_of(profile.stranger, game, spot.board, turn)
             familiar += math.log(chance / (weights @ strange))
             if blueprint:
-                sound = sound_play(blueprint, spot)
+                sound = sound_play(blueprint, spot.betting, spot.board)
                 odds.append(round(chance / float(weights @ sound[min(turn.choice, RAISES)]), 6))
                 usual.append((sound[::RAISES] @ public / public.sum()).round(3).tolist())
             public *= likelihood

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -56,19 +56,27 @@ class Sizing:
         return Sizing(((*self.sizes[0], 2.5), *self.sizes[1:]), math.inf)
 
 
+class Exploiter(NamedTuple):
+    """Most of what a weak player gives away, they give to overbets."""
+
+    position: int
+    most: float  # chips, for one of those
+
+
 @dataclass(frozen=True)
 class Level:
     """A menu for the rest of the hand."""
 
     rounds: tuple[Sizing, ...]  # from the one in play to the river
-    exploiter: int | None = None  # most of what a weak player gives away, they give to overbets
+    exploiter: Exploiter | None = None
 
     def __call__(self, state: Betting) -> list[Action]:
         index = state.round - RIVER - 1
-        sizing = self.rounds[index]
-        if state.actor == self.exploiter and index in (-len(self.rounds), -1):
-            sizing = sizing.with_overbets()
-        return sizing(state)
+        sizing, us = self.rounds[index], self.exploiter
+        actions = sizing(state)
+        if us and state.actor == us.position and index in (-len(self.rounds), -1):
+            return [it for it in sizing.with_overbets()(state) if it in actions or it.to <= us.most]
+        return actions
 
 
 _BET = Sizing(((0.75,),), 1.5)
@@ -96,7 +104,7 @@ _LEVELS = {  # the richest first
 
 @lru_cache(maxsize=64)
 def level_for(
-    root: Betting, seconds: float, exploiter: int | None = None, trust: float = 0
+    root: Betting, seconds: float, exploiter: Exploiter | None = None, trust: float = 0
 ) -> Level:
     """The richest level that the budget can solve well, or else the leanest.
 

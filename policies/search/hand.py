@@ -124,7 +124,8 @@ class HandSearch:
         if self.read is None:
             return budget.level_for(root, self.context.think)
         trust = round(self.read.chance(root), 1)
-        return budget.level_for(root, self.context.think, self.view.position, trust)
+        us = budget.Exploiter(self.view.position, min(self.read.at_risk, max(root.game.all_in)))
+        return budget.level_for(root, self.context.think, us, trust)
 
     def _earlier_solution(self, betting: Betting) -> "Solution | None":
         """The solve of the turn before, ours or else theirs, if that foresees this one."""

@@ -1,12 +1,13 @@
 """A read on the opponent, and how it is put to the solver."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from regretless.games.policy import Policy, Strategy
-from regretless.games.rules.actions import CALL, Action
+from regretless.games.rules.actions import FOLD, Action
 from regretless.games.rules.betting import Betting
 from regretless.games.strength.win_rates import win_rates
 from regretless.games.support.arrays import Floats
@@ -24,6 +25,7 @@ class Read(NamedTuple):
     model: Callable[[Betting, Floats], Strategy]
     confidence: Callable[[Betting], float]
     own: Policy | None = None  # how we played the turns that were not solved, if not by blueprint
+    at_risk: float = math.inf  # chips: the largest raise of ours that only the read asks for
 
     def chance(self, state: Betting) -> float:
         return min(self.confidence(state), _MOST_CONFIDENCE)
@@ -44,10 +46,21 @@ class Read(NamedTuple):
 
         def model(state: Betting, actions: Sequence[Action], rates: Floats) -> Floats:
             strategy = self.model(state, rates)
-            moved = {it: nearest(state, it, actions) or CALL for it in strategy.actions}
+            moved = {it: it for it in strategy.actions}
             if state in taken and (explanation := nearest(state, taken[state], strategy.actions)):
                 moved[explanation] = taken[state]
-            onto = [[moved[it] == action for action in actions] for it in strategy.actions]
-            return np.asarray(strategy.probabilities @ np.array(onto))
+            return np.asarray(strategy.probabilities @ _shared(state, [*moved.values()], actions))
 
         return Bias(player, self.chance, model)
+
+
+def _shared(state: Betting, wanted: Sequence[Action], offered: Sequence[Action]) -> Floats:
+    """[wanted, offered]: each is split between its neighbours, so that as many chips go in.
+
+    By the nearest size a small raise could become an all-in, and we would trap for it in vain.
+    """
+
+    def chips(actions: Sequence[Action]) -> list[int]:
+        return [-1 if it == FOLD else max(it.to, state.top) for it in actions]
+
+    return np.array([np.interp(chips(wanted), chips(offered), it) for it in np.eye(len(offered))]).T

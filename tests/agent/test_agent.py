@@ -125,10 +125,8 @@ def test_a_leak_in_one_spot_is_used_in_that_spot():
     assert river.reasons["source"] == "blueprint"
 
 
-def test_it_searches_with_its_read_unless_that_is_trusted_wholly(milker, monkeypatch):
+def test_it_searches_with_its_read(milker):
     view = view_from("1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh")._replace(names=("them", "them"))
-    assert milker.decide(view, Context.seeded(0, think=0.2)).reasons["source"] == "read"
-    monkeypatch.setattr(milker, "exploit", 0.99)
     read, unread = (it.decide(view, Context.seeded(0, think=0.2)) for it in (milker, Agent()))
     assert read.reasons["source"] == unread.reasons["source"] == "search"
     assert (

@@ -141,6 +141,22 @@ def test_a_review_prices_the_action_that_was_played():
     assert policy.review(view, raise_to(777), QUICK).evs[raise_to(777)] > 0
 
 
+def test_a_read_adds_no_bet_above_what_may_be_risked():
+    view = view_from(RIVER.format(""))
+    bold, wary = (
+        river_resolver().strategy(view, QUICK, CALLER._replace(at_risk=it)).actions
+        for it in (20_000, 5_000)
+    )
+    assert max(it.to for it in wary) <= 5_000 < max(it.to for it in bold)
+
+
+def test_a_models_raise_that_the_tree_lacks_puts_in_as_many_chips():
+    state = view_from(RIVER.format("r900")).betting
+    offered, wanted = [FOLD, CALL, raise_to(20_000)], state.pot_raise(0.5)
+    [chances] = read_on(lambda _: wanted).bias(0, state).model(state, offered, np.array([0.5]))
+    assert chances @ [1e9, 900, 20_000] == pytest.approx(wanted.to)
+
+
 def test_a_read_on_a_caller_stops_the_bluffs_and_one_on_a_folder_starts_them():
     view = view_from("1:0:r300c/cc/cc/c:|AdKc/KsTh7d/4c/2s")
     rates = win_rates(HUNL, view.board)

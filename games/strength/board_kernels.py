@@ -1,4 +1,4 @@
-"""Compiled twins of the loops in board.py. Importing this needs numba."""
+"""Compiled loops over a board's run-outs, most of them twins of board.py's. Needs numba."""
 
 import numpy as np
 
@@ -70,3 +70,21 @@ def sweep_groups(
             start = end
         credit(hands, 0, 1.0, True)
     return sums
+
+
+@float_kernel
+def count_margins(strengths: Ints) -> Ints:
+    """From [holding, board] to [holding, other]: the boards that it wins, less those it loses.
+
+    Each blocks as many of the other's boards as the other does of its own, so those cancel.
+    """
+    margins = np.zeros((len(strengths), len(strengths)), dtype=np.int16)
+    least, most = np.int16(-1), np.int16(1)
+    for holding in range(len(strengths)):
+        for other in range(holding):
+            ours, theirs, margin = strengths[holding], strengths[other], np.int16(0)
+            for board in range(len(ours)):
+                lead = np.int16(ours[board] - theirs[board])
+                margin = np.int16(margin + max(min(lead, most), least))
+            margins[holding, other], margins[other, holding] = margin, -margin
+    return margins

@@ -1,7 +1,4 @@
-"""Compiling kernels with numba, and the switch that lets playing use them.
-
-A cached kernel does not notice a changed callee in another file: `make clean` drops the caches.
-"""
+"""Compiling kernels with numba, and the switch that lets playing use them."""
 
 import importlib.util
 from collections.abc import Callable

@@ -1,10 +1,14 @@
 """numba's cache of compiled kernels, made to mend itself and to show its work. Needs numba."""
 
+import linecache
 import logging
 import pickle
+import re
 import time
 import zlib
 from contextlib import suppress
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from numba.core import caching, event, serialize
@@ -12,6 +16,7 @@ from numba.core import caching, event, serialize
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LINES = 5.0
+_JIT = "from regretless.games.support.jit import"
 
 
 class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
@@ -28,10 +33,30 @@ class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
         return super().rebuild(context, pickle.loads(data))
 
 
+@cache
+def _imports_stamp(file: str) -> int:
+    """numba watches only a kernel's own file, though its callees and constants are compiled in."""
+    stamp = 0
+    for name in re.findall(r"^from (regretless\S*) import", _source(file), re.MULTILINE):
+        imported = str(import_module(name).__file__)
+        has_kernels = _JIT in (source := _source(imported))
+        stamp = zlib.crc32(f"{source}{has_kernels and _imports_stamp(imported)}".encode(), stamp)
+    return stamp
+
+
+def _source(file: str) -> str:
+    return "".join(linecache.getlines(file))
+
+
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     """A cache only saves time, so no fault of its files may fail the work."""
 
     _impl_class = _Checksummed
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        index = self._cache_file
+        index._source_stamp = index._source_stamp, _imports_stamp(function.__code__.co_filename)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

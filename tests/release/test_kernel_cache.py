@@ -2,6 +2,8 @@
 
 import logging
 import runpy
+import subprocess
+import sys
 
 import numba
 import pytest
@@ -14,6 +16,16 @@ from regretless.games.support.jit import kernel
 @kernel
 def double(number):
     return 2 * number
+"""
+CALLER = """
+from regretless.games.support.jit import kernel
+from regretless_callee import double
+
+@kernel
+def call(number):
+    return double(number)
+
+print(call(7))
 """
 
 
@@ -60,6 +72,15 @@ def test_a_file_that_cannot_be_written_only_costs_time(tmp_path, compiles, suffi
     file.unlink()
     file.mkdir()
     assert compiles()
+
+
+def test_a_change_to_a_callee_in_another_file_is_noticed(tmp_path):
+    (tmp_path / "caller.py").write_text(CALLER)
+    for factor in (2, 3):
+        (tmp_path / "regretless_callee.py").write_text(SOURCE.replace("2 *", f"{factor} *"))
+        answer = subprocess.check_output([sys.executable, "-B", tmp_path / "caller.py"])
+        assert int(answer) == 7 * factor
+    assert list(tmp_path.rglob("caller.*.nbc"))
 
 
 def test_compiling_is_logged_and_loading_is_not(compiles, caplog, monkeypatch):

@@ -127,11 +127,11 @@ def _before_the_flop() -> Showdown:
 
 @lru_cache(maxsize=4)
 def _on_the_flop(game: Game, flop: Cards) -> Showdown:
-    from regretless.bot.arena.variance.kernels import count_wins
+    from regretless.games.strength.board_kernels import count_margins
 
     strengths, count = _sample(game, flop, (), 2 * game.hole_cards, _EVERY_FROM_THE_FLOP, None)
-    wins = count_wins(strengths.astype(np.int16))
-    return _LeadTable((wins - wins.T) * np.float32(1 / count))
+    margins = count_margins(np.ascontiguousarray(strengths.T, dtype=np.int16))
+    return _LeadTable(margins * np.float32(1 / count))
 
 
 @lru_cache(maxsize=32)

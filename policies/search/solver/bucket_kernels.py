@@ -133,24 +133,6 @@ def walk(
 
 
 @float_kernel
-def count_margins(strengths: Ints) -> Ints:
-    """From [holding, board] to [holding, other]: the boards that it wins, less those it loses.
-
-    Each blocks as many of the other's boards as the other does of its own, so those cancel.
-    """
-    margins = np.zeros((len(strengths), len(strengths)), dtype=np.int16)
-    least, most = np.int16(-1), np.int16(1)
-    for holding in range(len(strengths)):
-        for other in range(holding):
-            ours, theirs, margin = strengths[holding], strengths[other], np.int16(0)
-            for board in range(len(ours)):
-                lead = np.int16(ours[board] - theirs[board])
-                margin = np.int16(margin + max(min(lead, most), least))
-            margins[holding, other], margins[other, holding] = margin, -margin
-    return margins
-
-
-@float_kernel
 def percentiles(keys: Ints, weights: Floats) -> Floats:
     """[row, holding]: the share of the row's weight with a lower key, and half that with the same.
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from regretless.games.cards import Cards
 from regretless.games.holdings import HOLDEM
+from regretless.games.strength.board_kernels import count_margins
 from regretless.games.strength.evaluator import strengths_on
 from regretless.games.support.arrays import Bools, Floats, Ints
 from regretless.policies.search.solver import bucket_kernels
@@ -128,7 +129,7 @@ def _run_outs(board: Cards) -> _RunOuts:
     unseen, missing = _unseen(board), 5 - len(board)
     boards = np.array([board + cards for cards in combinations(unseen, missing)], dtype=np.uint8)
     strengths = strengths_on(HOLDEM, boards).astype(np.int16)
-    margins = bucket_kernels.count_margins(np.ascontiguousarray(strengths.T))
+    margins = count_margins(np.ascontiguousarray(strengths.T))
     margins *= (HOLDEM.masks[:, None] & HOLDEM.masks) == 0
     rates = percentiles(strengths, np.ones(len(HOLDEM), dtype=np.float32))
     return _RunOuts(strengths, rates, margins / np.float32(comb(len(unseen) - 4, missing)))

@@ -90,10 +90,12 @@ def main():
     parser.add_argument("--pluribus", type=Path, help="its 10,000 published hands, as PHH")
     parser.add_argument("--hands", type=int, help="of those, only the first so many")
     parser.add_argument("--pokerbench", type=Path, help="its preflop test set")
+    parser.add_argument("--depths", type=int, nargs="*", default=(100, 40, 20, 10))
     options = parser.parse_args()
     policy = load_policy(options.policy)
     headings = ("Big blinds", *SEATS[2:], "SB", "SB limps", "BB folds to BTN")
-    print_markdown(headings, (widths(policy, depth) for depth in (100, 40, 20, 10)))
+    if options.depths:
+        print_markdown(headings, (widths(policy, depth) for depth in options.depths))
     if options.pluribus:
         headings = ("Spot", "Decisions", "Mean chance", f"Under {NO_CHANCE:.0%}")
         print_markdown(headings, pluribus(policy, options.pluribus, options.hands, options.think))

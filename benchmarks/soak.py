@@ -1,8 +1,8 @@
 """A long match over TCP: flat memory, no illegal action, and our net equal to the dealer's.
 
-    python -m benchmarks.soak [--hands 200000]
+    python -m benchmarks.soak [--hands 200000] [--game hunl] [--think 0]
 
-The dealer and both players are processes of their own. ACPC_DEALER picks the reference dealer.
+The dealer and the players are processes of their own. ACPC_DEALER picks the reference dealer.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
@@ -19,10 +20,11 @@ import psutil
 
 from benchmarks.acpc_match import REGRETLESS, dealing, join, stopped_afterwards
 from benchmarks.support import print_markdown
-from regretless.games.rules.presets import HUNL
+from regretless import Game, load_game
 
 ALLOWED_GROWTH_MB = 10.0
 SAMPLE_SECONDS = 0.25
+MS_A_HAND = 7000  # the dealer's clock
 
 
 def memory_over_time(
@@ -56,23 +58,25 @@ def memory_checks(who: str, series: list[float]) -> list[tuple[str, str, bool]]:
     ]
 
 
-def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> bool:
+def soak(
+    folder: Path, game: Game, hands: int, policy: str, think: float, opponent: str, seed: int
+) -> bool:
     program = (
         [os.environ["ACPC_DEALER"]] if "ACPC_DEALER" in os.environ else [*REGRETLESS, "dealer"]
     )
     log = folder / "hands.jsonl"
-    with (
-        dealing(program, folder, HUNL, hands, seed) as match,
-        stopped_afterwards(join(match.ports[1], match.game_file, opponent, seed + 1)),
-        stopped_afterwards(
-            join(match.ports[0], match.game_file, policy, seed, "--log", str(log))
-        ) as bot,
-    ):
+    with ExitStack() as stack:
+        match = stack.enter_context(dealing(program, folder, game, hands, seed))
+        for number, port in enumerate(match.ports[1:], seed + 1):
+            stack.enter_context(stopped_afterwards(join(port, match.game_file, opponent, number)))
+        ours = join(match.ports[0], match.game_file, policy, seed, "--log", log, think=think)
+        bot = stack.enter_context(stopped_afterwards(ours))
         memory = memory_over_time(bot, match.dealer)
         report = json.loads(bot.communicate()[0])
         score, warnings = match.outcome()
     with log.open("rb") as lines:
         logged = sum(1 for _ in lines)
+    slowest = report["slowest_decision_ms"]
     checks = [
         (
             "Hands played, and logged",
@@ -82,6 +86,7 @@ def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> boo
         ("Our net, and the dealer's", f"{report['net']:,}, {score:,.0f}", report["net"] == score),
         ("Dealer warnings", warnings, not warnings),
         ("Fallbacks", report["fallbacks"], not report["fallbacks"]),
+        ("Slowest decision", f"{slowest / 1000:.1f} s", slowest < MS_A_HAND),
         *memory_checks("Bot", memory[0]),
         *memory_checks("Dealer", memory[1]),
     ]
@@ -93,6 +98,8 @@ def soak(folder: Path, hands: int, policy: str, opponent: str, seed: int) -> boo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", type=load_game, default="hunl")
+    parser.add_argument("--think", type=float, default=0)
     parser.add_argument("--hands", type=int, default=200_000)
     parser.add_argument("--policy", default="agent")
     parser.add_argument("--opponent", default="random")

@@ -1,6 +1,7 @@
-"""Our trainer against donksolver's `hu` preset (extra `peers`), after equal processor time.
+"""Our trainer against a preset of donksolver (extra `peers`), after equal processor time.
 
-In the peer's game the small blind acts first on every street, so ours trains on that game too.
+Heads-up, the peer's small blind acts first on every street, so ours trains on that game too.
+Six-handed, each side takes every other seat.
 """
 
 import argparse
@@ -21,7 +22,9 @@ from regretless.games.rules.actions import CALL
 from regretless.games.rules.game import Game
 from regretless.policies.solving.menu import MENUS
 
-GAME = Game(stacks=(40_000, 40_000), blinds=(100, 200), first_player=(0, 0, 0, 0))
+HEADS_UP = Game(stacks=(40_000, 40_000), blinds=(100, 200), first_player=(0, 0, 0, 0))
+SIX_HANDED = Game(stacks=(20_000,) * 6, blinds=(100, 200, 0, 0, 0, 0), first_player=(2, 0, 0, 0))
+GAMES = {"hu": HEADS_UP, "6max": SIX_HANDED, "6max-mw": SIX_HANDED}
 
 
 class Peer(Policy):
@@ -35,7 +38,7 @@ class Peer(Policy):
         for before, action in view.betting.steps():
             added = before.after(action).put[before.actor] - before.put[before.actor]
             history.append((before.actor, int(action.kind == "f"), added))
-        row = (GAME.stacks, GAME.blinds, view.hole, view.board, history)
+        row = (view.game.stacks, view.game.blinds[:2], view.hole, view.board, history)
         return self.bundle.act(*([item] * len(draws) for item in row), draws)
 
     def decide(self, view, context):
@@ -63,12 +66,12 @@ class Peer(Policy):
         return betting.nearest_raise(total) if total > betting.top else CALL
 
 
-def trained_peer(folder, core_minutes):
-    cards, policy = folder / "peer.dab", folder / f"peer-{core_minutes:g}.dpol"
+def trained_peer(folder, name, core_minutes):
+    cards, policy = folder / "peer.dab", folder / f"peer-{name}-{core_minutes:g}.dpol"
     if not cards.exists():
         Abstraction.build((50, 50, 50), threads=2).save(str(cards))
     if not policy.exists():
-        game = preset("hu", stack_bb=200)
+        game = preset(name, stack_bb=GAMES[name].stacks[0] // GAMES[name].big_blind)
         game.rake_pct = 0
         solver, started = Solver.nlhe(game, str(cards), Solve()), time.process_time()
         while time.process_time() - started < 60 * core_minutes:
@@ -82,18 +85,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="keeps both trained blueprints")
     parser.add_argument("--core-minutes", type=float, default=20)
-    parser.add_argument("--menu", default="standard", choices=MENUS, help="our bet sizes")
+    parser.add_argument("--preset", default="hu", choices=GAMES)
+    parser.add_argument("--menu", choices=MENUS, help="our bet sizes")
     parser.add_argument("--hands", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=47)
     args = parser.parse_args()
 
     args.folder.mkdir(parents=True, exist_ok=True)
-    (game_file := args.folder / "peer.game").write_text(format_game(GAME))
+    game = GAMES[args.preset]
+    (game_file := args.folder / "peer.game").write_text(format_game(game))
     options = ("--game", game_file, "--core-minutes", args.core_minutes, "--jobs", 1)
-    path = args.folder / f"ours-{args.menu}-{args.core_minutes:g}.npz"
-    ours = trained(path, "icfr", "--menu", args.menu, *options)
-    peer = trained_peer(args.folder, args.core_minutes)
-    row = result_row(Match(GAME, [ours, Entrant("peer", lambda: peer)], args.hands, args.seed), 1)
+    path = args.folder / f"ours-{game.players}-{args.menu or 'usual'}-{args.core_minutes:g}.npz"
+    ours = trained(path, "icfr", *(("--menu", args.menu) if args.menu else ()), *options)
+    peer = trained_peer(args.folder, args.preset, args.core_minutes)
+    table = [ours, Entrant("peer", lambda: peer)] * (game.players // 2)
+    row = result_row(Match(game, table, args.hands, args.seed), 1)
     print_markdown(
         ("Core-minutes each", "Our mbb/hand", "Hands", "Fallbacks", "Spots without a peer action"),
         [(f"{args.core_minutes:g}", *row, f"{peer.unanswered:,} of {peer.spots:,}")],

@@ -19,6 +19,7 @@ from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.policies.blueprint.following import TreeFollower
 from regretless.policies.blueprint.library import same_structure
+from regretless.policies.blueprint.model import Blueprint
 from regretless.policies.training.regrets.settings import Settings
 from regretless.policies.training.regrets.trainers import SampledTrainer
 
@@ -59,6 +60,9 @@ class CounterTrainer(SampledTrainer):
             rates[CLASS_OF_HOLDING] = preflop_win_rates()
             ranks = np.argsort(np.argsort(rates))
         return ranks * STRENGTH_BANDS // count
+
+    def _iterations_behind(self, start: Blueprint) -> int:
+        return self._iterations_worth_a_start()  # the start was trained for another opponent
 
     def _count(self, hands: Iterable[HandRecord], player: str) -> dict[int, Floats]:
         """By node, [band, action]: how often the player was seen to do what."""

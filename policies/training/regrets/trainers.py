@@ -50,7 +50,7 @@ class RegretTrainer(ABC):
         _require_memory(self.memory)
         self.tables = np.zeros((self.copies, self.layout.entries), dtype=entry)
         # A warm start stands for earlier iterations, or growing weights would swamp it at once.
-        self.head_start = self._iterations_worth_a_start() if settings.start else 0
+        self.head_start = self._iterations_behind(settings.start) if settings.start else 0
         if settings.start:
             for number in self.layout.decisions():
                 for table in self.tables:
@@ -68,6 +68,11 @@ class RegretTrainer(ABC):
 
     @abstractmethod
     def _iterations_worth_a_start(self) -> int: ...
+
+    def _iterations_behind(self, start: Blueprint) -> int:
+        """A run that goes on by the same traversal counts on from where that one ended."""
+        goes_on = start.training.get("traversal") == self.plan.traversal
+        return max(self._iterations_worth_a_start(), start.iterations if goes_on else 0)
 
     def _warm(self, table: Array, number: int, strategy: Floats) -> None:
         """`strategy` is by bucket."""
@@ -90,13 +95,16 @@ class RegretTrainer(ABC):
         return {"mean_regret": regret / weight / self.plan.game.players / self.copies}
 
     def state(self) -> Mapping[str, Array]:
-        return {"tables": self.tables}
+        return {"tables": self.tables, "head_start": np.array(self.head_start)}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
         saved = arrays["tables"]
         if (saved.shape, saved.dtype) != (self.tables.shape, self.tables.dtype):
             raise BadInput("the checkpoint's regrets do not fit this tree")
         self.tables = saved
+        # A checkpoint of 0.1.0 lacks it, and had the least.
+        least = self._iterations_worth_a_start() if self.plan.start else 0
+        self.head_start = int(arrays.get("head_start", least))
 
     def blueprint(self, cost: Cost | None = None) -> Blueprint:
         weights, rarity = export(self.layout, self.tables, self.exact)

@@ -1,11 +1,10 @@
 """The agent. A decision has three steps: their ranges, the value of each action, and the choice.
 
-It plays the blueprint, and moves toward its best response as far as an opponent's leaks are proven
-and their losses pay for the risk.
+It plays soundly, by the blueprint or by search, and moves toward its best response as far as an
+opponent's leaks are proven and their losses pay for the risk.
 """
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +14,6 @@ import numpy as np
 
 from regretless.games.policy import Context, Decision, Policy, Strategy
 from regretless.games.record import HandRecord
-from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.strength.rules_of_thumb import hand_facts
 from regretless.games.strength.tables import tables
@@ -29,18 +27,17 @@ from regretless.policies.online import OnlineLearner
 from regretless.policies.opponents.levels import street_of
 from regretless.policies.opponents.profile import STAKE, Profile
 from regretless.policies.opponents.reader import Reader, name_of
-from regretless.policies.opponents.spots import Spot
 from regretless.policies.opponents.store import ProfileStore
 from regretless.policies.opponents.types import load_types, shipped_types
 from regretless.policies.values import Opponent, action_values, equities, menu
 
 if TYPE_CHECKING:
-    from regretless.policies.search.resolver import Read, Resolver
+    from regretless.policies.search.resolver import Resolver
 
 _BOLDNESS = 1.5  # a plain leak is trusted in full until a third of the stake is lost
-_MOST_AT_RISK = 2 / 3  # of the budget, in one raise that is not the blueprint's
+_MOST_AT_RISK = 2 / 3  # of the budget, in one raise that only the read asks for
 _TEMPERATURE = 0.01  # pots: actions this close in value are mixed, even against a plain leak
-_NOVELTY = 0.02  # the weight, before its value counts, of an action that the blueprint never takes
+_NOVELTY = 0.02  # the weight, before its value counts, of an action that sound play never takes
 _CRUMBS = 1e-3  # of the best action's tilt: less is not played
 
 
@@ -62,7 +59,7 @@ class Response:
                 fmean([max(it[1], 0) for it in each]),
             )
             self.trust = exploit * fmean([trust_in(*it) for it in each])
-        self.heeds_blueprint = self.leak * self.trust < 1
+        self.needs_sound_play = self.leak * self.trust < 1
         self.at_risk = _MOST_AT_RISK * self.budget * game.big_blind
 
     @cached_property
@@ -74,7 +71,7 @@ class Response:
         }
 
     def to(self, sound: Strategy) -> tuple[Strategy, Floats]:
-        """From the blueprint's play to ours, with the values that moved it."""
+        """From sound play to ours, with the values that moved it."""
         view = self.view
         actions = tuple(dict.fromkeys([*sound.actions, *menu(view.betting)]))
         values = action_values(view, self.ranges, self.holdings, actions)
@@ -102,7 +99,7 @@ def trust_in(leak: float, budget: float) -> float:
 
 
 def choose(anchor: Floats, values: Floats, trust: float, leak: float) -> Floats:
-    """[holding, action]: the blueprint, with a share `trust` of it tilted toward value, in pots.
+    """[holding, action]: sound play, with a share `trust` of it tilted toward value, in pots.
 
     The smaller the leak, the more of a value is the model's error, and the gentler the tilt.
     """
@@ -133,7 +130,6 @@ class Agent(Policy):
         library = shipped_types() if types is None else load_types(Path(str(types)))
         self.reader = Reader(library, self.blueprint, None)
         self._learner = OnlineLearner() if online else None
-        self._resolver: Resolver | None = None
         self._anchored = True  # whether the latest game had a blueprint
         if profiles:
             self.remember_opponents(None if profiles is True else ProfileStore(Path(str(profiles))))
@@ -151,21 +147,19 @@ class Agent(Policy):
 
     def decide(self, view: View, context: Context) -> Decision:
         holding = np.array([view.game.holdings.index(view.hole)])
-        response, source = Response(self.reader, self.exploit, view, holding), "search"
-        search = self._search(response, context)
-        decision = search[0].decide(view, context, search[1]) if search else None
-        if decision is None:
-            heeded = response.heeds_blueprint
-            mix = self.blueprint.decide(view, context).probabilities if heeded else {}
-            sound = Strategy(tuple(mix), np.array([list(mix.values())]))
-            source, decision = "read" if response.trust else "blueprint", Decision({})
-            if response.trust:
-                sound, [values] = response.to(sound)
-                decision.evs = dict(zip(sound.actions, values.round(2).tolist(), strict=True))
-            actions, [chances] = self._tilted(response, sound)
-            decision.probabilities = {
-                a: p for a, p in zip(actions, chances.tolist(), strict=True) if p
-            }
+        response = Response(self.reader, self.exploit, view, holding)
+        decision = Decision({})
+        if response.needs_sound_play:
+            solved = context.think > 0 and self._resolver.decide(view, context, self._own(response))
+            decision = solved or Decision(self.blueprint.decide(view, context).probabilities)
+        mix, source = decision.probabilities, "search" if decision.reasons else "blueprint"
+        sound = Strategy(tuple(mix), np.array([list(mix.values())]))
+        if response.trust:
+            sound, [values] = response.to(sound)
+            evs = dict(zip(sound.actions, values.round(2).tolist(), strict=True))
+            source, decision = "read", Decision({}, evs, {"sound_play": source})
+        actions, [chances] = self._tilted(response, sound)
+        decision.probabilities = {a: p for a, p in zip(actions, chances.tolist(), strict=True) if p}
         if self._explains:
             decision.reasons = {"source": source, **response.reasons(), **decision.reasons}
         return decision
@@ -173,12 +167,12 @@ class Agent(Policy):
     def strategy(self, view: View, context: Context) -> Strategy:
         holdings = np.arange(len(view.game.holdings))
         response = Response(self.reader, self.exploit, view, holdings)
-        search = self._search(response, context)
-        if search and (solved := search[0].strategy(view, context, search[1])):
-            return solved
         sound = Strategy((), np.empty((len(holdings), 0)))
-        if response.heeds_blueprint:
-            sound = self.blueprint.strategy(view, context)
+        if response.needs_sound_play:
+            solved = context.think > 0 and self._resolver.strategy(
+                view, context, self._own(response)
+            )
+            sound = solved or self.blueprint.strategy(view, context)
         return self._tilted(response, response.to(sound)[0] if response.trust else sound)
 
     def _tilted(self, response: Response, strategy: Strategy) -> Strategy:
@@ -188,24 +182,15 @@ class Agent(Policy):
             strategy.actions, self._learner.tilt(response.view, response.holdings, *strategy)
         )
 
-    def _search(
-        self, response: Response, context: Context
-    ) -> "tuple[Resolver, Read | None] | None":
-        """With time to think, a solver takes the same model and the same trust."""
-        if context.think <= 0:
-            return None
-        from regretless.policies.search.resolver import Read, Resolver
+    @cached_property
+    def _resolver(self) -> "Resolver":
+        from regretless.policies.search.resolver import Resolver
 
-        self._resolver = self._resolver or Resolver(self.blueprint)
-        profile, *others = response.profiles.values()
+        return Resolver(self.blueprint)
 
-        def confidence(state: Betting) -> float:
-            spot = Spot.of(state)
-            trust = self.exploit * trust_in(profile.leaks.on(spot.setting.street), profile.budget)
-            return trust * float(profile.model.confidence(state.round, np.array(spot.bet)))
-
-        read = Read(profile.model.by_win_rate, confidence, _Unsearched(self), response.at_risk)
-        return self._resolver, read if self._weight_of(profile) and not others else None
+    def _own(self, response: Response) -> Policy | None:
+        """With a read we leave the solved play, so search must ask how we came here."""
+        return self if any(map(self._weight_of, response.profiles.values())) else None
 
     def _weight_of(self, profile: Profile) -> float:
         return self.exploit * trust_in(max(profile.leaks.shares), profile.budget)
@@ -254,16 +239,3 @@ class ThresholdsPolicy(Agent):
     ) -> None:
         super().__init__(profiles=profiles, types=types)
         self.reader.blueprint, self._anchored = None, False
-
-
-class _Unsearched(Policy):
-    """How the agent played the turns that it did not solve."""
-
-    def __init__(self, agent: Agent) -> None:
-        self.agent = agent
-
-    def decide(self, view: View, context: Context) -> Decision:
-        return self.agent.decide(view, replace(context, think=0))
-
-    def strategy(self, view: View, context: Context) -> Strategy:
-        return self.agent.strategy(view, replace(context, think=0))

@@ -44,19 +44,16 @@ class Model(Policy):
         """
         return np.asarray(self._confidence[min(round_, 1)].take(_BET_SIZES.searchsorted(bets)))
 
-    def by_win_rate(self, betting: Betting, win_rates: Floats) -> Strategy:
-        spot = Spot.of(betting)
+    def strategy(self, view: View, context: Context) -> Strategy:
+        spot = Spot.of(view.betting)
         choices = self.thresholds.at(spot)
         mix: dict[Action, Floats] = {FOLD: choices[FOLDS]} if spot.can_fold else {}
         mix[CALL] = choices[CALLS]
         for size, shares in zip(RAISE_SIZES, choices[RAISES:], strict=True):
-            action = betting.pot_raise(size)
+            action = view.betting.pot_raise(size)
             mix[action] = mix.get(action, 0) + shares
-        levels = level_of(win_rates, spot.setting.street)
+        levels = level_of(quick_win_rates(view.game, view.board), spot.setting.street)
         return Strategy(tuple(mix), np.column_stack(list(mix.values())).take(levels, axis=0))
-
-    def strategy(self, view: View, context: Context) -> Strategy:
-        return self.by_win_rate(view.betting, quick_win_rates(view.game, view.board))
 
     def decide(self, view: View, context: Context) -> Decision:
         actions, probabilities = self.strategy(view, context)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 FLOP, TURN, RIVER = 1, 2, 3
 WANTED_ITERATIONS = 120  # a larger tree is worth having only if it can be solved this far
-_ITERATIONS_TO_REPLY = 25
 TARGET = 0.002  # of the pot: a solve that gets here stops early
 
 # Seconds on one core of a busy AMD EPYC server. All but the first are for one iteration.
@@ -52,31 +51,15 @@ class Sizing:
             totals.add(state.max_raise)
         return actions + [raise_to(total) for total in sorted(totals)]
 
-    def with_overbets(self) -> "Sizing":
-        return Sizing(((*self.sizes[0], 2.5), *self.sizes[1:]), math.inf)
-
-
-class Exploiter(NamedTuple):
-    """Most of what a weak player gives away, they give to overbets."""
-
-    position: int
-    most: float  # chips, for one of those
-
 
 @dataclass(frozen=True)
 class Level:
     """A menu for the rest of the hand."""
 
     rounds: tuple[Sizing, ...]  # from the one in play to the river
-    exploiter: Exploiter | None = None
 
     def __call__(self, state: Betting) -> list[Action]:
-        index = state.round - RIVER - 1
-        sizing, us = self.rounds[index], self.exploiter
-        actions = sizing(state)
-        if us and state.actor == us.position and index in (-len(self.rounds), -1):
-            return [it for it in sizing.with_overbets()(state) if it in actions or it.to <= us.most]
-        return actions
+        return self.rounds[state.round - RIVER - 1](state)
 
 
 _BET = Sizing(((0.75,),), 1.5)
@@ -103,17 +86,11 @@ _LEVELS = {  # the richest first
 
 
 @lru_cache(maxsize=64)
-def level_for(
-    root: Betting, seconds: float, exploiter: Exploiter | None = None, trust: float = 0
-) -> Level:
-    """The richest level that the budget can solve well, or else the leanest.
-
-    The reply to a model is found much sooner than an equilibrium, so `trust` in one buys sizes.
-    """
-    wanted = WANTED_ITERATIONS + trust * (_ITERATIONS_TO_REPLY - WANTED_ITERATIONS)
-    level, *richer = (Level(rounds, exploiter) for rounds in reversed(_LEVELS[root.round]))
+def level_for(root: Betting, seconds: float) -> Level:
+    """The richest level that the budget can solve well, or else the leanest."""
+    level, *richer = map(Level, reversed(_LEVELS[root.round]))
     for candidate in richer:  # in this order, since a large tree is slow even to count
-        if iterations_in(seconds, root, candidate) < wanted:
+        if iterations_in(seconds, root, candidate) < WANTED_ITERATIONS:
             break
         level = candidate
     return level

@@ -18,8 +18,7 @@ from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.search import budget
-from regretless.policies.search.read import Read
-from regretless.policies.search.solver.subgame import Bias, Subgame
+from regretless.policies.search.solver.subgame import Subgame, Tremble
 from regretless.policies.search.warm_up import kernels_ready
 from regretless.policies.solving.ranges import any_cards, likelihood_of, range_of
 from regretless.policies.solving.translation import nearest
@@ -80,7 +79,7 @@ class HandSearch:
     view: View
     context: Context
     blueprint: Policy
-    read: Read | None
+    own: Policy | None  # how we really play, if not as solved or by the blueprint
     memory: Memory
     first_round: int  # to be searched
 
@@ -120,20 +119,15 @@ class HandSearch:
         node = solution.at(betting, self.view.public_at(betting).board)
         return Solved(solution, node, betting.pot)
 
-    def _level(self, root: Betting) -> budget.Level:
-        if self.read is None:
-            return budget.level_for(root, self.context.think)
-        trust = round(self.read.chance(root), 1)
-        us = budget.Exploiter(self.view.position, min(self.read.at_risk, max(root.game.all_in)))
-        return budget.level_for(root, self.context.think, us, trust)
-
     def _earlier_solution(self, betting: Betting) -> "Solution | None":
         """The solve of the turn before, ours or else theirs, if that foresees this one."""
         theirs = _turn_before(betting)
-        if theirs is None or self.read is not None:  # a model's sizes are fitted to the real line
+        if theirs is None or self.own:  # that solve took our play to be its own
             return None
         ours = _turn_before(theirs)
-        if ours is None and betting.last not in self._level(theirs)(theirs):
+        if ours is None and betting.last not in budget.level_for(theirs, self.context.think)(
+            theirs
+        ):
             return None
         earlier = self.solved_at(ours or theirs)
         if earlier is None or (node := earlier.solution.tree.find(betting)) is None:
@@ -144,7 +138,7 @@ class HandSearch:
     def _solve(self, betting: Betting, extra: Action | None = None) -> "Solution | None":
         """From the opponent's last turn in the round, with what they really did in the tree."""
         root, context = _turn_before(betting) or betting, self.context
-        level = self._level(root)
+        level = budget.level_for(root, context.think)
         offered = {root: _with(level(root), betting.last), betting: _choices(betting, level, extra)}
         menu = _LiveMenu(level, tuple((state, tuple(it)) for state, it in offered.items()))
         iterations = min(budget.iterations_in(context.think, root, menu), MOST_ITERATIONS)
@@ -154,12 +148,10 @@ class HandSearch:
         start = self.view.public_at(root)
         ours, theirs = self._our_range(start), self._their_range(start)
         ranges = (theirs, ours) if self._player else (ours, theirs)
-        bias = self.read and self.read.bias(1 - self._player, betting)
-        if bias is None and root is not betting:
-            bias = _tremble(root, betting, 1 - self._player)
+        tremble = None if root is betting else _tremble(root, betting)
         if context.cancelled:
             return None
-        subgame = Subgame(root, start.board, ranges, menu, bias=bias, bucketed=True)
+        subgame = Subgame(root, start.board, ranges, menu, tremble=tremble, bucketed=True)
         # After their action, the part of the tree that we are in may count for little in it.
         solution = self.run(subgame, iterations, budget.TARGET if root is betting else 0.0)
         if solution.iterations >= TRUSTED_ITERATIONS:
@@ -174,7 +166,7 @@ class HandSearch:
             return self.context.cancelled
 
         ranges = b"".join(weights.tobytes() for weights in subgame.ranges)
-        shelf = [] if self.read else _shelf((subgame.menu, subgame.board, ranges, iterations))
+        shelf = _shelf((subgame.menu, subgame.board, ranges, iterations))
         if shelf:
             return shelf[0]
         solution = solve(subgame, target, iterations=iterations, cancelled=cancelled, threads=1)
@@ -184,10 +176,10 @@ class HandSearch:
 
     def _our_range(self, start: View) -> Floats:
         """As we really played. An action that was not ours counts as the nearest."""
-        unsolved = (self.read and self.read.own) or self.blueprint
 
         def likelihood(spot: View, action: Action) -> Floats:
-            solved = self.solved_at(spot.betting)
+            solved = None if self.own else self.solved_at(spot.betting)
+            unsolved = self.own or self.blueprint
             strategy = solved.strategy() if solved else unsolved.strategy(spot, self.context)
             stand_in = nearest(spot.betting, action, strategy.actions) or action
             return strategy.chance_of(stand_in) + OWN_TREMBLE
@@ -195,7 +187,7 @@ class HandSearch:
         return range_of(start, self.view.position, likelihood)
 
     def _their_range(self, start: View) -> Floats:
-        """By the blueprint, our earlier solves and the read, trusting none altogether."""
+        """By the blueprint and our earlier solves, trusting neither altogether."""
 
         def likelihood(spot: View, action: Action) -> Floats:
             chances = likelihood_of(self.blueprint, spot, action, self.context)
@@ -205,8 +197,6 @@ class HandSearch:
             if solved and solved.solution.tree.find(after):
                 expected = solved.solution.at(spot.betting, spot.board).strategy
                 chances = (chances + expected.chance_of(action)) / 2
-            if self.read:
-                chances = self.read.likelihood(spot, action, chances)
             return chances + OPPONENT_TREMBLE
 
         weights = range_of(start, self._opponent, likelihood)
@@ -220,17 +210,12 @@ def _turn_before(betting: Betting) -> Betting | None:
     return before if before and alone and before.round == betting.round else None
 
 
-def _tremble(root: Betting, reached: Betting, opponent: int) -> Bias:
+def _tremble(root: Betting, reached: Betting) -> Tremble:
     """They did take this action, so a little of their range must, or our answer is not trained.
 
     Less for a larger bet, which too many bluffs would tempt us to call.
     """
-    chance = OPPONENT_TREMBLE * root.pot / reached.pot
-
-    def model(state: Betting, actions: Sequence[Action], rates: Floats) -> Floats:
-        return np.tile([float(it == reached.last) for it in actions], (len(rates), 1))
-
-    return Bias(opponent, lambda state: chance * (state is root), model)
+    return Tremble(reached.last, OPPONENT_TREMBLE * root.pot / reached.pot)
 
 
 def _with(actions: Sequence[Action], action: Action) -> list[Action]:

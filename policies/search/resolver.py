@@ -4,17 +4,14 @@ import math
 from collections.abc import Hashable
 from typing import Any
 
-from regretless.games.policy import Context, Decision, Strategy
+from regretless.games.policy import Context, Decision, Policy, Strategy
 from regretless.games.rules.actions import Action
 from regretless.games.strength.equity import equity
 from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.search.budget import FLOP, RIVER, TURN
 from regretless.policies.search.hand import HandSearch, Memory, Solved
-from regretless.policies.search.read import Read
 from regretless.policies.search.warm_up import start_warming_up
-
-__all__ = ["Read", "Resolver"]
 
 FLOP_SECONDS = 1.0  # the least budget at which the flop's search has been shown to gain
 
@@ -28,12 +25,12 @@ class Resolver:
         self._hand: Hashable = None
         self._memory: Memory = {}
 
-    def decide(self, view: View, context: Context, read: Read | None = None) -> Decision | None:
-        search = self._search(view, context, read)
+    def decide(self, view: View, context: Context, own: Policy | None = None) -> Decision | None:
+        search = self._search(view, context, own)
         return _decision(search.solved_at(view.betting), view) if search else None
 
-    def strategy(self, view: View, context: Context, read: Read | None = None) -> Strategy | None:
-        search = self._search(view, context, read)
+    def strategy(self, view: View, context: Context, own: Policy | None = None) -> Strategy | None:
+        search = self._search(view, context, own)
         solved = search and search.solved_at(view.betting)
         return solved.strategy() if solved else None
 
@@ -42,7 +39,7 @@ class Resolver:
         search = self._search(view, context, None)
         return _decision(search.solved_with(action), view) if search else None
 
-    def _search(self, view: View, context: Context, read: Read | None) -> HandSearch | None:
+    def _search(self, view: View, context: Context, own: Policy | None) -> HandSearch | None:
         game = view.game
         if not (context.think > 0 and len(view.betting.unfolded) == 2 and game.is_holdem):
             return None
@@ -52,12 +49,12 @@ class Resolver:
         if live:
             start_warming_up()
         # A live clock may change the budget within a hand, whose solves must still be remembered.
-        settings = None if live else (context.think, read is None)
+        settings = None if live else (context.think, own is None)
         hand = (view.hand, view.position, view.names, context.seed, settings)
         if hand != self._hand:
             self._hand, self._memory = hand, {}
         first = RIVER if not self._turn else FLOP if context.think >= FLOP_SECONDS else TURN
-        return HandSearch(view, context, self.blueprint, read, self._memory, first)
+        return HandSearch(view, context, self.blueprint, own, self._memory, first)
 
 
 def _decision(solved: Solved | None, view: View) -> Decision | None:

@@ -125,16 +125,18 @@ def test_a_leak_in_one_spot_is_used_in_that_spot():
     assert river.reasons["source"] == "blueprint"
 
 
-def test_it_searches_with_its_read(milker):
+def test_its_read_moves_it_off_the_solved_play(milker, monkeypatch):
+    monkeypatch.setattr(milker, "exploit", 0.5)
     view = view_from("1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh")._replace(names=("them", "them"))
     read, unread = (it.decide(view, Context.seeded(0, think=0.2)) for it in (milker, Agent()))
-    assert read.reasons["source"] == unread.reasons["source"] == "search"
-    assert (
-        read.probabilities[raise_to(20000)]
-        > 0.9
-        > 0.05
-        > unread.probabilities.get(raise_to(20000), 0)
-    )
+    assert read.reasons["sound_play"] == unread.reasons["source"] == "search"
+    assert read.probabilities[raise_to(20000)] == pytest.approx(0.5, abs=0.05)
+    assert unread.probabilities.get(raise_to(20000), 0) < 0.05
+    row = milker.strategy(view, Context.seeded(0, think=0.2))
+    for action, chance in read.probabilities.items():
+        assert row.chance_of(action)[HUNL.holdings.index(view.hole)] == pytest.approx(
+            chance, abs=1e-3
+        )
 
 
 def test_it_plays_whole_hands_with_search_and_a_read(milker, monkeypatch):
@@ -149,7 +151,7 @@ def test_it_plays_whole_hands_with_search_and_a_read(milker, monkeypatch):
         for it in range(4)
     ]
     reasons = [note.reasons for hand in hands for note in hand.notes]
-    assert any(it.get("source") == "search" and it["read_weight"] > 0 for it in reasons)
+    assert any(it.get("sound_play") == "search" and it["read_weight"] > 0 for it in reasons)
     assert not seats[0].fallbacks
 
 

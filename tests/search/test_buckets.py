@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.spots.matrices import can_meet, margins
 from regretless.games.cards import parse_cards
 from regretless.games.holdings import HOLDEM
 from regretless.games.notation.ranges import parse_range
@@ -14,7 +13,7 @@ from regretless.policies.search.budget import solve_within
 from regretless.policies.search.solver import bucket_kernels, kernels
 from regretless.policies.search.solver.rehearsal import rehearse
 from regretless.policies.search.solver.solving import Subgame, solve, start_of_round
-from regretless.policies.search.solver.subgame import Bias
+from regretless.policies.search.solver.subgame import Tremble
 from regretless.policies.solving.menu import MENUS, BetMenu
 
 ALL_IN_ONLY, ONE_SIZE = MENUS["push-fold"], BetMenu((((0.7,), ()),) * 4, largest=1)
@@ -62,35 +61,16 @@ def test_play_that_was_solved_over_buckets_holds_up_with_exact_cards(cards):
     assert np.mean(solution.value_bounds) == pytest.approx((least + most) / 2, abs=2)
 
 
-def always_call(state, actions, rates):
-    return np.tile([float(action == CALL) for action in actions], (len(rates), 1))
-
-
 @pytest.mark.parametrize("cards", ["Ks9s7d", "Ks9s7d4c", "Ks9s7d4c2h"])
-def test_a_model_is_exploited_as_far_as_it_is_believed(cards):
-    subgame = subgame_of(cards, ALL_IN_ONLY, bucketed=True)
-    values = [
-        value_of(replace(subgame, bias=Bias(1, lambda _, it=it: it, always_call)), 40)
-        for it in (0, 0.7, 1)
-    ]
-    assert values == sorted(values) and values[2] > values[0] + 20
-    if len(subgame.board) == 5:  # whatever is ahead moves all-in
-        ours, theirs = np.float32(subgame.live_ranges())
-        leads = margins(subgame.board) @ theirs
-        won = ours @ (50 * leads + 500 * np.maximum(leads, 0)) / (ours @ can_meet() @ theirs)
-        assert values[2] == pytest.approx(50 + won, abs=0.5)
-
-
-@pytest.mark.parametrize("bucketed", [False, True])
-def test_a_model_holds_in_later_rounds_by_win_rate(bucketed):
-    def folds_weak_rivers(state, actions, rates):
-        folds = (rates < 0.999) & (state.round == 3) & (state.to_call > 0)
-        return np.column_stack(
-            [folds if it.kind == "f" else ~folds & (it == CALL) for it in actions]
-        )
-
-    bias = Bias(1, lambda _: 1, folds_weak_rivers)
-    assert value_of(subgame_of("Ks9s7d4c", ONE_SIZE, bias=bias, bucketed=bucketed)) > 95
+def test_a_tremble_makes_every_holding_take_an_action_that_often(cards):
+    subgame, shove = subgame_of(cards, ALL_IN_ONLY, behind=5000, bucketed=True), raise_to(5000)
+    held = subgame.live_ranges()[0] > 0
+    free, trembling = (
+        solve(replace(subgame, tremble=it), iterations=40).at(subgame.root, subgame.board).strategy
+        for it in (None, Tremble(shove, 0.3))
+    )
+    assert free.chance_of(shove)[held].min() < 0.02
+    assert trembling.chance_of(shove)[held].min() == pytest.approx(0.3, abs=0.02)
 
 
 def test_a_budget_buys_exact_cards_if_it_can_and_keeps_the_first_rounds_sizes():

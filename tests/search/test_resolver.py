@@ -9,17 +9,16 @@ import pytest
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat
 from regretless.games.holdings import HOLDEM
-from regretless.games.policy import Context, Strategy
+from regretless.games.policy import Context
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX, holdem
-from regretless.games.strength.win_rates import win_rates
 from regretless.games.support.errors import BadInput
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.registry import load_policy
 from regretless.policies.search import budget
 from regretless.policies.search.hand import HandSearch, _shelf
 from regretless.policies.search.policy import SearchPolicy
-from regretless.policies.search.resolver import Read, Resolver
+from regretless.policies.search.resolver import Resolver
 from regretless.policies.sparring.baselines import AlwaysCall, RandomPlayer
 from tests.support import ROOT, run_json, view_from
 
@@ -29,16 +28,6 @@ RIVER = "0:0:r300c/cc/cc/{}:AdKc|/KsTh7d/4c/2s"
 
 def river_resolver():
     return Resolver(BlueprintPolicy(), turn=False)
-
-
-def read_on(habit, own=None):
-    def model(state, rates):
-        return Strategy((habit(state),), np.ones((len(rates), 1)))
-
-    return Read(model, lambda _: 1.0, own)
-
-
-CALLER, FOLDER = read_on(lambda _: CALL), read_on(lambda state: state.check_or_fold())
 
 
 @pytest.fixture
@@ -141,35 +130,9 @@ def test_a_review_prices_the_action_that_was_played():
     assert policy.review(view, raise_to(777), QUICK).evs[raise_to(777)] > 0
 
 
-def test_a_read_adds_no_bet_above_what_may_be_risked():
-    view = view_from(RIVER.format(""))
-    bold, wary = (
-        river_resolver().strategy(view, QUICK, CALLER._replace(at_risk=it)).actions
-        for it in (20_000, 5_000)
-    )
-    assert max(it.to for it in wary) <= 5_000 < max(it.to for it in bold)
-
-
-def test_a_models_raise_that_the_tree_lacks_puts_in_as_many_chips():
-    state = view_from(RIVER.format("r900")).betting
-    offered, wanted = [FOLD, CALL, raise_to(20_000)], state.pot_raise(0.5)
-    [chances] = read_on(lambda _: wanted).bias(0, state).model(state, offered, np.array([0.5]))
-    assert chances @ [1e9, 900, 20_000] == pytest.approx(wanted.to)
-
-
-def test_a_read_on_a_caller_stops_the_bluffs_and_one_on_a_folder_starts_them():
-    view = view_from("1:0:r300c/cc/cc/c:|AdKc/KsTh7d/4c/2s")
-    rates = win_rates(HUNL, view.board)
-    air, strong = (rates > 0) & (rates < 0.2), rates > 0.9
-    caller, folder = (river_resolver().strategy(view, QUICK, it) for it in (CALLER, FOLDER))
-    assert caller.chance_of(CALL)[air].min() > 0.95
-    assert caller.chance_of(raise_to(20_000))[strong].min() > 0.95
-    assert folder.chance_of(CALL)[air].max() < 0.05
-
-
 def test_our_range_is_the_one_that_we_really_played(solves):
     view = view_from("1:0:cc/cc/cc/c:|AdKc/KsTh7d/4c/2s")
-    river_resolver().decide(view, QUICK, CALLER._replace(own=AlwaysCall()))
+    river_resolver().decide(view, QUICK, own=AlwaysCall())
     [(subgame, _)] = solves
     assert np.ptp(subgame.ranges[1][HOLDEM.unblocked(view.board)]) < 1e-9
 

@@ -9,8 +9,7 @@ from regretless.games.cards import Cards
 from regretless.games.holdings import Holdings
 from regretless.games.isomorphism import SUIT_ORDERS
 from regretless.games.strength.evaluator import strengths_on
-from regretless.games.strength.win_rates import win_rates
-from regretless.games.support.arrays import Floats, Ints
+from regretless.games.support.arrays import Ints
 from regretless.policies.search.solver.subgame import Subgame
 from regretless.policies.solving.lanes import LANES
 from regretless.policies.solving.showdown import Hands, two_cards
@@ -51,7 +50,7 @@ class Boards:
 
     def __init__(self, subgame: Subgame, before: "Boards | None" = None) -> None:
         game = subgame.root.game
-        self._game, self._holdings = game, game.holdings
+        self._holdings = game.holdings
         self._listed = [np.flatnonzero(weights) for weights in subgame.live_ranges()]
         dealt = list(before._deal()) if before else [(0, subgame.board, symmetries(subgame), 1.0)]
         self.parents = np.array([it[0] for it in dealt])
@@ -114,15 +113,6 @@ class Boards:
         """The holding that each of the player's hands is."""
         hands = self._order[player][board, : self._counts[player][board]]
         return np.asarray(self._listed[player][hands])
-
-    def win_rates(self, player: int) -> Floats:
-        """Of each of the player's hands, on all boards."""
-        hands = self.hands[player]
-        rates = np.zeros(hands.start[-1])
-        for board, cards in enumerate(self.cards):
-            own = self.holdings(player, board)
-            rates[hands.start[board] :][: len(own)] = win_rates(self._game, cards)[own]
-        return rates
 
     def after(self, parent: int) -> range:
         return range(*self.parents.searchsorted([parent, parent + 1]).tolist())

@@ -47,18 +47,21 @@ class Buckets:
     """Stands in for a round's `Boards`. Its hands are buckets, and block no card."""
 
     def __init__(
-        self, moves: list[_Moves], chance: float, win_rates: Floats, after: "Buckets | None" = None
+        self,
+        moves: list[_Moves],
+        chance: float,
+        boards: int,
+        size: int,
+        after: "Buckets | None" = None,
     ) -> None:
-        """`chance` is that of a board. `win_rates` are [player, board, bucket]."""
-        self.after, self.last_round, (_, boards, size) = after, after is None, win_rates.shape
+        """`chance` is that of a board, which has `size` buckets."""
+        self.after, self.last_round = after, after is None
         groups, width = -(-boards // LANES), size * LANES
         self.widths, self.total = [width, width], groups * width
         numbers, unused = np.arange(self.total, dtype=np.uint16), np.zeros(1, dtype=np.uint16)
         start, cards = np.arange(groups + 1) * width, np.zeros((2, 1), dtype=np.uint8)
         self.hands = [Hands(start, np.diff(start), cards, unused, unused, numbers)] * 2
 
-        self._win_rates = np.zeros((2, self.total))
-        self._win_rates[:, _place(np.arange(boards)[:, None], np.arange(size), size)] = win_rates
         self._down, self._up = [], []
         for it in moves:
             places = _place(it.board, it.bucket, size)
@@ -67,9 +70,6 @@ class Buckets:
         most = max(self.total, *(it.hands for it in moves))
         self._lanes = aligned_zeros((most, LANES)), aligned_zeros((most, LANES))
         self.nbytes = sum(it.nbytes for links in (*self._down, *self._up) for it in links)
-
-    def win_rates(self, player: int) -> Floats:
-        return np.asarray(self._win_rates[player])
 
     def down(self, player: int, reach: Floats) -> Floats:
         """From [row, hand of the round before] to [row, bucket]."""
@@ -116,7 +116,6 @@ def _row_blocks(rows: int) -> Ints:
 
 class _RunOuts(NamedTuple):
     strengths: Ints  # [run-out, holding]
-    win_rates: Floats  # likewise
     leads: Floats  # [holding, other]: the chance to win, less the chance to lose
 
 
@@ -131,8 +130,7 @@ def _run_outs(board: Cards) -> _RunOuts:
     strengths = strengths_on(HOLDEM, boards).astype(np.int16)
     margins = count_margins(np.ascontiguousarray(strengths.T))
     margins *= (HOLDEM.masks[:, None] & HOLDEM.masks) == 0
-    rates = percentiles(strengths, np.ones(len(HOLDEM), dtype=np.float32))
-    return _RunOuts(strengths, rates, margins / np.float32(comb(len(unseen) - 4, missing)))
+    return _RunOuts(strengths, margins / np.float32(comb(len(unseen) - 4, missing)))
 
 
 def showdown_errors(board: Cards, boards: Boards, buckets: Buckets) -> list[Floats]:
@@ -153,35 +151,31 @@ def buckets_after(subgame: Subgame, boards: Boards) -> Buckets:
     """For the round after the subgame's first, whose hands are those of `boards`."""
     ranges, cards = subgame.live_ranges(), len(_unseen(subgame.board))
     weights = np.array([it / it.sum() + _ANY_CARDS / len(it) for it in ranges], dtype=np.float32)
-    strengths, rates, _ = _run_outs(subgame.board)
-    ranks = percentiles(strengths, weights.sum(axis=0))
+    ranks = percentiles(_run_outs(subgame.board).strengths, weights.sum(axis=0))
     if len(subgame.board) == 4:
         size, after = RIVER_BUCKETS, None
         numbers = [_by_rank(ranks, size)] * 2
     else:
         size = TURN_BUCKETS
-        numbers, rates, after = _turn_buckets(cards, ranks, rates, weights)
-    moves, means = [], []
+        numbers, after = _turn_buckets(cards, ranks, weights)
+    moves = []
     for player, by_card in enumerate(numbers):
         own = by_card[:, boards.holdings(player, 0)]
         card, hand = cells = np.nonzero(own >= 0)
         moves.append(_Moves(boards.widths[player], hand, card, own[cells], np.ones(len(hand))))
-        means.append(_means(rates, by_card, size, weights[player]))
     # Buckets know no cards, so they meet as often as two holdings of these ranges do.
     meet = ranges[0] @ reach_met(HOLDEM, ranges[1]) / (ranges[0].sum() * ranges[1].sum())
-    return Buckets(moves, meet / (cards - 4), np.array(means), after)
+    return Buckets(moves, meet / (cards - 4), cards, size, after)
 
 
-def _turn_buckets(
-    cards: int, ranks: Floats, rates: Floats, weights: Floats
-) -> tuple[list[Ints], Floats, Buckets]:
-    """Each player's buckets and the win rates, all [turn, holding], and the river after them."""
+def _turn_buckets(cards: int, ranks: Floats, weights: Floats) -> tuple[list[Ints], Buckets]:
+    """Each player's buckets, [turn, holding], and the river after them."""
     pairs = np.zeros((cards, cards), dtype=np.intp)
     pairs[np.triu_indices(cards, 1)] = np.arange(len(ranks))
     rivers = (pairs + pairs.T)[~np.eye(cards, dtype=bool)].reshape(cards, -1)  # their run-outs
-    mean, square, turn_rates = (
+    mean, square = (
         np.array([it[rows].sum(axis=0) for rows in rivers]) / (cards - 3)
-        for it in (ranks, ranks * ranks, rates)
+        for it in (ranks, ranks * ranks)
     )
     spread = np.sqrt(np.maximum(square - mean * mean, 0))
     numbers = [_by_strength_and_spread(mean, spread, it) for it in weights]
@@ -192,11 +186,8 @@ def _turn_buckets(
     upsets = [np.einsum("rh,h->r", it * it, both) for it in shifts]
     classes = np.argsort(np.argsort(upsets, kind="stable")) * RIVER_CLASSES // (cards - 1)
     moves = [_to_rivers(*it, last, rivers, classes) for it in zip(numbers, weights, strict=True)]
-    some = slice(None, None, len(ranks) // 100)
-    means = np.median(_means(rates[some], last[some], CLASS_BUCKETS, both), axis=0)
     # Each player's shares hold the chance of the class, which must count only once.
-    river = Buckets(moves, RIVER_CLASSES, np.tile(means, (2, cards * RIVER_CLASSES, 1)))
-    return numbers, turn_rates, river
+    return numbers, Buckets(moves, RIVER_CLASSES, cards * RIVER_CLASSES, CLASS_BUCKETS)
 
 
 def _to_rivers(before: Ints, weights: Floats, after: Ints, rivers: Ints, classes: Ints) -> _Moves:
@@ -225,14 +216,3 @@ def _by_strength_and_spread(mean: Floats, spread: Floats, weights: Floats) -> In
     within = sum(ranked(spread, strengths == it) for it in range(TURN_STRENGTHS))
     spreads = np.minimum(within * TURN_SPREADS, TURN_SPREADS - 1).astype(np.int16)
     return np.asarray(np.where(strengths < 0, -1, strengths * TURN_SPREADS + spreads), np.int16)
-
-
-def _means(rates: Floats, numbers: Ints, size: int, weights: Floats) -> Floats:
-    """[board, bucket]: the mean of `rates`, [board, holding]."""
-    cells = (np.arange(len(numbers))[:, None] * size + np.maximum(numbers, 0)).ravel()
-    weights = weights * (numbers >= 0)
-    total, count = (
-        np.bincount(cells, it.ravel(), len(numbers) * size) for it in (weights * rates, weights)
-    )
-    means = (total / np.maximum(count, 1e-30)).reshape(-1, size)
-    return np.asarray(np.where(means, means, np.maximum.accumulate(means, axis=1)))  # if empty

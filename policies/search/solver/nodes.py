@@ -7,6 +7,7 @@ import numpy as np
 
 from regretless.games.cards import Cards
 from regretless.games.policy import Strategy
+from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
 from regretless.games.support.arrays import Floats, Ints
 from regretless.games.support.errors import BadInput
@@ -47,8 +48,8 @@ class Nodes:
         for street in self.first.onward():
             for part in street.parts:
                 _ = part.sides  # before any thread asks
-                if subgame.bias:
-                    part.follow(subgame.bias)
+        if subgame.tremble:
+            self._tremble(*subgame.tremble)
         for (betting, board), probabilities in subgame.locks.items():
             self._lock(self._find(betting, board), probabilities)
 
@@ -94,6 +95,12 @@ class Nodes:
             raise BadInput("a lock's probabilities must add up to 1 for each holding in the range")
         part.cells(board, node)[FORCED] = packed(rows.T)
         part.forest.forced[board, node] = 1
+
+    def _tremble(self, action: Action, chance: float) -> None:
+        part, node = self._decisions[self._subgame.root]
+        taken = [[float(it == action)] for it in part.tree.actions(node)]
+        part.cells(0, node)[FORCED] = packed(np.array(taken))
+        part.forest.forced[0, node] = chance
 
     def keep_first_round(self, player: int) -> None:
         """Straight after the player's best response, which would take a whole pass to repeat."""

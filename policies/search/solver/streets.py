@@ -12,9 +12,9 @@ from regretless.games.support.arrays import Floats, Ints
 from regretless.policies.search.solver import bucket_kernels, kernels
 from regretless.policies.search.solver.boards import Boards
 from regretless.policies.search.solver.buckets import Buckets, buckets_after, showdown_errors
-from regretless.policies.search.solver.kernels import FORCED, Forest, Scratch, Side, Step
-from regretless.policies.search.solver.subgame import Bias, Subgame
-from regretless.policies.solving.lanes import LANES, aligned_zeros, in_blocks, packed
+from regretless.policies.search.solver.kernels import Forest, Scratch, Side, Step
+from regretless.policies.search.solver.subgame import Subgame
+from regretless.policies.solving.lanes import LANES, aligned_zeros, in_blocks
 from regretless.policies.solving.tree import RoundTree
 
 Mapper = Callable[[Callable[[Any], Floats], Iterable[Any]], Iterable[Floats]]
@@ -43,7 +43,8 @@ class Part:
         """The third is taken only where something is forced."""
         subgame, round_ = self._subgame, self.tree.states[0].round
         locked = any(state.round == round_ for state, _ in subgame.locks)
-        return 2 + bool(locked or (subgame.bias and subgame.bias.player == player))
+        trembles = subgame.tremble and (round_, player) == (subgame.root.round, subgame.root.actor)
+        return 2 + bool(locked or trembles)
 
     def _cells(self, player: int) -> int:
         return self._actions[player] * int(self._boards.hands[player].start[-1])
@@ -86,22 +87,6 @@ class Part:
         first = self.forest.action[node]
         actions = slice(first, first + children.stop - children.start)
         return rows.reshape(-1, side.actions, end - start)[:, actions, : side.hands.counts[board]]
-
-    def follow(self, bias: Bias) -> None:
-        side, tree = self.sides[bias.player], self.tree
-        turns = np.flatnonzero(self.forest.actor == bias.player).tolist()
-        biased = {node: chance for node in turns if (chance := bias.chance(tree.states[node]))}
-        if not biased:
-            return
-        widths = np.diff(start := side.hands.start)
-        strides = np.repeat(widths, widths)
-        cells = np.arange(start[-1]) + np.repeat(start[:-1], widths) * (side.actions - 1)
-        rates, places = np.unique(self._boards.win_rates(bias.player).round(3), return_inverse=True)
-        for node, chance in biased.items():
-            self.forest.forced[:, node] = chance
-            chances = packed(bias.model(tree.states[node], tree.actions(node), rates).T)
-            for action, row in enumerate(chances, self.forest.action[node]):
-                side.table[FORCED, cells + action * strides] = row[places]
 
 
 def unit_of_value(subgame: Subgame, player: int) -> float:

@@ -1,6 +1,6 @@
 """What the solver is asked."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,16 +16,11 @@ from regretless.policies.solving.ranges import reach_met
 from regretless.policies.solving.tree import Menu
 
 
-class Bias(NamedTuple):
-    """At each of their turns a player follows a model with some chance, and is otherwise free.
+class Tremble(NamedTuple):
+    """The player at the root takes this action with this chance, whatever they hold."""
 
-    The answer to such a player is a data-biased response (Johanson and Bowling 2009).
-    """
-
-    player: int
-    chance: Callable[[Betting], float]
-    # From a state, the tree's actions there and some win rates: [win rate, action] -> probability.
-    model: Callable[[Betting, Sequence[Action], Floats], Floats]
+    action: Action
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,7 @@ class Subgame:
     menu: Menu
     # By state and board: [holding, action] -> the probabilities that its player is held to.
     locks: Mapping[tuple[Betting, Cards], Floats] = field(default_factory=dict)
-    bias: Bias | None = None
+    tremble: Tremble | None = None
     bucketed: bool = False  # the rounds after the first, in hold'em
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
-"""The agent against each baseline and each type, to the last chip on Chipzen's blind schedule.
+"""Six seats, to the last chip, on Chipzen's blind schedule. An equal player wins one match in six.
 
-python -m benchmarks.elimination [--seed 7] [--scale 1] [--jobs 1] [OPPONENT...]
+python -m benchmarks.elimination [POLICY...] [--matches 120] [--seed 7] [--jobs 1]
 """
 
 import argparse
@@ -8,43 +8,31 @@ import argparse
 from benchmarks.support import print_markdown
 from regretless.bot.arena.elimination import Elimination, run_elimination
 from regretless.bot.arena.workers import Workers
+from regretless.policies.opponents.types import TYPES
 
-AGENT = "agent,explain=false"  # the same play, without the cost of giving reasons
-MATCHES = {
-    "fold": 20,
-    "call": 100,
-    "raise": 200,
-    "random": 200,
-    "loose-aggressive": 200,
-    "loose-passive": 200,
-    "tight-aggressive": 200,
-    "tight-passive": 200,
-}
+FIELDS = {"the four types and `call`": (*TYPES, "call"), "five blueprints": ("blueprint",) * 5}
 
 
-def measure(opponent, options):
-    matches = round(MATCHES[opponent] * options.scale)
-    plan = Elimination((AGENT, opponent), matches, options.seed)
+def wins(policy, field, options):
+    plan = Elimination((policy, *field), options.matches, options.seed)
     result = run_elimination(plan, Workers(options.jobs))
-    won = f"{result.shares[0].share:.1%} ± {result.shares[0].ci95:.1%}"
-    return (
-        f"`{opponent}`",
-        result.matches,
-        won,
-        round(result.hands / result.matches),
-        result.fallbacks,
-    )
+    assert not result.fallbacks
+    return f"{result.shares[0].share:.1%} ± {result.shares[0].ci95:.1%}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("opponents", nargs="*", default=list(MATCHES))
+    parser.add_argument("policies", nargs="*", default=["agent,explain=false"])
+    parser.add_argument("--matches", type=int, default=120)
     parser.add_argument("--seed", type=int, default=7)
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of matches")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
-    headings = ("Opponent", "Matches", "Won (95% interval)", "Hands a match", "Fallbacks")
-    print_markdown(headings, (measure(opponent, options) for opponent in options.opponents))
+    names = [f"`{it.removesuffix(',explain=false')}` wins" for it in options.policies]
+    rows = (
+        (name, *(wins(it, field, options) for it in options.policies))
+        for name, field in FIELDS.items()
+    )
+    print_markdown(("Against", *names), rows)
 
 
 if __name__ == "__main__":

@@ -88,8 +88,9 @@ def contestants(options: argparse.Namespace) -> dict[str, Entrant]:
     seats = [Seat(name, load_policy("blueprint"), seed) for seed, name in enumerate("ab")]
     hands = list(play_hands(HUNL, seats, options.hands // 2, options.seed))
     for name, model in CLONES.items():
-        specs[name] = str(options.folder / f"{model}.npz")
-        train_clone(hands, "a", model, options.seed).save(Path(specs[name]))
+        specs[name] = str(path := options.folder / f"{model}-{options.hands}-{options.seed}.npz")
+        if not path.exists():
+            train_clone(hands, "a", model, options.seed).save(path)
     return {name: Entrant(name, partial(load_policy, spec)) for name, spec in specs.items()}
 
 

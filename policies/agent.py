@@ -157,7 +157,8 @@ class Agent(Policy):
         if response.trust:
             sound, [values] = response.to(sound)
             evs = dict(zip(sound.actions, values.round(2).tolist(), strict=True))
-            source, decision = "read", Decision({}, evs, {"sound_play": source})
+            base = {"sound_play": source} if response.needs_sound_play else {}
+            source, decision = "read", Decision({}, evs, base)
         actions, [chances] = self._tilted(response, sound)
         decision.probabilities = {a: p for a, p in zip(actions, chances.tolist(), strict=True) if p}
         if self._explains:

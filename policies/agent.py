@@ -136,7 +136,7 @@ class Agent(Policy):
 
     @property
     def exploit(self) -> float:
-        """From 0, exactly the blueprint, to 1, where a proven read takes over."""
+        """From 0, sound play alone, to 1, where a proven read takes over."""
         return self._exploit
 
     @exploit.setter
@@ -150,7 +150,7 @@ class Agent(Policy):
         response = Response(self.reader, self.exploit, view, holding)
         decision = Decision({})
         if response.needs_sound_play:
-            solved = context.think > 0 and self._resolver.decide(view, context, self._own(response))
+            solved = context.think > 0 and self._resolver.decide(view, context, self._own(view))
             decision = solved or Decision(self.blueprint.decide(view, context).probabilities)
         mix, source = decision.probabilities, "search" if decision.reasons else "blueprint"
         sound = Strategy(tuple(mix), np.array([list(mix.values())]))
@@ -170,9 +170,7 @@ class Agent(Policy):
         response = Response(self.reader, self.exploit, view, holdings)
         sound = Strategy((), np.empty((len(holdings), 0)))
         if response.needs_sound_play:
-            solved = context.think > 0 and self._resolver.strategy(
-                view, context, self._own(response)
-            )
+            solved = context.think > 0 and self._resolver.strategy(view, context, self._own(view))
             sound = solved or self.blueprint.strategy(view, context)
         return self._tilted(response, response.to(sound)[0] if response.trust else sound)
 
@@ -189,9 +187,11 @@ class Agent(Policy):
 
         return Resolver(self.blueprint)
 
-    def _own(self, response: Response) -> Policy | None:
-        """With a read we leave the solved play, so search must ask how we came here."""
-        return self if any(map(self._weight_of, response.profiles.values())) else None
+    def _own(self, view: View) -> Policy | None:
+        """A read on anyone dealt in may have moved us, and then search must ask how we played."""
+        others = (at for at in range(view.game.players) if at != view.position)
+        profiles = (self.reader.profile(view.game, view.names, at, view.position) for at in others)
+        return self if self._learner or any(map(self._weight_of, profiles)) else None
 
     def _weight_of(self, profile: Profile) -> float:
         return self.exploit * trust_in(max(profile.leaks.shares), profile.budget)

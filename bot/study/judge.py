@@ -135,9 +135,8 @@ class Judge:
         )
 
     def _solved_for(self, view: View) -> str:
-        ranges = "that its read gives" if self.policy.learns else "with which sound play comes here"
         later = ", with later streets simplified" * (view.round + 1 < view.game.rounds)
-        return f"Solved for the ranges {ranges}{later}."
+        return f"Solved for the ranges with which sound play comes here{later}."
 
 
 def _alike(view: View, played: Action, actions: Iterable[Action]) -> list[Action]:

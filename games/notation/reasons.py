@@ -27,7 +27,8 @@ def reasons_in_words(reasons: Mapping[str, Any], betting: Betting) -> str:
         )
     words, weight = [_SOURCES[source]], reasons.get("read_weight")
     if source == "read" and isinstance(weight, float) and 0 < weight < 1:
-        words = [f"This is its standard strategy, moved {weight:.0%} of the way to the best value."]
+        sound = "solved play" if reasons.get("sound_play") == "search" else "standard strategy"
+        words = [f"This is its {sound}, moved {weight:.0%} of the way to the best value."]
     equity = reasons.get("equity", reasons.get("range_equity"))
     if isinstance(equity, int | float) and 0 <= equity <= 1:
         words.append(f"The hand has {equity:.0%} equity against what they are likely to hold.")

@@ -5,7 +5,7 @@ asked about them, made now.
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,8 +38,6 @@ OPPONENT_FLOOR = 0.02  # the share of their range that is any two cards
 OWN_TREMBLE = 1e-4  # gives a strategy to holdings with which we would not be here
 _MOST_KEPT = 32
 
-Memory = dict[tuple[Betting, Cards], "Solved | None"]
-
 
 class Solved(NamedTuple):
     solution: "Solution"
@@ -53,6 +51,14 @@ class Solved(NamedTuple):
         leftovers = probabilities < np.where(blunders, DOUBTFUL, NOISE)
         probabilities[leftovers & (probabilities < probabilities.max(axis=1, keepdims=True))] = 0
         return Strategy(actions, probabilities / probabilities.sum(axis=1, keepdims=True))
+
+
+@dataclass
+class Memory:
+    """Of one hand, by our turn and its board."""
+
+    solved: dict[tuple[Betting, Cards], Solved | None] = field(default_factory=dict)
+    played: dict[tuple[Betting, Cards], Strategy] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -95,14 +101,14 @@ class HandSearch:
         """The solve that answers one of our turns, or None if the blueprint does."""
         if betting.round < self.first_round or len(betting.unfolded) > 2:
             return None
-        key = (betting, self.view.public_at(betting).board)
-        if key in self.memory:
-            solved = self.memory.pop(key)
+        key, known = (betting, self.view.public_at(betting).board), self.memory.solved
+        if key in known:
+            solved = known.pop(key)
         else:
             solved = self._located(self._earlier_solution(betting) or self._solve(betting), betting)
-        self.memory[key] = solved
-        if len(self.memory) > _MOST_KEPT:
-            del self.memory[next(iter(self.memory))]
+        known[key] = solved
+        if len(known) > _MOST_KEPT:
+            del known[next(iter(known))]
         return solved
 
     def solved_with(self, action: Action) -> Solved | None:
@@ -143,7 +149,7 @@ class HandSearch:
         menu = _LiveMenu(level, tuple((state, tuple(it)) for state, it in offered.items()))
         iterations = min(budget.iterations_in(context.think, root, menu), MOST_ITERATIONS)
         least = TRUSTED_ITERATIONS if root.round == budget.FLOP else LEAST_ITERATIONS
-        if iterations < least or not kernels_ready(context):
+        if iterations < least or context.cancelled or not kernels_ready(context):
             return None
         start = self.view.public_at(root)
         ours, theirs = self._our_range(start), self._their_range(start)
@@ -178,13 +184,19 @@ class HandSearch:
         """As we really played. An action that was not ours counts as the nearest."""
 
         def likelihood(spot: View, action: Action) -> Floats:
-            solved = None if self.own else self.solved_at(spot.betting)
-            unsolved = self.own or self.blueprint
-            strategy = solved.strategy() if solved else unsolved.strategy(spot, self.context)
+            strategy = self._played(spot)
             stand_in = nearest(spot.betting, action, strategy.actions) or action
             return strategy.chance_of(stand_in) + OWN_TREMBLE
 
         return range_of(start, self.view.position, likelihood)
+
+    def _played(self, spot: View) -> Strategy:
+        if self.own is None or self.context.cancelled:
+            solved = self.solved_at(spot.betting)
+            return solved.strategy() if solved else self.blueprint.strategy(spot, self.context)
+        if (key := (spot.betting, spot.board)) not in self.memory.played:
+            self.memory.played[key] = self.own.strategy(spot, self.context)
+        return self.memory.played[key]
 
     def _their_range(self, start: View) -> Floats:
         """By the blueprint and our earlier solves, trusting neither altogether."""
@@ -193,7 +205,8 @@ class HandSearch:
             chances = likelihood_of(self.blueprint, spot, action, self.context)
             after = spot.betting.after(action)
             ours = after if _turn_before(after) else _turn_before(spot.betting)
-            solved = self.solved_at(ours) if ours else None
+            # Finding our range has made each solve that we played by. No other is worth the time.
+            solved = self.memory.solved.get((ours, spot.board)) if ours else None
             if solved and solved.solution.tree.find(after):
                 expected = solved.solution.at(spot.betting, spot.board).strategy
                 chances = (chances + expected.chance_of(action)) / 2

@@ -23,7 +23,7 @@ class Resolver:
         self.blueprint = blueprint
         self._turn = turn
         self._hand: Hashable = None
-        self._memory: Memory = {}
+        self._memory = Memory()
 
     def decide(self, view: View, context: Context, own: Policy | None = None) -> Decision | None:
         search = self._search(view, context, own)
@@ -52,7 +52,7 @@ class Resolver:
         settings = None if live else (context.think, own is None)
         hand = (view.hand, view.position, view.names, context.seed, settings)
         if hand != self._hand:
-            self._hand, self._memory = hand, {}
+            self._hand, self._memory = hand, Memory()
         first = RIVER if not self._turn else FLOP if context.think >= FLOP_SECONDS else TURN
         return HandSearch(view, context, self.blueprint, own, self._memory, first)
 

@@ -130,6 +130,7 @@ def test_its_read_moves_it_off_the_solved_play(milker, monkeypatch):
     view = view_from("1:0:cc/cc/cc/c:|KdQc/Ks7h2c/4d/Jh")._replace(names=("them", "them"))
     read, unread = (it.decide(view, Context.seeded(0, think=0.2)) for it in (milker, Agent()))
     assert read.reasons["sound_play"] == unread.reasons["source"] == "search"
+    assert "solved play, moved 50%" in reasons_in_words(read.reasons, view.betting)
     assert read.probabilities[raise_to(20000)] == pytest.approx(0.5, abs=0.05)
     assert unread.probabilities.get(raise_to(20000), 0) < 0.05
     row = milker.strategy(view, Context.seeded(0, think=0.2))

@@ -1,5 +1,6 @@
 """The regret trainers, checked against known answers and by OpenSpiel."""
 
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -110,6 +111,22 @@ def test_a_counter_strategy_exploits_as_far_as_the_data_go():
     well_read, barely_read = counter_to_a_caller(3000), counter_to_a_caller(4)
     assert expected_value(well_read, AlwaysCall(), LEDUC) > 1.5 * sound
     assert exploitability(barely_read, LEDUC) < 0.3 * exploitability(well_read, LEDUC)
+
+
+def test_a_counter_strategy_needs_no_start_and_can_go_to_a_cluster():
+    seats = [Seat("station", AlwaysCall(), 1), Seat("other", RandomPlayer(), 2)]
+    settings = Settings.of("icfr", LEDUC, traversal="sampled")
+    trainer = CounterTrainer(settings, 1, play_hands(LEDUC, seats, 20, 3), "station", 0.9)
+    assert pickle.loads(pickle.dumps(trainer)).settings["against"]["hands"] == 20
+
+
+def test_sampling_counts_on_from_its_start_and_a_checkpoint_keeps_the_count():
+    start = train_blueprint("mccfr", LEDUC, 50_000)
+    first, resumed = (new_trainer(Settings.of("mccfr", LEDUC, start=start)) for _ in range(2))
+    resumed.restore(first.state())
+    assert resumed.head_start == first.head_start == 50_000
+    resumed.restore({"tables": first.tables})  # as 0.1.0 saved it
+    assert resumed.head_start == 1000
 
 
 def test_one_job_repeats_exactly():

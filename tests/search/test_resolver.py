@@ -137,6 +137,15 @@ def test_our_range_is_the_one_that_we_really_played(solves):
     assert np.ptp(subgame.ranges[1][HOLDEM.unblocked(view.board)]) < 1e-9
 
 
+def test_turns_that_we_played_unsolved_are_asked_about_once_and_never_solved(solves, monkeypatch):
+    own, asked = AlwaysCall(), []
+    monkeypatch.setattr(own, "strategy", lambda *it: asked.append(it) or AlwaysCall().strategy(*it))
+    resolver, context = Resolver(BlueprintPolicy()), Context.seeded(1, think=0.3)
+    for river in ("c", "r300"):
+        assert resolver.decide(view_from(f"1:0:cc/cc/cc/{river}:|AdKc/KsTh7d/4c/2s"), context, own)
+    assert len(asked) == 3 and [it.root.round for it, _ in solves] == [3, 3]
+
+
 def test_the_flop_is_searched_with_an_odd_bet_and_the_turn_goes_on_from_it(solves):
     policy, context = SearchPolicy(), Context.seeded(1, think=1)
     view = view_from("1:0:r300c/r777:|AsQs/KsTh7s", HUNL.with_depth(20))

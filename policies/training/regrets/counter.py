@@ -6,7 +6,7 @@ with the evidence, and otherwise plays freely. Where the log is silent, the resu
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -37,12 +37,13 @@ class CounterTrainer(SampledTrainer):
     ) -> None:
         super().__init__(settings, jobs)
         self.hands = self.decisions = 0
-        self._log = hashlib.sha256()
+        self._against: dict[str, Any] = {}
+        log = hashlib.sha256()
         self._bands = [self._bands_of(street) for street in range(settings.game.rounds)]
         self.model = np.zeros(self.layout.entries, dtype=np.float32)
-        for number, counts in self._count(hands, player).items():
+        for number, counts in self._count(hands, player, log.update).items():
             self._fit(number, counts[self._bands[self.layout.tree.round[number]]], trust)
-        digest = self._log.hexdigest()[:16]
+        digest = log.hexdigest()[:16]
         self._against = {"player": player, "hands": self.hands, "trust": trust, "log": digest}
 
     @property
@@ -64,7 +65,9 @@ class CounterTrainer(SampledTrainer):
     def _iterations_behind(self, start: Blueprint) -> int:
         return self._iterations_worth_a_start()  # the start was trained for another opponent
 
-    def _count(self, hands: Iterable[HandRecord], player: str) -> dict[int, Floats]:
+    def _count(
+        self, hands: Iterable[HandRecord], player: str, digest: Callable[[bytes], None]
+    ) -> dict[int, Floats]:
         """By node, [band, action]: how often the player was seen to do what."""
         start, tree = self.plan.start or self.blueprint(), self.layout.tree
         follower = TreeFollower(start.game, tree, start.rarity)
@@ -78,7 +81,7 @@ class CounterTrainer(SampledTrainer):
             for view, action in hand.turns():
                 if hand.names[view.position] != player:
                     continue
-                self._log.update(f"{view.hole}{view.board}{action.kind}{action.to}".encode())
+                digest(f"{view.hole}{view.board}{action.kind}{action.to}".encode())
                 if (step := follower.step(view, action, self.plan.seed)) is None:
                     continue
                 number, column = step

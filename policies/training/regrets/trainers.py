@@ -70,8 +70,8 @@ class RegretTrainer(ABC):
     def _iterations_worth_a_start(self) -> int: ...
 
     def _iterations_behind(self, start: Blueprint) -> int:
-        """A run that goes on by the same traversal counts on from where that one ended."""
-        goes_on = start.training.get("traversal") == self.plan.traversal
+        """Sampling counts on from a sampled start, or one visit would swamp a rare node."""
+        goes_on = start.training.get("traversal") == self.plan.traversal == "sampled"
         return max(self._iterations_worth_a_start(), start.iterations if goes_on else 0)
 
     def _warm(self, table: Array, number: int, strategy: Floats) -> None:

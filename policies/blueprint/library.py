@@ -43,6 +43,7 @@ def require_structure(game: Game, made_for: Game, source: str) -> None:
         raise BadInput(f"{source} is for {made_for.describe()}, not {game.describe()}{detail}")
 
 
+@lru_cache(maxsize=256)
 def shipped_name(game: Game, push_fold: bool = True, stack: int | None = None) -> str | None:
     """The shipped blueprint for this game's structure and effective `stack`, if there is one.
 

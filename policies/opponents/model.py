@@ -1,5 +1,6 @@
 """How a player is expected to act: their thresholds, and how far each prediction can be trusted."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -46,7 +47,7 @@ class Model(Policy):
 
     def strategy(self, view: View, context: Context) -> Strategy:
         spot = Spot.of(view.betting)
-        choices = self.thresholds.at(spot)
+        [choices] = self.thresholds.at([spot])
         mix: dict[Action, Floats] = {FOLD: choices[FOLDS]} if spot.can_fold else {}
         mix[CALL] = choices[CALLS]
         for size, shares in zip(RAISE_SIZES, choices[RAISES:], strict=True):
@@ -61,13 +62,14 @@ class Model(Policy):
         return Decision(dict(zip(actions, row, strict=True)))
 
 
-@lru_cache(maxsize=64)
-def chances_of(thresholds: Thresholds, game: Game, board: Cards, turn: Turn) -> Floats:
-    """By holding: the chance of a turn's choice, and of its kind, a raise being of any size."""
-    choices = thresholds.at(turn.spot) + 1e-6
-    taken = choices[turn.choice]
-    by_level = np.array([taken, taken if turn.choice < RAISES else choices[RAISES:].sum(axis=0)])
-    return np.asarray(by_level.take(levels_in(game, board, turn.round), axis=1))
+def chances_of(
+    thresholds: Thresholds, game: Game, board: Cards, turns: Sequence[Turn]
+) -> Iterator[Floats]:
+    """By turn and holding: the chance of the choice, and of its kind, a raise being of any size."""
+    for turn, choices in zip(turns, thresholds.at([it.spot for it in turns]), strict=True):
+        taken = choices[turn.choice]
+        kind = taken if turn.choice < RAISES else choices[RAISES:].sum(axis=0)
+        yield (np.array([taken, kind]) + 1e-6).take(levels_in(game, board, turn.round), axis=1)
 
 
 @lru_cache(maxsize=128)

@@ -64,14 +64,15 @@ class Reader:
 
     def steps(self, view: View, position: int, profile: Profile) -> Iterator[Step]:
         game, blueprint = view.game, self.anchor(view.game)
-        for before, action in view.betting.steps():
-            if before.actor == position:
-                turn, spot = turn_of(before, action), view.public_at(before)
-                likelihood, modelled = chances_of(profile.model.thresholds, game, spot.board, turn)
-                if blueprint and (share := profile.leaks.shares[class_of(turn.spot)]) < 1:
-                    sound = sound_play(blueprint, before, spot.board)[min(turn.choice, RAISES)]
-                    likelihood = likelihood * (share + (1 - share) * sound / modelled)
-                yield Step(turn, spot, modelled, likelihood)
+        theirs = [step for step in view.betting.steps() if step[0].actor == position]
+        turns = [turn_of(*step) for step in theirs]
+        chances = chances_of(profile.model.thresholds, game, view.board, turns)
+        for (before, _), turn, (likelihood, modelled) in zip(theirs, turns, chances, strict=True):
+            spot = view.public_at(before)
+            if blueprint and (share := profile.leaks.shares[class_of(turn.spot)]) < 1:
+                sound = sound_play(blueprint, before, spot.board)[min(turn.choice, RAISES)]
+                likelihood = likelihood * (share + (1 - share) * sound / modelled)
+            yield Step(turn, spot, modelled, likelihood)
 
     def watch(self, hand: HandRecord, positions: Iterable[int], ours: int | None) -> None:
         """Learn of the players at `positions`, from our seat or else from a log."""
@@ -102,11 +103,11 @@ class Reader:
             possible = np.arange(len(public)) == game.holdings.index(hand.holes[position])
         odds, usual, familiar = [], [], 0.0
         view = View(hand.betting, position, (), hand.board, hand.number, hand.names)
+        as_a_stranger = chances_of(profile.stranger, game, hand.board, sighting.turns)
         for turn, spot, modelled, likelihood in self.steps(view, position, profile):
             weights = public * possible
             chance = float(weights @ modelled)
-            _, strange = chances_of(profile.stranger, game, spot.board, turn)
-            familiar += math.log(chance / (weights @ strange))
+            familiar += math.log(chance / (weights @ next(as_a_stranger)[1]))
             if blueprint:
                 sound = sound_play(blueprint, spot.betting, spot.board)
                 odds.append(round(chance / float(weights @ sound[min(turn.choice, RAISES)]), 6))

@@ -4,6 +4,7 @@ The edges are soft, and some actions are whims, taken with any holding: that is 
 slow plays and careless folds live. Each quantity is a head, linear in the features of the spot.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -90,14 +91,15 @@ class Thresholds:
         choices[:, RAISES:] = size_shares(heads) * raises[:, None]
         return choices
 
-    def at(self, spot: Spot) -> Floats:
-        """[choice, level] in one spot. The array is shared."""
-        if (known := self._known.get(spot)) is None:
+    def at(self, spots: Sequence[Spot]) -> list[Floats]:
+        """[choice, level] in each spot, since several cost as little as one. They are shared."""
+        known = [it for it in map(self._known.get, spots) if it is not None]
+        if len(known) < len(spots):
             if len(self._known) >= _SPOTS_KEPT:
                 self._known.clear()
-            can_fold, can_raise = np.array([[spot.can_fold], [spot.can_raise]])
-            known = self.choices(features_of(spot)[None], can_fold, can_raise)[0]
-            self._known[spot] = known
+            can_fold, can_raise = np.array([(it.can_fold, it.can_raise) for it in spots]).T
+            known = list(self.choices(np.array(list(map(features_of, spots))), can_fold, can_raise))
+            self._known.update(zip(spots, known, strict=True))
         return known
 
     def alpha_and_beta(self, street: int) -> tuple[float, float]:

@@ -103,8 +103,8 @@ def _decisions(hands: list[HandRecord], player: str, seed: int) -> Iterator[tupl
         elif sighting.turns:
             thresholds = thresholds or _fitted(hands[-_HANDS_FOR_GUESSING:], player)
             weights = game.holdings.unblocked(sum(hand.holes, hand.board)).astype(float)
-            for turn in sighting.turns:
-                weights *= chances_of(thresholds, game, hand.board, turn)[0]
+            for likelihood, _ in chances_of(thresholds, game, hand.board, sighting.turns):
+                weights *= likelihood
             holding = rng.choice(len(weights), p=weights / weights.sum())
         acts = [(view, action) for view, action in hand.turns() if view.position == position]
         for (view, action), turn in zip(acts, sighting.turns, strict=True):

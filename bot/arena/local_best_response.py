@@ -21,6 +21,7 @@ from regretless.games.strength.evaluator import strengths_on
 from regretless.games.strength.run_outs import run_outs
 from regretless.games.support.arrays import Floats
 from regretless.games.support.errors import BadInput
+from regretless.games.support.jit import accelerate
 from regretless.games.support.seeds import derive
 from regretless.games.support.text import quoted
 from regretless.games.view import View
@@ -69,6 +70,8 @@ class LocalBestResponse(Inspector):
 
     def prepare(self, game: Game) -> None:
         self.true_strategy = _by_ranges(game)
+        if game.is_holdem:
+            accelerate()  # its questions about whole ranges repay that within a few hands
         if not self._copy.learns:
             self._copy.prepare(game)
 

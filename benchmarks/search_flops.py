@@ -121,16 +121,10 @@ def gain(search: SearchPolicy, context: Context, flops: int, draws: int) -> None
         new, old = (value(view, ranges, {seat: it, 1 - seat: usual}) for it in (searching, usual))
         return (first - second) / 2, old - new if seat else new - old
 
-    def rows() -> Iterator[tuple[object, ...]]:
-        shares = []
-        for number, view in enumerate(sample.spots):
-            shares.append(gains(number, view))
-            if number:
-                means = map(sample.mbb_per_hand, zip(*shares, strict=True))
-                yield len(shares), *(f"{mean:+,.0f} ± {spread:,.0f}" for mean, spread in means)
-
-    headings = "Flops so far", "mbb/hand, on the assumed range", "On a tight one, or any cards"
-    print_markdown(headings, rows())
+    shares = [gains(number, view) for number, view in enumerate(sample.spots)]
+    means = map(sample.mbb_per_hand, zip(*shares, strict=True))
+    headings = "Flops", "mbb/hand, on the assumed range", "On a tight one, or any cards"
+    print_markdown(headings, [(len(shares), *(f"{it:+,.0f} ± {ci:,.0f}" for it, ci in means))])
 
 
 def main() -> None:

@@ -41,9 +41,9 @@ class Part:
 
     def _tables(self, player: int) -> int:
         """The third is taken only where something is forced."""
-        subgame, round_ = self._subgame, self.tree.states[0].round
-        locked = any(state.round == round_ for state, _ in subgame.locks)
-        trembles = subgame.tremble and (round_, player) == (subgame.root.round, subgame.root.actor)
+        subgame, first = self._subgame, self.tree.states[0]
+        locked = any(state.round == first.round for state, _ in subgame.locks)
+        trembles = subgame.tremble and first == subgame.root and player == self.forest.actor[0]
         return 2 + bool(locked or trembles)
 
     def _cells(self, player: int) -> int:

@@ -76,6 +76,7 @@ def charges(options: argparse.Namespace) -> None:
 
     def row(name: str, hands: list[HandRecord]) -> tuple[object, ...]:
         found = review(hands, name, think=options.think, seed=options.seed, jobs=options.jobs)
+        assert not found.left_out, found.left_out
         by_hand = Counter()
         for verdict in found.verdicts:
             by_hand[id(verdict.hand)] += 100 * (verdict.loss or 0)

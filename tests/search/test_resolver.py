@@ -8,11 +8,14 @@ import pytest
 
 from regretless.bot.dealing import play_hands
 from regretless.bot.seat import Seat
+from regretless.games.cards import parse_cards
 from regretless.games.holdings import HOLDEM
+from regretless.games.notation.betting import parse_betting
 from regretless.games.policy import Context
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.presets import HUNL, LEDUC, LIMIT, SIX_MAX, holdem
 from regretless.games.support.errors import BadInput
+from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.registry import load_policy
 from regretless.policies.search import budget
@@ -157,6 +160,14 @@ def test_the_flop_is_searched_with_an_odd_bet_and_the_turn_goes_on_from_it(solve
     (flop, _), (later, _) = solves
     expected = flop.ranges[1] * calls * HOLDEM.unblocked(turn.board)
     assert np.allclose(later.ranges[1], expected / expected.sum(), rtol=2e-3)
+
+
+@pytest.mark.parametrize("preflop", ["fffr250fc", "r250ffcff", "ffffr300c", "ffr250fcf"])
+@pytest.mark.parametrize("river", ["r533", "cr533", "r533r1234"])
+def test_an_odd_bet_is_searched_from_any_seats_of_a_full_table(preflop, river):
+    betting = parse_betting(SIX_MAX, f"{preflop}/cc/cc/{river}")
+    view = View(betting, betting.actor, parse_cards("KhKc"), parse_cards("KsTh7d4c2s"))
+    assert not river_resolver().decide(view, QUICK).probabilities.get(FOLD)
 
 
 def test_the_last_two_of_a_table_are_searched_with_the_dead_money_and_the_shorter_stack():

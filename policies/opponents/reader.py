@@ -19,7 +19,7 @@ from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.opponents.leaks import class_of
 from regretless.policies.opponents.model import chances_of, sound_play
 from regretless.policies.opponents.profile import MEMORY, Observation, Profile
-from regretless.policies.opponents.spots import RAISES, Sighting, Turn, turn_of
+from regretless.policies.opponents.spots import RAISES, Sighting, Turn, turns_of
 from regretless.policies.opponents.store import Account, ProfileStore
 from regretless.policies.opponents.types import Clusters, TypeLibrary, shipped_types
 
@@ -64,13 +64,12 @@ class Reader:
 
     def steps(self, view: View, position: int, profile: Profile) -> Iterator[Step]:
         game, blueprint = view.game, self.anchor(view.game)
-        theirs = [step for step in view.betting.steps() if step[0].actor == position]
-        turns = [turn_of(*step) for step in theirs]
+        turns = turns_of(view.betting, position)
+        spots = [view.public_at(it) for it, _ in view.betting.steps() if it.actor == position]
         chances = chances_of(profile.model.thresholds, game, view.board, turns)
-        for (before, _), turn, (likelihood, modelled) in zip(theirs, turns, chances, strict=True):
-            spot = view.public_at(before)
+        for turn, spot, (likelihood, modelled) in zip(turns, spots, chances, strict=True):
             if blueprint and (share := profile.leaks.shares[class_of(turn.spot)]) < 1:
-                sound = sound_play(blueprint, before, spot.board)[min(turn.choice, RAISES)]
+                sound = sound_play(blueprint, spot.betting, spot.board)[min(turn.choice, RAISES)]
                 likelihood = likelihood * (share + (1 - share) * sound / modelled)
             yield Step(turn, spot, modelled, likelihood)
 

@@ -32,7 +32,7 @@ class Seating:
         self._settings = settings
         self.chairs: list[Player | None] = [None] * settings.seats
         self.departed = deque[Player](maxlen=_DEPARTED_KEPT)
-        self.accounts: list[Account] = []  # of all who have sat here
+        self.accounts: list[Account] = []  # of all who have played here, or sat lately
         self.buy_in = max(settings.game.stacks)
         self.contenders: list[Player] = []  # those still in a knockout, once it has begun
         self._first_button = 0
@@ -71,6 +71,8 @@ class Seating:
             if account.owner == owner and (owner or name_key(account.name) == name_key(name)):
                 account.name = name
                 return account
+        lately = {player.account for player in self.everyone()}
+        self.accounts = [it for it in self.accounts if it.hands or it in lately]
         self.accounts.append(Account(name, self.buy_in, owner))
         return self.accounts[-1]
 

@@ -64,3 +64,13 @@ def test_sitting_out_under_the_gun_wins_no_free_hand():
     dodger.present = True
     orders = [deal(seating)[1] for _ in range(6)]
     assert next(order for order in orders if dodger in order)[1] is dodger
+
+
+def test_passers_by_leave_no_account_but_players_keep_theirs():
+    seating = Seating(TableSettings(SIX_MAX))
+    for number in range(200):
+        seating.seat(player := Anyone(seating.account_of(f"p{number}"), 0))
+        player.account.hands = int(number == 7)
+        seating.unseat(player, "left")
+    assert len(seating.accounts) < 40
+    assert seating.account_of("p7").hands == 1

@@ -1,6 +1,6 @@
 """From a log to a plot: how a player's winnings ran, and where the mistakes were made.
 
-python examples/study.py replays/samples/six-max.phhs tight-aggressive study.png
+python examples/study.py replays/samples/six-max.phhs loose-aggressive study.png
 """
 
 import sys
@@ -10,6 +10,8 @@ import pandas as pd
 
 from regretless import hand_rows, read_hands, review
 
+if len(sys.argv) != 4:
+    sys.exit(__doc__)
 log, player, picture = sys.argv[1:]
 hands = list(read_hands(log))
 

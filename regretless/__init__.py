@@ -1,7 +1,12 @@
 """A poker bot that comes trained and adapts to its opponent. These names are the public API."""
 
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+# Python started in a clone finds this folder before the installed one. Our packages lie beside it.
+if not Path(__file__).with_name("games").exists():
+    __path__.append(str(Path(__file__).parent.parent))
 
 from regretless.games.cards import format_cards, parse_cards
 from regretless.games.hand import Hand

@@ -23,17 +23,28 @@ assert bot.OWNER == games.OWNER == policies.OWNER == "user"
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """Pip builds a wheel from the files that git would hand it."""
-    source, target = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
+def source(tmp_path_factory):
+    """The files that a clone has."""
+    source = tmp_path_factory.mktemp("source")
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
     for name in subprocess.check_output(listing, cwd=ROOT, text=True).splitlines():
         if (ROOT / name).is_file():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, source / name)
+    return source
+
+
+@pytest.fixture(scope="module")
+def installed(source, tmp_path_factory):
+    target = tmp_path_factory.mktemp("site")
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, "--no-compile", "--target", target, source], check=True)
     return target
+
+
+def test_python_started_in_a_clone_imports_the_clone(source):
+    where = [sys.executable, "-c", "import regretless.bot; print(regretless.bot.__file__)"]
+    assert subprocess.check_output(where, cwd=source, text=True).startswith(str(source))
 
 
 def test_one_name_is_installed_with_every_file(installed):

@@ -55,8 +55,9 @@ others = [Seat(f"p{at}", load_policy("loose-aggressive"), at) for at in range(2,
 for _ in play_hands(game, [seat, *others], 1000, 3):
     pass
 seconds, decisions = map(sum, zip(*spent))
+deciding = sum(seconds for seconds, count in spent if count)
 peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-print(json.dumps([ready, seconds / decisions, peak, "numba" in sys.modules]))
+print(json.dumps([ready, seconds / decisions, deciding / decisions, peak, "numba" in sys.modules]))
 """
 
 
@@ -134,9 +135,14 @@ def external_sampling():
 
 def playing(policy, game):
     command = [sys.executable, "-c", PLAYER, policy, str(time.time()), game]
-    ready, decision, peak, compiled = json.loads(subprocess.check_output(command))
+    ready, *times, peak, compiled = json.loads(subprocess.check_output(command))
     assert not compiled
-    return f"`{policy}`, `{game}`", f"{ready:.2f}", f"{1e3 * decision:.2f}", f"{peak:.0f}"
+    return (
+        f"`{policy}`, `{game}`",
+        f"{ready:.2f}",
+        *(f"{1e3 * it:.2f}" for it in times),
+        f"{peak:.0f}",
+    )
 
 
 def playing_rows():
@@ -153,7 +159,13 @@ def main():
             for work, peer, a, b, ratio in rows
         ],
     )
-    headings = ("With numpy alone", "Seconds to be ready", "ms a decision", "Peak MB")
+    headings = (
+        "With numpy alone",
+        "Seconds to be ready",
+        "ms a decision",
+        "Less learning",
+        "Peak MB",
+    )
     print_markdown(headings, playing_rows())
 
 

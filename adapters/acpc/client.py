@@ -4,8 +4,7 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import AsyncGenerator, Mapping, Sequence
-from typing import Any
+from collections.abc import AsyncGenerator, Sequence
 from urllib.parse import urlsplit
 
 from regretless.adapters.acpc.clock import TimeAccount, TimeLimits
@@ -95,10 +94,6 @@ class AcpcTable(Table):
         now = time.monotonic()
         self._account.charge(now - self._asked_at)
         self._asked_at = now
-
-    def summary(self) -> Mapping[str, Any]:
-        changed = self._protocol.changed_actions
-        return {"actions_changed_by_dealer": changed} if changed else {}
 
     async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.Transport]:
         backoff, reader = Backoff(0.1, 0.8), _ResetProofReader()

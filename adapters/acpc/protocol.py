@@ -1,12 +1,11 @@
 """The client's side of the ACPC protocol, without I/O: bytes in, turns and finished hands out."""
 
-import logging
 import re
 from collections.abc import Iterator, Sequence
 
 from regretless.adapters.table import HandEnded
 from regretless.games.hand import Hand
-from regretless.games.notation.betting import format_action, format_betting
+from regretless.games.notation.betting import format_action
 from regretless.games.notation.json_hands import check_names
 from regretless.games.notation.states import MatchState, parse_match_state
 from regretless.games.record import HandRecord
@@ -16,8 +15,6 @@ from regretless.games.rules.game import Game
 from regretless.games.support.errors import BadInput
 from regretless.games.support.text import quoted
 from regretless.games.view import View
-
-log = logging.getLogger(__name__)
 
 GREETING = b"VERSION:2.0.0\r\n"
 MAX_LINE_BYTES = 16_384  # the reference dealer sends at most 4,095
@@ -55,7 +52,6 @@ class AcpcProtocol:
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self.game, self._names = game, tuple(names)
         self.hands_begun = 0
-        self.changed_actions = 0  # times that the dealer played something else than we sent
         self._unread = b""
         self._line = ""
         self._state: MatchState | None = None
@@ -106,16 +102,11 @@ class AcpcProtocol:
             self.hands_begun += 1
         elif not self.in_hand:
             raise _contradiction(line, f"by our rules hand {state.hand} was already over")
-        elif sent is not None and state.betting.last != sent:
-            self._note_changed_action(sent, state)
+        elif sent is not None and _action_after(before, state) != sent:
+            # It was legal in our game, so the dealer's is another, and our results would be wrong.
+            raise _contradiction(line, f"it did not play our action, {sent}")
         self._line, self._state, self._sent = line, state, None
         return state
-
-    def _note_changed_action(self, sent: Action, state: MatchState) -> None:
-        self.changed_actions += 1
-        if self.changed_actions == 1:
-            details = {"hand": state.hand, "sent": str(sent), "now": format_betting(state.betting)}
-            log.warning("the dealer changed our action: is --game the one it deals?", extra=details)
 
     def _names_by_position(self, state: MatchState) -> tuple[str, ...]:
         """Seats keep their order round the table, wherever the button is."""
@@ -129,6 +120,10 @@ class AcpcProtocol:
             )
         names = self._names_by_position(state)
         return Hand(betting, Deal(state.holes, state.board), state.hand, names).record()
+
+
+def _action_after(earlier: MatchState, later: MatchState) -> Action | None:
+    return next(iter(later.betting.actions()[len(earlier.betting.actions()) :]), None)
 
 
 def _check_length(line: bytes) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import struct
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,8 @@ from regretless.adapters.acpc.clock import TimeLimits
 from regretless.adapters.acpc.dealer import Dealer
 from regretless.bot.session.controls import Limits
 from regretless.bot.session.session import Session
+from regretless.games.policy import Decision
+from regretless.games.rules.actions import raise_to
 from regretless.games.rules.presets import HUNL, KUHN
 from regretless.policies.sparring.baselines import AlwaysCall, AlwaysRaise
 from tests.acpc.support import (
@@ -127,14 +130,18 @@ def test_a_connection_refused_in_the_way_of_windows_is_tried_again(refusal, monk
     assert (report.hands, report.error, refusals) == (2, None, [])
 
 
-def test_an_action_that_the_dealer_changes_is_reported(caplog):
-    dealer = Dealer(HUNL.with_depth(2.5), ["us", "them"], 2, 1)
+def test_a_dealer_with_larger_blinds_ends_the_session_before_a_wrong_result():
+    class MinRaise(AlwaysCall):
+        def decide(self, view, context):
+            return Decision.always(raise_to(view.min_raise))
+
+    game = replace(HUNL, blinds=(200, 100))
+    dealer = Dealer(game, ["them", "us"], 2, 1)
     in_background(dealer.run, WAIT)
-    in_background(play_seat, dealer.ports[0], HUNL.with_depth(2.5))
-    report = report_of(dealer.ports[1], policy=AlwaysRaise)
-    assert report.to_json()["actions_changed_by_dealer"] == 1
-    assert "is --game the one it deals" in caplog.text
-    assert "the game contradicts the dealer" in str(report.error)
+    in_background(play_seat, dealer.ports[0], game)
+    report = report_of(dealer.ports[1], policy=MinRaise)
+    assert report.hands == 0
+    assert "did not play our action, r200; give the dealer's game file" in str(report.error)
 
 
 def test_a_policy_that_always_overruns_stays_within_the_pool():

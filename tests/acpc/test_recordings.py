@@ -25,17 +25,20 @@ def test_client_replies_at_the_recorded_turns_and_agrees_with_the_log(name):
     names, seat = match.names, match.seat
     ours = seat_names(len(names), names[seat], names[seat + 1 :] + names[:seat])
     protocol, hands = AcpcProtocol(match.game, ours), []
+    states = iter(match.sent_by("S")[1:])
     for (sender, line), (next_sender, _) in zip(
         match.wire, [*match.wire[1:], ("S", "")], strict=True
     ):
         if sender == "S":
+            following = next(states, None)
             events = list(protocol.feed(on_the_wire(line)))
             hands += [event.hand for event in events if isinstance(event, HandEnded)]
             turns = [event for event in events if not isinstance(event, HandEnded)]
             assert len(turns) == (next_sender == "C"), line
             for view in turns:
                 assert view.names[view.position] == names[seat]
-                assert protocol.reply(view.pot_raise(1)).startswith(f"{line}:".encode())
+                played = parse_match_state(match.game, following).betting.last
+                assert protocol.reply(played).startswith(f"{line}:".encode())
     results = [format_state_line(hand).split(":")[4:] for hand in hands]
     assert results == [line.split(":")[4:] for line in match.states]
 
@@ -50,7 +53,6 @@ def test_client_writes_the_recorded_replies_byte_for_byte():
             else:
                 played = parse_match_state(match.game, match.wire[index + 1][1]).betting.last
                 assert protocol.reply(played) == on_the_wire(line)
-        assert protocol.changed_actions == 0
 
 
 def send_recorded_replies(port, match):

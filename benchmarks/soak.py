@@ -76,14 +76,14 @@ def soak(
         score, warnings = match.outcome()
     with log.open("rb") as lines:
         logged = sum(1 for _ in lines)
-    slowest = report["slowest_decision_ms"]
+    net, slowest = report["net"], report["slowest_decision_ms"]
     checks = [
         (
             "Hands played, and logged",
             f"{report['hands']:,}, {logged:,}",
             report["hands"] == logged == hands,
         ),
-        ("Our net, and the dealer's", f"{report['net']:,}, {score:,.0f}", report["net"] == score),
+        ("Our net, and the dealer's", f"{net:,.10g}, {score:,.10g}", net == score),
         ("Dealer warnings", warnings, not warnings),
         ("Fallbacks", report["fallbacks"], not report["fallbacks"]),
         ("Slowest decision", f"{slowest / 1000:.1f} s", slowest < MS_A_HAND),

@@ -35,7 +35,10 @@ OTHER_SIZES = [0, 2, 3]
 TELLS = np.outer([-1, 0, 1, 2], STRENGTHS.clip(-2, 4) - 1) / 3
 
 _LIMIT = 30.0  # on any head, so that no exponential overflows
-_SPOTS_KEPT = 4096
+
+# One store for all models, since other caches keep a model alive long after its refit.
+_known: dict[tuple["Thresholds", Spot], Floats] = {}
+_SPOTS_KEPT = 2048
 
 
 class Parts(NamedTuple):
@@ -76,7 +79,6 @@ class Thresholds:
 
     def __init__(self, weights: Floats) -> None:
         self.weights = weights  # [head, feature]
-        self._known: dict[Spot, Floats] = {}
 
     def choices(self, features: Floats, can_fold: Bools, can_raise: Bools) -> Floats:
         """[spot, choice, level] -> probability. A raise that is not allowed becomes a call."""
@@ -93,13 +95,14 @@ class Thresholds:
 
     def at(self, spots: Sequence[Spot]) -> list[Floats]:
         """[choice, level] in each spot, since several cost as little as one. They are shared."""
-        known = [it for it in map(self._known.get, spots) if it is not None]
+        keys = [(self, it) for it in spots]
+        known = [it for it in map(_known.get, keys) if it is not None]
         if len(known) < len(spots):
-            if len(self._known) >= _SPOTS_KEPT:
-                self._known.clear()
+            if len(_known) >= _SPOTS_KEPT:
+                _known.clear()
             can_fold, can_raise = np.array([(it.can_fold, it.can_raise) for it in spots]).T
             known = list(self.choices(np.array(list(map(features_of, spots))), can_fold, can_raise))
-            self._known.update(zip(spots, known, strict=True))
+            _known.update(zip(keys, known, strict=True))
         return known
 
     def alpha_and_beta(self, street: int) -> tuple[float, float]:

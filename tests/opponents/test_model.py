@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -13,7 +15,7 @@ from regretless.games.strength.win_rates import win_rates
 from regretless.games.support import jit
 from regretless.policies.opponents import fitting
 from regretless.policies.opponents.fitting import Sample, fit
-from regretless.policies.opponents.spots import Sighting
+from regretless.policies.opponents.spots import Setting, Sighting, Spot
 from regretless.policies.opponents.thresholds import COMMON_SENSE, SPREAD, Thresholds
 from regretless.policies.opponents.types import Clusters, shipped_types
 from regretless.policies.registry import load_policy
@@ -38,6 +40,16 @@ def test_thresholds_are_recovered_though_folded_hands_are_never_shown(sample):
     assert Thresholds(COMMON_SENSE).alpha_and_beta(1) != pytest.approx((0.6, 0.8), abs=0.1)
     fitted = Thresholds(fit(sample, COMMON_SENSE))
     assert fitted.alpha_and_beta(1) == pytest.approx((0.6, 0.8), abs=0.05)
+
+
+def test_models_that_a_refit_replaced_do_not_pile_up_their_predictions():
+    spots = [Spot(Setting(1), bet, 1, 6.0, True) for bet in np.linspace(0.1, 3, 500).tolist()]
+    models = [Thresholds(COMMON_SENSE) for _ in range(40)]
+    tracemalloc.start()
+    size = sum(it.nbytes for model in models for it in model.at(spots))
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < size / 4
 
 
 def test_the_gradient_is_that_of_the_likelihood(sample):

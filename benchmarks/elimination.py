@@ -10,7 +10,11 @@ from regretless.bot.arena.elimination import Elimination, run_elimination
 from regretless.bot.arena.workers import Workers
 from regretless.policies.opponents.types import TYPES
 
-FIELDS = {"the four types and `call`": (*TYPES, "call"), "five blueprints": ("blueprint",) * 5}
+FIELDS = {
+    "the four types and `call`": (*TYPES, "call"),
+    "five of `tight-aggressive`": ("tight-aggressive",) * 5,
+    "five blueprints": ("blueprint",) * 5,
+}
 
 
 def wins(policy, field, options):

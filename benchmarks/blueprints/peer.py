@@ -20,6 +20,7 @@ from regretless.games.notation.gamefile import format_game
 from regretless.games.policy import Decision, Policy
 from regretless.games.rules.actions import CALL
 from regretless.games.rules.game import Game
+from regretless.policies.registry import load_policy
 from regretless.policies.solving.menu import MENUS
 
 HEADS_UP = Game(stacks=(40_000, 40_000), blinds=(100, 200), first_player=(0, 0, 0, 0))
@@ -28,10 +29,14 @@ GAMES = {"hu": HEADS_UP, "6max": SIX_HANDED, "6max-mw": SIX_HANDED}
 
 
 class Peer(Policy):
-    """Where the peer has no action, it checks or calls."""
+    """Where the peer has no action, `stand_in` plays for it."""
 
-    def __init__(self, bundle):
-        self.bundle, self.spots, self.unanswered = Bundle(str(bundle)), 0, 0
+    def __init__(self, bundle, stand_in):
+        self.bundle, self.stand_in = Bundle(str(bundle)), stand_in
+        self.spots = self.unanswered = 0
+
+    def prepare(self, game):
+        self.stand_in.prepare(game)
 
     def _ask(self, view, draws):
         history = []
@@ -46,7 +51,7 @@ class Peer(Policy):
         found = self._ask(view, [0.5])
         if found["status"][0] >= ST_NO_NODE:
             self.unanswered += 1
-            return Decision.always(CALL)
+            return self.stand_in.decide(view, context)
         # Ask once inside each action's share, to give the arena the whole mix.
         chances = np.array(
             self.bundle.strategy(*(found[it][0] for it in ("cls", "node", "bucket")))[0]
@@ -78,7 +83,7 @@ def trained_peer(folder, name, core_minutes):
             solver.run(100_000, threads=1)
         solver.save_policy(str(policy))
     write_manifest(str(folder / "peer.json"), str(cards), [str(policy)])
-    return Peer(folder / "peer.json")
+    return folder / "peer.json"
 
 
 def main():
@@ -97,7 +102,9 @@ def main():
     options = ("--game", game_file, "--core-minutes", args.core_minutes, "--jobs", 1)
     path = args.folder / f"ours-{game.players}-{args.menu or 'usual'}-{args.core_minutes:g}.npz"
     ours = trained(path, "icfr", *(("--menu", args.menu) if args.menu else ()), *options)
-    peer = trained_peer(args.folder, args.preset, args.core_minutes)
+    # `6max` has no play in pots of three. Checking and calling there would make it easy prey.
+    stand_in = load_policy(ours if game.players > 2 else "call")
+    peer = Peer(trained_peer(args.folder, args.preset, args.core_minutes), stand_in)
     table = [ours, Entrant("peer", lambda: peer)] * (game.players // 2)
     row = result_row(Match(game, table, args.hands, args.seed), 1)
     print_markdown(

@@ -11,7 +11,7 @@ from regretless.games.strength.board import equities_against, quick_win_rates
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.blueprint.widths import hand_strengths
-from regretless.policies.solving.ranges import any_cards, best_of, track_range
+from regretless.policies.solving.ranges import any_cards, best_of, likelihood_of, track_range
 from regretless.policies.solving.translation import last_raise, stack_in_play
 
 _SURPRISE = 0.1  # the share of an opponent's range that is any two cards
@@ -21,12 +21,20 @@ _UNBEATEN = 0.998  # the win rate of a holding that blocks whatever is better
 
 
 def trained_defence(policy: Policy, view: View, context: Context, trained: Floats) -> Floats:
-    """By holding, the chance of a call: as often as by `trained`, with the best of the range."""
+    """By holding, the chance of a call: as often as by `trained`, with the best of the range.
+
+    The few hands behind a rare all-in are noise, and say little of what a real player holds. So
+    any hand that came this far may make it too, which counts for more the rarer it is.
+    """
+    before = last_raise(view.betting)
+    bet = next(action for at, action in view.betting.steps() if at == before)
+    spot = view.public_at(before)
+    earlier = track_range(policy, spot, before.actor, context)
+    often = float(earlier @ likelihood_of(policy, spot, bet, context))
+    theirs = often * _their_range(policy, view, before.actor, context) + _SURPRISE * earlier
     ours = track_range(policy, view, view.betting.actor, context)
-    theirs = _their_range(policy, view, last_raise(view.betting).actor, context)
-    return best_of(
-        equities_against(view.game, view.board, theirs), ours, float(ours @ trained) + 1e-9
-    )
+    rank = equities_against(view.game, view.board, theirs / theirs.sum())
+    return best_of(rank, ours, float(ours @ trained) + 1e-9)
 
 
 def minimum_defence(policy: Policy, view: View, context: Context) -> Floats:

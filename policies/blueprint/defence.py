@@ -11,7 +11,13 @@ from regretless.games.strength.board import equities_against, quick_win_rates
 from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.blueprint.widths import hand_strengths
-from regretless.policies.solving.ranges import any_cards, best_of, likelihood_of, track_range
+from regretless.policies.solving.ranges import (
+    any_cards,
+    best_of,
+    likelihood_of,
+    narrow,
+    track_range,
+)
 from regretless.policies.solving.translation import last_raise, stack_in_play
 
 _SURPRISE = 0.1  # the share of an opponent's range that is any two cards
@@ -30,8 +36,9 @@ def trained_defence(policy: Policy, view: View, context: Context, trained: Float
     bet = next(action for at, action in view.betting.steps() if at == before)
     spot = view.public_at(before)
     earlier = track_range(policy, spot, before.actor, context)
-    often = float(earlier @ likelihood_of(policy, spot, bet, context))
-    theirs = often * _their_range(policy, view, before.actor, context) + _SURPRISE * earlier
+    likelihood = likelihood_of(policy, spot, bet, context)
+    bettors = _with_surprise(narrow(earlier, likelihood), view)
+    theirs = float(earlier @ likelihood) * bettors + _SURPRISE * earlier
     ours = track_range(policy, view, view.betting.actor, context)
     rank = equities_against(view.game, view.board, theirs / theirs.sum())
     return best_of(rank, ours, float(ours @ trained) + 1e-9)
@@ -95,5 +102,8 @@ def _best_hand(rank: Floats, ranges: list[Floats]) -> Floats:
 
 
 def _their_range(policy: Policy, view: View, position: int, context: Context) -> Floats:
-    tracked = track_range(policy, view, position, context)
+    return _with_surprise(track_range(policy, view, position, context), view)
+
+
+def _with_surprise(tracked: Floats, view: View) -> Floats:
     return (1 - _SURPRISE) * tracked + _SURPRISE * any_cards(view)

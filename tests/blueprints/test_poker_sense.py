@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from regretless import CALL, FOLD, Betting, Context, View, parse_cards, raise_to
+from regretless import CALL, FOLD, Betting, Context, View, parse_cards
 from regretless.games.holdings import HOLDEM
-from regretless.games.rules.presets import SIX_MAX, holdem
+from regretless.games.rules.presets import holdem
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.solving.ranges import track_range
 
@@ -73,11 +73,8 @@ def test_poker_sense(case):
 
 
 def test_a_rare_all_in_is_called_with_high_cards_and_not_with_small_suited_ones():
-    betting = Betting(SIX_MAX.with_depth(20))
-    for action in (FOLD, FOLD, FOLD, raise_to(2000), FOLD):
-        betting = betting.after(action)
-    view = View(betting, betting.actor, (), ())
+    view = view_after("f f f a f", [20] * 6, 0, "")
     folds = BlueprintPolicy().strategy(view, Context.seeded(1)).chance_of(FOLD)
     good, bad = ("AsTh", "As9s", "KsJs"), ("6s4s", "8s6s", "Ks5s")
-    found = [folds[view.game.holdings.index(parse_cards(it))] for it in good + bad]
+    found = [folds[holding(it)] for it in good + bad]
     assert found == pytest.approx([0, 0, 0, 1, 1, 1], abs=0.01)

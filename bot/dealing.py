@@ -39,12 +39,17 @@ def deal(
 
 
 def play_hand(
-    game: Game, seats: Sequence[Seat], deal: Deal, number: int, keep_notes: bool = False
+    game: Game,
+    seats: Sequence[Seat],
+    deal: Deal,
+    number: int,
+    keep_notes: bool = False,
+    knockout: bool = False,
 ) -> HandRecord:
     """Play one hand between `seats`, given by position, and tell each of them how it ended."""
     hand = Hand.start(game, deal, number, [seat.name for seat in seats])
     while (actor := hand.betting.actor) >= 0:
-        choice = seats[actor].choose(hand.view())
+        choice = seats[actor].choose(hand.view(knockout=knockout))
         hand = hand.after(choice.action, choice.note(len(hand.notes)) if keep_notes else None)
     record = hand.record()
     for position, seat in enumerate(seats):

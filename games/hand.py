@@ -56,14 +56,14 @@ class Hand(NamedTuple):
         """How many actions have been taken."""
         return len(self.betting.steps())
 
-    def view(self, position: int | None = None) -> View:
+    def view(self, position: int | None = None, knockout: bool = False) -> View:
         """The filter between the dealer's cards and a seat: by default, the seat to act."""
         betting, (holes, board), number, names, _ = self
         position = betting.actor if position is None else position
         if position < 0:
             raise BadInput("the hand is over, so nobody is to act")
         board = board[: betting.game.board_size[betting.round]]
-        return _new(View, (betting, position, holes[position], board, number, names))
+        return _new(View, (betting, position, holes[position], board, number, names, knockout))
 
     def after(self, action: Action, note: DecisionNote | None = None) -> "Hand":
         betting, deal, number, names, notes = self

@@ -17,6 +17,7 @@ class View(NamedTuple):
     board: Cards
     hand: int = 0  # the hand's number in its match
     names: tuple[str, ...] = ()  # by position; a player keeps one name for the match
+    knockout: bool = False  # whoever goes broke is out, and the last one left wins
 
     @property
     def game(self) -> Game:
@@ -61,4 +62,4 @@ class View(NamedTuple):
         `betting` is an earlier state of this hand, or a later one in the same round.
         """
         board = self.board[: betting.game.board_size[betting.round]]
-        return View(betting, betting.actor, (), board, self.hand, self.names)
+        return View(betting, betting.actor, (), board, self.hand, self.names, self.knockout)

@@ -25,7 +25,7 @@ from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.online import OnlineLearner
 from regretless.policies.opponents.levels import street_of
-from regretless.policies.opponents.profile import STAKE, Profile
+from regretless.policies.opponents.profile import MOST_BUDGET, STAKE, Profile
 from regretless.policies.opponents.reader import Reader, name_of
 from regretless.policies.opponents.store import ProfileStore
 from regretless.policies.opponents.types import load_types, shipped_types
@@ -53,12 +53,10 @@ class Response:
         # Averaged over those still in. Where there is no blueprint, the read is all there is.
         self.leak, self.budget, self.trust = 1.0, math.inf, 1.0
         if reader.anchor(game):
-            each = [(it.leaks.on(self.street), it.budget) for it in self.profiles.values()]
-            self.leak, self.budget = (
-                fmean([it[0] for it in each]),
-                fmean([max(it[1], 0) for it in each]),
-            )
-            self.trust = exploit * fmean([trust_in(*it) for it in each])
+            leaks = [it.leaks.on(self.street) for it in self.profiles.values()]
+            budgets = [_budget_of(it, view.knockout) for it in self.profiles.values()]
+            self.leak, self.budget = fmean(leaks), fmean(budgets)
+            self.trust = exploit * fmean(map(trust_in, leaks, budgets))
         self.needs_sound_play = self.leak * self.trust < 1
         self.at_risk = _MOST_AT_RISK * self.budget * game.big_blind
 
@@ -93,9 +91,14 @@ class Response:
         return reasons | figures | {"read_weight": round(self.trust, 3)} | read | hand_facts(view)
 
 
+def _budget_of(profile: Profile, knockout: bool) -> float:
+    """A knockout can cost only one stack, and is over before a budget could be earned."""
+    return MOST_BUDGET if knockout else max(profile.budget, 0)
+
+
 def trust_in(leak: float, budget: float) -> float:
     """The share of a choice that goes to the read. Sound players too differ from us a little."""
-    return min(_BOLDNESS * leak**2 * max(budget, 0) / STAKE, 1)
+    return min(_BOLDNESS * leak**2 * budget / STAKE, 1)
 
 
 def choose(anchor: Floats, values: Floats, trust: float, leak: float) -> Floats:
@@ -130,7 +133,8 @@ class Agent(Policy):
         library = shipped_types() if types is None else load_types(Path(str(types)))
         self.reader = Reader(library, self.blueprint, None)
         self._learner = OnlineLearner() if online else None
-        self._anchored = True  # whether the latest game had a blueprint
+        self._anchored = True  # whether the latest game had a blueprint,
+        self._knockout = False  # and was a knockout
         if profiles:
             self.remember_opponents(None if profiles is True else ProfileStore(Path(str(profiles))))
 
@@ -148,7 +152,7 @@ class Agent(Policy):
     def decide(self, view: View, context: Context) -> Decision:
         holding = np.array([view.game.holdings.index(view.hole)])
         response = Response(self.reader, self.exploit, view, holding)
-        decision = Decision({})
+        decision, self._knockout = Decision({}), view.knockout
         if response.needs_sound_play:
             solved = context.think > 0 and self._resolver.decide(view, context, self._own(view))
             decision = solved or Decision(self.blueprint.decide(view, context).probabilities)
@@ -191,10 +195,11 @@ class Agent(Policy):
         """A read on anyone dealt in may have moved us, and then search must ask how we played."""
         others = (at for at in range(view.game.players) if at != view.position)
         profiles = (self.reader.profile(view.game, view.names, at, view.position) for at in others)
-        return self if self._learner or any(map(self._weight_of, profiles)) else None
+        moved = any(self._weight_of(it, view.knockout) for it in profiles)
+        return self if self._learner or moved else None
 
-    def _weight_of(self, profile: Profile) -> float:
-        return self.exploit * trust_in(max(profile.leaks.shares), profile.budget)
+    def _weight_of(self, profile: Profile, knockout: bool) -> float:
+        return self.exploit * trust_in(max(profile.leaks.shares), _budget_of(profile, knockout))
 
     def observe(self, hand: HandRecord, position: int) -> None:
         self._anchored = self.reader.anchor(hand.game) is not None
@@ -207,7 +212,11 @@ class Agent(Policy):
     def opponents(self) -> dict[str, dict[str, Any]]:
         return {
             name: it.summary()
-            | {"read_weight": round(self._weight_of(it), 3) if self._anchored else 1.0}
+            | {
+                "read_weight": round(self._weight_of(it, self._knockout), 3)
+                if self._anchored
+                else 1.0
+            }
             for (name, _), it in list(self.reader.profiles.items())
         }
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.games.support.arrays import Floats, Ints
-from regretless.policies.expected_value import Chances, Stakes, expected_value
+from regretless.policies.expected_value import Chances, Numbers, Stakes, expected_value
 from regretless.policies.opponents.levels import LEVELS
 from regretless.policies.opponents.model import Model
 from regretless.policies.opponents.spots import CALLS, FOLDS, RAISE_SIZES, RAISES, Setting, features
@@ -34,6 +34,11 @@ class Round(NamedTuple):
     cap: float  # the stake of an all-in
     step: float  # the size of a limit raise; 0 in no-limit
     most_raises: int
+    caution: float  # the share of an all-in's stake that its risk is taken to cost
+
+    def premium(self, stakes: Numbers) -> Floats:
+        """What it costs to play for these stakes, win or lose. It grows as the variance does."""
+        return np.asarray(self.caution * stakes**2 / self.cap)
 
     def raised(self, stakes: Floats, sizes: Floats) -> Floats:
         """[line, size]: the stake after raising by each share of the pot."""
@@ -49,6 +54,7 @@ class Lines(NamedTuple):
     free: Floats  # [line, 1, 1]: the chance that they do not answer as modelled
     answers: Floats  # [line, choice, level]
     stakes: Floats  # [line, choice but a fold]: theirs after it
+    premiums: Floats  # [line, choice but a fold, 1, 1]: what those stakes add to the risk
 
     @classmethod
     def of(
@@ -62,7 +68,9 @@ class Lines(NamedTuple):
         answers = model.thresholds.choices(spots, faced, can_raise).astype("f")
         free = 1 - model.confidence(round_.number, bets)
         ours_, theirs_, free = np.array([ours, theirs, free], dtype="f")[..., None, None]
-        return cls(ours_, theirs_, free, answers, round_.raised(ours, _THEIR_SIZES).astype("f"))
+        stakes = round_.raised(ours, _THEIR_SIZES).astype("f")
+        premiums = (round_.premium(stakes) - round_.premium(theirs)[:, None]).astype("f")
+        return cls(ours_, theirs_, free, answers, stakes, premiums[..., None, None])
 
 
 class Ending(NamedTuple):
@@ -79,13 +87,15 @@ def exchange(lines: Lines, ending: Ending, public: Floats, private: Floats) -> F
     Their range is `public` [line, level] to the table, which is what later rounds are planned for,
     and `private` [line, our holding, level] to us. An axis of either may have length 1.
     """
-    ours, theirs, free, answers, stakes = lines
+    ours, theirs, free, answers, stakes, premiums = lines
     showdown = Chances(0, win := ending.equity, lose := 1 - win)
     folds, calls, raises = answers[:, FOLDS, None], answers[:, CALLS, None], answers[:, RAISES:]
     raising = Stakes(2 * theirs, 0, added := ours - theirs)
     values = np.asarray(expected_value(Chances(folds, calls * win, calls * lose), raising))
     matched, raised = ours[..., None], stakes[:, 1:, None, None]
     calling = np.asarray(expected_value(showdown, Stakes(matched + raised, raised - matched, 0)))
+    values -= (1 - folds) * premiums[:, 0]
+    calling -= premiums[:, 1:] - premiums[:, :1]
     if ending.later:
         staying = (public[:, None] * answers[:, CALLS:]).reshape(-1, LEVELS)
         gains = ending.later(stakes.ravel(), staying).reshape(*stakes.shape, *win.shape)
@@ -98,7 +108,7 @@ def exchange(lines: Lines, ending: Ending, public: Floats, private: Floats) -> F
     values += (calling * raisers).sum(axis=1) - added * raises.sum(axis=1, keepdims=True)
 
     # A free opponent stays only when that suits their holding.
-    worst = np.minimum(expected_value(showdown, raising), 2 * theirs)
+    worst = np.minimum(expected_value(showdown, raising) - premiums[:, 0], 2 * theirs)
     return np.asarray(values + free * (worst - values))
 
 
@@ -179,7 +189,7 @@ class Plan:
         )
         best = np.vecdot(options, ranges[:, None, None]).argmax(axis=1)
         values = options[np.arange(len(best))[:, None], best, np.arange(LEVELS)]
-        values -= (theirs - ours)[:, None, None]
+        values -= (theirs - ours + round_.premium(theirs) - round_.premium(ours))[:, None, None]
         return np.asarray(values * (np.vecdot(values, ranges[:, None]) > 0)[..., None])
 
 

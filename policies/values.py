@@ -17,12 +17,16 @@ from regretless.policies.expected_value import Chances, value_at_table
 from regretless.policies.lookahead import Ending, Lines, Round, exchange, plan_against
 from regretless.policies.opponents.levels import LEVELS, levels_on, street_of, sum_by_level
 from regretless.policies.opponents.model import Model
-from regretless.policies.opponents.spots import FOLDS, Setting, acts_last, features
+from regretless.policies.opponents.spots import FOLDS, Setting, features, last_to_act
 
 # Shares of the pot. With several opponents nothing looks ahead, so early bets are kept modest.
 _SIZES, _EARLY_SIZES = (0.33, 0.6, 1, 2, 4, 10, 1e9), (0.6, 1)
 _SHORT = 4  # pots behind
 _MOST_LIMIT_RAISES = 8  # in a round, for sizing up a game whose cap is no cap
+
+# In a knockout a player with an edge gains by lasting. Doubling a stack does not double the
+# chance of winning, so a pot for all our chips is charged this share of them.
+_CAUTION = 0.25
 
 _LUCK = (np.arange(12) + 0.5) / 12  # how well the cards to come treat our holding
 _SHARED_LUCK = (1.0, 0.85, 0.6, 0.0)  # by street
@@ -62,7 +66,7 @@ def action_values(
         [(position, opponent)] = opponents.items()
         values = _against_one(view, position, opponent, holdings, totals)
     else:
-        values = _against_several(view.betting, opponents, np.array(totals, dtype=float))
+        values = _against_several(view, opponents, np.array(totals, dtype=float))
     return np.asarray(values * [action != FOLD for action in actions])
 
 
@@ -83,17 +87,20 @@ def _against_one(
     puts = (betting.put[us], betting.top, most, *totals)
     now, matched, cap, *ours = [max((min(it, most) + dead) / game.big_blind, 1e-6) for it in puts]
 
-    round_ = _round(game, number, Setting.of(betting, them), cap)
+    at_stake = round(4 * most / game.all_in[us]) / 4  # in quarters, so that plans are shared
+    caution = _CAUTION * at_stake if view.knockout else 0.0
+    round_ = _round(game, number, Setting.of(betting, them), cap, caution)
     closes = any(it.actor == them and it.round == number for it, _ in betting.steps())
     lines = _lines(opponent.model, round_, tuple(ours), matched, betting.raises, closes)
     ending = Ending(opponent.equities.astype("f"), None)
     if number < game.rounds - 1 and matched < cap:
         depth = 2 ** (round(2 * math.log2(max(cap, 2))) / 2)  # similar depths share a plan
-        plan = plan_against(opponent.model, _later_rounds(game, us, them, depth))
+        plan = plan_against(opponent.model, _later_rounds(game, us, them, depth, caution))
         levels = levels_on(game, view.board, number)[holdings]
         ending = plan.ending(number, cap, levels, ending.equity)
     values = exchange(lines, ending, opponent.public[None], opponent.ranges[None])
-    return np.asarray((np.vecdot(values, opponent.ranges).T - (matched - now)) * game.big_blind)
+    cost = matched - now + round_.premium(matched) - round_.premium(now)
+    return np.asarray((np.vecdot(values, opponent.ranges).T - cost) * game.big_blind)
 
 
 @lru_cache(maxsize=1024)
@@ -103,16 +110,16 @@ def _lines(
     return Lines.of(model, round_, np.array(ours), np.full(len(ours), theirs), raises, closes)
 
 
-def _round(game: Game, number: int, setting: Setting, cap: float) -> Round:
+def _round(game: Game, number: int, setting: Setting, cap: float, caution: float) -> Round:
     step = game.raise_sizes[number] / game.big_blind if game.limit else 0.0
-    return Round(number, setting, cap, step, game.max_raises[number])
+    return Round(number, setting, cap, step, game.max_raises[number], caution)
 
 
 @lru_cache(maxsize=64)
-def _later_rounds(game: Game, us: int, them: int, cap: float) -> tuple[Round, ...]:
-    last = [(them - it) % game.players > (us - it) % game.players for it in game.first_player]
+def _later_rounds(game: Game, us: int, them: int, cap: float, caution: float) -> tuple[Round, ...]:
+    last = [last_to_act(game, (us, them), at) == them for at in range(game.rounds)]
     settings = [Setting(street_of(game, at), in_position=last[at]) for at in range(game.rounds)]
-    return tuple([_round(game, at, settings[at], cap) for at in range(1, game.rounds)])
+    return tuple([_round(game, at, settings[at], cap, caution) for at in range(1, game.rounds)])
 
 
 def _most_put(betting: Betting, them: int) -> int:
@@ -126,9 +133,14 @@ def _most_put(betting: Betting, them: int) -> int:
     return min(most, max(capped, betting.max_raise, betting.top))
 
 
-def _against_several(betting: Betting, opponents: Mapping[int, Opponent], totals: Floats) -> Floats:
+def _against_several(view: View, opponents: Mapping[int, Opponent], totals: Floats) -> Floats:
     """The formulas as they stand, less what weak hands lose to later bets."""
-    game, us, street = betting.game, betting.actor, street_of(betting.game, betting.round)
+    betting, game, us, street = (
+        view.betting,
+        view.game,
+        view.position,
+        street_of(view.game, view.round),
+    )
     deepest = min(max(game.all_in[at] for at in opponents), game.all_in[us])
     odds, if_called, free = {}, np.ones(1), np.zeros(1)
     for at, (model, _, ranges, equity) in opponents.items():
@@ -148,8 +160,11 @@ def _against_several(betting: Betting, opponents: Mapping[int, Opponent], totals
     totals = np.minimum(totals, deepest)
     values = np.mean(value_at_table(betting, totals[:, None], odds), axis=-1)
     losing, paid = 1 - np.mean(if_called, axis=-1), totals - betting.put[us]
+    if view.knockout:
+        contested = 1 - math.prod(np.squeeze(it.fold, -1) for it in odds.values())
+        values -= contested * _CAUTION * (totals**2 - betting.put[us] ** 2) / game.all_in[us]
     if betting.round < game.rounds - 1:
-        last = acts_last(betting, us, betting.round + 1)
+        last = us == last_to_act(game, betting.unfolded, betting.round + 1)
         lost = (_LOST_IN_POSITION if last else _LOST_OUT_OF_POSITION) * (totals < deepest)
         values -= lost * losing**2 * (values + paid)
     return np.asarray(values - free * np.maximum(paid - betting.to_call, 0) * losing)

@@ -42,6 +42,7 @@ def view_to_json(view: View) -> dict[str, Any]:
         "hand": view.hand,
         "position": view.position,
         "names": view.names,
+        "knockout": view.knockout,
         "hole": [CARD_NAMES[card] for card in view.hole],
         "board": [CARD_NAMES[card] for card in view.board],
         "game": game_to_json(view.game),
@@ -68,7 +69,8 @@ def view_from_json(data: Message) -> View:
     hole = _cards(data, "hole", game.hole_cards)
     board = _cards(data, "board", game.board_size[betting.round])
     check_cards(game, hole + board)
-    return View(betting, position, hole, board, required(data, "hand", int), names)
+    number, knockout = required(data, "hand", int), data.get("knockout") is True
+    return View(betting, position, hole, board, number, names, knockout)
 
 
 def _cards(data: Message, key: str, count: int) -> Cards:

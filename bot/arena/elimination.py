@@ -165,7 +165,8 @@ def _play_out(
         deal = shuffled_deal(game, random.Random(derive(seed, "deal", number)))
         for position, policy in enumerate(order):
             seats[policy].restart_stream(derive(seed, "dice", number, position, copies[policy]))
-        hand = play_hand(game, [seats[policy] for policy in order], deal, number, keep_notes)
+        players = [seats[policy] for policy in order]
+        hand = play_hand(game, players, deal, number, keep_notes, knockout=True)
         for position, policy in enumerate(order):
             seats[policy].finish_hand(hand, position, number)
             stacks[policy] += round(hand.net[position])

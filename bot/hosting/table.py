@@ -220,7 +220,7 @@ class HostedTable:
             actor, asked, clock = players[hand.actor], time.monotonic(), self.settings.clock
             actor.deadline = asked + clock
             self.screen.show(LiveHand(players, hand, clock))
-            action, note = await actor.decide(hand.view(), step)
+            action, note = await actor.decide(hand.view(knockout=self.settings.knockout), step)
             if self.screen.viewers:
                 contenders = [players[at] for at in hand.betting.unfolded]
                 await self.pacing.before_action(actor, contenders, asked)

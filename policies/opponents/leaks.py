@@ -4,6 +4,7 @@ In each class of spot they are taken to follow their thresholds with some share,
 blueprint. The evidence is how well each of the two predicted an action before it was seen.
 """
 
+from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
@@ -20,6 +21,8 @@ _SHARES = np.linspace(0, 1, 5)
 _HABITS = np.array([0.94, 0.015, 0.015, 0.015, 0.015])  # the prior of a player's usual share
 _EXCEPTIONS = np.array([0.002, 0.06, 0.06, 0.06, 0.06])[:, None]  # of each other share, in a class
 _CLASS_PRIOR = _EXCEPTIONS + np.eye(len(_SHARES)) * (1 - len(_SHARES) * _EXCEPTIONS)
+_ALIKE = 0.8  # the chance that a player has the habit of their table
+_PLAYER_PRIOR = _ALIKE * np.eye(len(_SHARES)) + (1 - _ALIKE) * _HABITS
 
 
 def class_of(spot: Spot) -> int:
@@ -45,16 +48,9 @@ class Leaks:
         for turn, usual in zip(turns, sound, strict=False):
             self._tally[1, class_of(turn.spot)] += 1, *usual
 
-    def weigh(self) -> None:
-        """Each share becomes its posterior median: 0 until a leak there is likelier than not."""
-        likelihood = np.exp(self._evidence - self._evidence.max(axis=1, keepdims=True))
-        by_habit = likelihood @ _CLASS_PRIOR.T
-        habits = _HABITS * by_habit.prod(axis=0)
-        posterior = likelihood * (habits / habits.sum() / by_habit @ _CLASS_PRIOR)
-        self.shares = _SHARES[(posterior.cumsum(axis=1) < 0.5).sum(axis=1)].tolist()
-        self.plain = fmean(self.shares) >= _SHARES[-2] and self._evidence[:, -1].sum() > _SURE
-        if self.plain:
-            self.shares = [1.0] * len(self.shares)
+    def _settle(self, shares: list[float]) -> None:
+        self.plain = fmean(shares) >= _SHARES[-2] and self._evidence[:, -1].sum() > _SURE
+        self.shares = [1.0] * len(shares) if self.plain else shares
 
     def on(self, street: int) -> float:
         return max(self.shares[2 * street : 2 * street + 2])
@@ -72,6 +68,25 @@ class Leaks:
         class_, raising = divmod(int(errors.argmax()), 2)
         theirs, sound = (f"{it[class_, raising]:.0%}" for it in (seen, usual))
         return f"{_habit(class_, raising).format(theirs)}, where {sound} is sound"
+
+
+def weigh(table: Sequence[Leaks]) -> None:
+    """Each share becomes its posterior median: 0 until a leak there is likelier than not.
+
+    A table has a habit that most of its players keep, as a player has one for most classes.
+    Alone, a player has the prior of a table.
+    """
+    evidence = np.array([it._evidence for it in table])  # [player, class, share]
+    likelihood = np.exp(evidence - evidence.max(axis=2, keepdims=True))
+    by_habit = likelihood @ _CLASS_PRIOR.T
+    by_table = by_habit.prod(axis=1) @ _PLAYER_PRIOR.T
+    by_table /= by_table.max(axis=1, keepdims=True)
+    habits = (_HABITS * by_table.prod(axis=0) / by_table) @ _PLAYER_PRIOR * by_habit.prod(axis=1)
+    habits /= habits.sum(axis=1, keepdims=True)
+    posterior = likelihood * (habits[:, None] / by_habit @ _CLASS_PRIOR)
+    medians = _SHARES[(posterior.cumsum(axis=2) < 0.5).sum(axis=2)]
+    for player, shares in zip(table, medians.tolist(), strict=True):
+        player._settle(shares)
 
 
 def _habit(class_: int, raising: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from regretless.games.tendencies import Tendencies
 from regretless.policies.opponents.fitting import Sample, fit
-from regretless.policies.opponents.leaks import Leaks
+from regretless.policies.opponents.leaks import Leaks, weigh
 from regretless.policies.opponents.levels import Drift
 from regretless.policies.opponents.model import Model
 from regretless.policies.opponents.spots import Sighting
@@ -23,7 +23,7 @@ _HANDS_FOR_A_TYPE = 20
 _CHANGE, _MOST_IN_A_HAND = 12.0, 5.0
 
 # The big blinds that may be lost on a read: a stake to begin with, and then what they lose to us.
-STAKE, _MOST_BUDGET = 300.0, 1500.0
+STAKE, MOST_BUDGET = 300.0, 1500.0
 
 
 class Observation(NamedTuple):
@@ -46,7 +46,7 @@ class Profile:
         self._start_afresh()
         for observation in past:
             self._take_in(observation)
-        self.leaks.weigh()
+        weigh([self.leaks])
         self._refit(steps=12)
 
     def _start_afresh(self) -> None:
@@ -63,8 +63,8 @@ class Profile:
         return self.clusters.name(window_of(self._telling, self.memory[-1].seats))
 
     def add(self, observation: Observation) -> None:
+        """Their leaks are then to be weighed, with those of their table."""
         self._take_in(observation)
-        self.leaks.weigh()
         if self.hands % WINDOW == 0:
             latest = islice(reversed(self.memory), WINDOW)
             counts = sum((it.counts for it in latest if shows_type(it.sighting)), Tendencies())
@@ -94,7 +94,7 @@ class Profile:
         self.hands += 1
         self._until_refit -= 1
         self._remember(observation)
-        self.budget = min(self.budget + observation.won, _MOST_BUDGET)
+        self.budget = min(self.budget + observation.won, MOST_BUDGET)
 
         # Page's cumulative sum test. The change is dated to when the sum last left zero.
         self._suspicion += min(-observation.familiar, _MOST_IN_A_HAND)

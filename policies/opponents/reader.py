@@ -16,7 +16,7 @@ from regretless.games.support.errors import RegretlessError
 from regretless.games.tendencies import Tendencies, tendencies_of
 from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
-from regretless.policies.opponents.leaks import class_of
+from regretless.policies.opponents.leaks import class_of, weigh
 from regretless.policies.opponents.model import chances_of, sound_play
 from regretless.policies.opponents.profile import MEMORY, Observation, Profile
 from regretless.policies.opponents.spots import RAISES, Sighting, Turn, turns_of
@@ -75,17 +75,19 @@ class Reader:
 
     def watch(self, hand: HandRecord, positions: Iterable[int], ours: int | None) -> None:
         """Learn of the players at `positions`, from our seat or else from a log."""
-        game, counts = hand.game, tendencies_of(hand.betting)
+        game, counts, table = hand.game, tendencies_of(hand.betting), []
         for position in positions:
             profile = self.profile(game, hand.names, position, ours or 0)
             staked = ours is not None and any(profile.leaks.shares)  # else it is only luck
             won = _won_from(hand, ours or 0, position) if staked else 0.0
             observation = self._observe(hand, position, profile, counts[position], won)
             profile.add(observation)
+            table.append(profile.leaks)
             key = name_of(game, hand.names, position, ours or 0), kind_of(game)
             self.profiles[key] = self.profiles.pop(key)
             if self.store and hand.names:
                 self.store.add(*key, Account.of(hand, ours), observation)
+        weigh(table)
         while len(self.profiles) > MOST_PROFILES:
             del self.profiles[next(iter(self.profiles))]
 

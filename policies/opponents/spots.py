@@ -1,6 +1,7 @@
 """What the model of an opponent knows about one of their turns, and about one of their hands."""
 
 from bisect import bisect
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from regretless.games.positions import STREETS
 from regretless.games.record import HandRecord
 from regretless.games.rules.actions import Action
 from regretless.games.rules.betting import Betting
+from regretless.games.rules.game import Game
 from regretless.games.support.arrays import Floats
 from regretless.policies.opponents.levels import levels_in, street_of
 
@@ -41,15 +43,18 @@ class Setting(NamedTuple):
 
     @classmethod
     def of(cls, betting: Betting, position: int) -> "Setting":
+        """For a later turn than the actor's, those who come between are taken to fold."""
         game, initiative, state = betting.game, 0, betting
         while (before := state.previous) is not None and not initiative:
             if state.last.kind == "r" and before.round < betting.round:
                 initiative = 1 if before.actor == position else -1
             state = before
         opening = not betting.raises and position == betting.actor and betting.to_call > 0
-        last = acts_last(betting, position, betting.round)
-        rivals = len(betting.unfolded) - 1
-        return cls(street_of(game, betting.round), opening, last, initiative, rivals)
+        steps = range(1, (position - betting.actor) % game.players)
+        between = [(betting.actor + it) % game.players for it in steps]
+        left = [at for at in betting.unfolded if at not in between or not betting.behind(at)]
+        last = position == last_to_act(game, left, betting.round)
+        return cls(street_of(game, betting.round), opening, last, initiative, len(left) - 1)
 
 
 class Spot(NamedTuple):
@@ -94,9 +99,8 @@ class Sighting(NamedTuple):
         return cls(turns, tuple([int(levels_in(game, hand.board, at)[holding]) for at in rounds]))
 
 
-def acts_last(betting: Betting, position: int, round_: int) -> bool:
-    first, players = betting.game.first_player[round_], betting.game.players
-    return position == max(betting.unfolded, key=lambda at: (at - first) % players)
+def last_to_act(game: Game, positions: Iterable[int], round_: int) -> int:
+    return max(positions, key=lambda at: (at - game.first_player[round_]) % game.players)
 
 
 def turns_of(betting: Betting, position: int) -> tuple[Turn, ...]:

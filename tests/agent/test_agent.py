@@ -75,6 +75,14 @@ def test_its_strategy_is_what_it_plays(milker, state, exploit, monkeypatch):
         assert [played.get(it, 0) for it in actions] == pytest.approx(table[index], abs=1e-3)
 
 
+def test_a_spent_budget_ends_a_read_but_not_in_a_knockout(milker, monkeypatch):
+    view = view_from("0:0:r300:9h8h|")._replace(names=("them", "them"))
+    monkeypatch.setattr(milker.reader.profile(HUNL, view.names, 1), "budget", -10)
+    for knockout in (True, False):
+        reasons = milker.decide(view._replace(knockout=knockout), CONTEXT).reasons
+        assert reasons["read_weight"] == milker.opponents()["them"]["read_weight"] == knockout
+
+
 def test_with_no_exploitation_it_is_the_blueprint_hand_for_hand():
     ours, theirs = (play(it, "random", hands=40) for it in ("agent,exploit=0", "blueprint"))
     assert [hand.betting for hand in ours] == [hand.betting for hand in theirs]

@@ -9,12 +9,13 @@ from regretless.games.cards import parse_cards
 from regretless.games.policy import Context
 from regretless.games.rules.actions import CALL, FOLD, raise_to
 from regretless.games.rules.betting import Betting
-from regretless.games.rules.presets import HUNL, holdem
+from regretless.games.rules.presets import HUNL, SIX_MAX, holdem
 from regretless.games.strength.equity import equities
 from regretless.games.strength.rules_of_thumb import GROUP_OF_HOLDING, chance_to_improve, count_outs
 from regretless.games.view import View
 from regretless.policies.agent import ThresholdsPolicy
 from regretless.policies.expected_value import Stakes, chances, expected_value
+from regretless.policies.opponents.spots import Setting
 from regretless.policies.solving.ranges import track_range
 from regretless.policies.values import Opponent
 from tests.support import view_from
@@ -65,6 +66,30 @@ def test_a_short_all_in_contests_the_main_pot_alone():
 def test_a_tie_costs_nothing_however_free_the_opponent_is():
     view = view_from("1:0:cc/cc/cc/c:|2c3d/AhKhQh/Jh/Th")
     assert 100 <= ThresholdsPolicy().decide(view, CONTEXT).evs[raise_to(20_000)] <= 200
+
+
+def test_a_knockout_charges_a_call_for_the_risk_of_going_out():
+    view, policy = view_from("0:0:r20000:JsTs|"), ThresholdsPolicy()
+    cash, knockout = (policy.decide(view._replace(knockout=it), CONTEXT) for it in (False, True))
+    assert cash.evs[CALL] - knockout.evs[CALL] == pytest.approx(20_000 / 4, abs=1)
+
+
+def test_among_several_a_knockout_charges_only_our_own_stacks_risk():
+    def charge(ours):
+        betting = Betting.of(holdem([5000, ours, 5000], 50, 100), [raise_to(5000), CALL])
+        view, policy = View(betting, 1, parse_cards("JsJh"), ()), ThresholdsPolicy()
+        values = [policy.decide(view._replace(knockout=it), CONTEXT).evs for it in (False, True)]
+        return values[0][CALL] - values[1][CALL]
+
+    assert [charge(5000), charge(50_000)] == pytest.approx([1250, 125], rel=0.01)
+
+
+def test_an_opponent_is_expected_to_answer_as_they_will_once_the_others_have_folded():
+    ours = Betting(SIX_MAX)
+    for folds in range(5):
+        later = Betting.of(SIX_MAX, [raise_to(250), *[FOLD] * folds])
+        assert Setting.of(ours, later.actor) == Setting.of(later, later.actor)
+    assert Setting.of(ours, 1).rivals == 1
 
 
 def test_sklanskys_groups():

@@ -27,6 +27,18 @@ def test_stacks_carry_over_until_one_player_has_them_all(seats):
         assert share.share == pytest.approx(winners.count(share.name) / len(winners))
 
 
+def test_the_players_are_told_that_it_is_a_knockout(tmp_path):
+    (source := tmp_path / "wary.py").write_text(
+        "from regretless import CALL, Decision, Policy\n"
+        "class Wary(Policy):\n"
+        "    def decide(self, view, context):\n"
+        "        assert view.knockout and view.public_at(view.betting).knockout\n"
+        "        return Decision.always(CALL)\n"
+    )
+    result = run_elimination(Elimination([f"{source}:Wary", "raise"], 2, seed=1))
+    assert result.fallback_counts[0].decisions and not result.fallbacks
+
+
 def test_at_the_hand_limit_the_most_chips_win_and_a_sweep_is_not_called_certain():
     plan = Elimination(["raise", "fold"], 10, seed=1, structure=BlindStructure(most_hands=4))
     result = run_elimination(plan)

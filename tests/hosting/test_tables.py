@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import pytest
 
+from regretless.adapters.websocket.turns import view_from_json
 from regretless.bot.hosting import lobby, players
 from regretless.bot.hosting.players import Winnings
 from regretless.bot.hosting.settings import (
@@ -56,7 +57,7 @@ async def test_a_knockout_with_rising_blinds_ends_with_one_player_holding_every_
     rules = {"stacks": Stacks.KNOCKOUT, "blinds_up": 3, "seed": 2}
     async with serving(game, bots=("call",) * 3, **rules) as server:
         ada = await Wire.join(server.url())
-        await ada.until("turn", "hand")
+        assert view_from_json((await ada.until("turn"))["view"]).knockout
         assert (await (await Wire.greet(server.url())).refusal())[0] == "table_closed"
         ada = await Wire.join(server.url(), token=ada.welcome["token"])
         await ada.play()

@@ -64,6 +64,7 @@ def test_the_sdks_own_script_is_answered_though_it_has_no_history():
         for event in protocol.feed(frame, now=100.0):
             if isinstance(event, Turn):
                 assert (event.view.pot, event.view.to_call, event.view.stack) == (15, 5, 995 - 5)
+                assert event.view.knockout
                 assert 102 < event.deadline < 104.5
                 protocol.answer(event, event.view.pot_raise(1))
     assert [frame["type"] for frame in protocol.outbox] == ["authenticate", "hello", "turn_action"]

@@ -154,11 +154,12 @@ class MatchHands:
             betting = lineup.replay(history.moves())
             if betting.finished:  # we cover a short big blind already, and get the rest back
                 return offer_in(request).stay_in()
-            return lineup.view(betting, self.seat, self._hole, self._board, number)
+            view = lineup.view(betting, self.seat, self._hole, self._board, number)
         except MALFORMED as error:
             self._ledger.fault("sketched_turns", "playing from the snapshot alone", why=error)
             lineup, betting = approximate_hand(self._snapshot(state, behind, history), self._names)
-            return lineup.view(betting, self.seat, self._hole, self._board, number)
+            view = lineup.view(betting, self.seat, self._hole, self._board, number)
+        return view._replace(knockout=True)
 
     def round_result(self, frame: Frame) -> None:
         result = frame["result"]

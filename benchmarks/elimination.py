@@ -13,7 +13,6 @@ from regretless.policies.opponents.types import TYPES
 FIELDS = {
     "the four types and `call`": (*TYPES, "call"),
     "five of `tight-aggressive`": ("tight-aggressive",) * 5,
-    "five blueprints": ("blueprint",) * 5,
 }
 
 

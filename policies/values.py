@@ -1,7 +1,7 @@
 """What each action is worth against modelled opponents, in chips above folding now."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from regretless.policies.opponents.levels import LEVELS, levels_on, street_of, s
 from regretless.policies.opponents.model import Model
 from regretless.policies.opponents.spots import FOLDS, Setting, features, last_to_act
 
-# Shares of the pot. With several opponents nothing looks ahead, so early bets are kept modest.
+# Shares of the pot. Nothing looks ahead in a multiway pot, so early bets there are kept modest.
 _SIZES, _EARLY_SIZES = (0.33, 0.6, 1, 2, 4, 10, 1e9), (0.6, 1)
 _SHORT = 4  # pots behind
 _MOST_LIMIT_RAISES = 8  # in a round, for sizing up a game whose cap is no cap
@@ -66,7 +66,7 @@ def action_values(
         [(position, opponent)] = opponents.items()
         values = _against_one(view, position, opponent, holdings, totals)
     else:
-        values = _against_several(view, opponents, np.array(totals, dtype=float))
+        values = _against_several(view, opponents, holdings, totals)
     return np.asarray(values * [action != FOLD for action in actions])
 
 
@@ -133,36 +133,57 @@ def _most_put(betting: Betting, them: int) -> int:
     return min(most, max(capped, betting.max_raise, betting.top))
 
 
-def _against_several(view: View, opponents: Mapping[int, Opponent], totals: Floats) -> Floats:
-    """The formulas as they stand, less what weak hands lose to later bets."""
-    betting, game, us, street = (
-        view.betting,
-        view.game,
-        view.position,
-        street_of(view.game, view.round),
-    )
-    deepest = min(max(game.all_in[at] for at in opponents), game.all_in[us])
-    odds, if_called, free = {}, np.ones(1), np.zeros(1)
-    for at, (model, _, ranges, equity) in opponents.items():
-        put = np.minimum(totals, game.all_in[at])
-        owed = put - betting.put[at]
-        pot = np.maximum(betting.pot + np.minimum(put, deepest) - betting.put[us] - owed, 1)
-        spots = features(
-            Setting.of(betting, at), owed / pot, betting.raises + 1, pot / game.big_blind
-        )
-        staying = 1 - model.thresholds.choices(spots, owed > 0, owed < 0)[:, FOLDS].T
-        stays = (ranges @ staying)[..., None]  # [holding, action, luck]
-        beaten = _by_luck((ranges * equity) @ staying / stays[..., 0].clip(1e-12), street)
-        odds[at] = Chances(1 - stays, stays * beaten, stays * (1 - beaten))
-        if_called = if_called * beaten
-        free = np.maximum(free, 1 - model.confidence(betting.round, owed / pot))
+class _Answer(NamedTuple):
+    """How one of several opponents meets each action of ours."""
 
-    totals = np.minimum(totals, deepest)
+    odds: Chances  # [holding, action, luck]
+    beaten: Floats  # the chance that we beat them if they stay
+    free: Floats  # [action]: the chance that they do not answer as modelled
+
+    @classmethod
+    def of(cls, betting: Betting, them: int, opponent: Opponent, totals: Floats) -> "_Answer":
+        game, (model, _, ranges, equity) = betting.game, opponent
+        owed = np.minimum(totals, game.all_in[them]) - betting.put[them]
+        pot = max(betting.pot + betting.put[them] - betting.put[betting.actor], 1)
+        bets = owed / pot
+        sizes = np.full(len(bets), pot / game.big_blind)
+        spots = features(Setting.of(betting, them), bets, betting.raises + 1, sizes)
+        staying = 1 - model.thresholds.choices(spots, owed > 0, owed < 0)[:, FOLDS].T
+        stays, street = ranges @ staying, street_of(game, betting.round)
+        beaten = _by_luck((ranges * equity) @ staying / stays.clip(1e-12), street)
+        stays = stays[..., None]
+        odds = Chances(1 - stays, stays * beaten, stays * (1 - beaten))
+        return cls(odds, beaten, 1 - model.confidence(betting.round, bets))
+
+
+def _against_several(
+    view: View, opponents: Mapping[int, Opponent], holdings: Ints, totals: list[int]
+) -> Floats:
+    """By the formulas, but looking ahead where all fold save the one who has put in most."""
+    betting, amounts = view.betting, np.array(totals, dtype=float)
+    answers = {at: _Answer.of(betting, at, it, amounts) for at, it in opponents.items()}
+    them = max(opponents, key=betting.put.__getitem__)
+    alone = _all_fold(it for at, it in answers.items() if at != them)
+    ahead = _against_one(view, them, opponents[them], holdings, totals)
+    gain = ahead - _by_formulas(view, {them: answers[them]}, amounts)
+    return np.asarray(_by_formulas(view, answers, amounts) + alone * gain)
+
+
+def _all_fold(answers: Iterable[_Answer]) -> Floats:
+    return np.asarray(math.prod(it.odds.fold for it in answers))[..., 0]
+
+
+def _by_formulas(view: View, answers: Mapping[int, _Answer], totals: Floats) -> Floats:
+    """As they stand, less what weak hands lose to later bets."""
+    betting, game, us = view.betting, view.game, view.position
+    deepest = min(max(game.all_in[at] for at in answers), game.all_in[us])
+    totals, odds = np.minimum(totals, deepest), {at: it.odds for at, it in answers.items()}
     values = np.mean(value_at_table(betting, totals[:, None], odds), axis=-1)
-    losing, paid = 1 - np.mean(if_called, axis=-1), totals - betting.put[us]
+    losing = 1 - np.mean(math.prod(it.beaten for it in answers.values()), axis=-1)
+    paid, free = totals - betting.put[us], np.max([it.free for it in answers.values()], axis=0)
     if view.knockout:
-        contested = 1 - math.prod(np.squeeze(it.fold, -1) for it in odds.values())
-        values -= contested * _CAUTION * (totals**2 - betting.put[us] ** 2) / game.all_in[us]
+        premiums = _CAUTION * (totals**2 - betting.put[us] ** 2) / game.all_in[us]
+        values -= (1 - _all_fold(answers.values())) * premiums
     if betting.round < game.rounds - 1:
         last = us == last_to_act(game, betting.unfolded, betting.round + 1)
         lost = (_LOST_IN_POSITION if last else _LOST_OUT_OF_POSITION) * (totals < deepest)

@@ -29,7 +29,7 @@ _COMMITTED = 0.1  # below this share of the stacks in the pot, drift does not ma
 _FAR_TOO_LARGE = 1.25  # a bet is not stretched from below to a smallest size larger than this
 _LEAST_VISITS = 4_000  # some tens for each bucket
 _COMMON = 0.001  # a node that this share of deals reach is as good as any in a short run
-_MOST_KEPT = 5_000  # nodes, forks and meanings: a few megabytes, so a long match stays flat
+_MOST_KEPT = 2_000  # nodes, forks and meanings: a megabyte each, so a long match is soon flat
 
 
 class Node(NamedTuple):

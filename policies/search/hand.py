@@ -4,6 +4,7 @@ Every answer is a function of the public state. Earlier solves are looked up or,
 asked about them, made now.
 """
 
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -172,7 +173,8 @@ class HandSearch:
             return self.context.cancelled
 
         ranges = b"".join(weights.tobytes() for weights in subgame.ranges)
-        shelf = _shelf((subgame.menu, subgame.board, ranges, iterations))
+        live = math.isfinite(self.context.deadline)  # nobody asks again, and a solution is large
+        shelf = [] if live else _shelf((subgame.menu, subgame.board, ranges, iterations))
         if shelf:
             return shelf[0]
         solution = solve(subgame, target, iterations=iterations, cancelled=cancelled, threads=1)

@@ -1,7 +1,10 @@
+import gc
 import json
 import math
 import subprocess
 import sys
+import time
+import weakref
 
 import numpy as np
 import pytest
@@ -86,6 +89,18 @@ def test_two_copies_of_a_policy_share_a_solve(solves):
     for seed in (1, 2):
         river_resolver().decide(view_from(RIVER.format("")), Context.seeded(seed, think=0.08))
     assert solves[0][1] is solves[1][1]
+
+
+def test_live_play_keeps_no_solve_past_its_hand(solves):
+    view, resolver = view_from(RIVER.format("cr555")), river_resolver()
+    resolver.decide(view._replace(hand=1), QUICK)  # so that the kernels are ready
+    live = Context(QUICK.rng, think=QUICK.think, deadline=time.monotonic() + 60)
+    resolver.decide(view._replace(hand=2), live)
+    solution = weakref.ref(solves[-1][1])
+    solves.clear()
+    resolver.decide(view._replace(hand=3), live)
+    gc.collect()
+    assert solution() is None
 
 
 def test_the_ev_of_a_last_call_is_equity_times_the_pot_less_the_price():

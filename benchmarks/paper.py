@@ -117,8 +117,9 @@ def returns(players: dict[str, Entrant], options: argparse.Namespace) -> None:
         for name, entrant in players.items()
     }
     rows = [
-        (name, big_blinds(it.scores[0].mbb_per_hand, it.scores[0].ci95), it.hands, it.fallbacks)
+        (name, big_blinds(ours.mbb_per_hand, ours.ci95), f"{it.hands:,}", it.fallbacks)
         for name, it in results.items()
+        for ours in it.scores[:1]
     ]
     print_markdown(("Against `random`", "Big blinds a hand", "Hands", "Fallbacks"), rows)
     curves = [(name, result, 0) for name, result in results.items()]

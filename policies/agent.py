@@ -210,13 +210,11 @@ class Agent(Policy):
             self.reader.store.save()
 
     def opponents(self) -> dict[str, dict[str, Any]]:
+        def weight(profile: Profile) -> float:
+            return round(self._weight_of(profile, self._knockout), 3) if self._anchored else 1.0
+
         return {
-            name: it.summary()
-            | {
-                "read_weight": round(self._weight_of(it, self._knockout), 3)
-                if self._anchored
-                else 1.0
-            }
+            name: it.summary() | {"read_weight": weight(it)}
             for (name, _), it in list(self.reader.profiles.items())
         }
 

@@ -83,7 +83,9 @@ def _against_one(
     view: View, them: int, opponent: Opponent, holdings: Ints, totals: list[int]
 ) -> Floats:
     betting, game, us, number = view.betting, view.game, view.position, view.round
-    dead, most = (betting.pot - betting.put[us] - betting.put[them]) / 2, _most_put(betting, them)
+    others = [put for at, put in enumerate(betting.put) if at not in (us, them)]
+    antes, most = betting.pot - sum(betting.put), _most_put(betting, them)
+    dead = (antes + sum([min(put, game.all_in[us]) for put in others])) / 2
     puts = (betting.put[us], betting.top, most, *totals)
     now, matched, cap, *ours = [max((min(it, most) + dead) / game.big_blind, 1e-6) for it in puts]
 

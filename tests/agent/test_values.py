@@ -55,6 +55,14 @@ def test_a_call_wins_only_the_pots_that_it_reaches():
     assert 1500 <= ThresholdsPolicy().decide(view, CONTEXT).evs[CALL] <= 1500 + 900 * 0.3
 
 
+def test_chips_that_another_has_folded_count_only_up_to_our_stack():
+    game = holdem([300, 5000, 5000], 50, 100)
+    betting = Betting.of(game, [*[CALL] * 10, raise_to(2000), raise_to(5000)])
+    view = View(betting, 0, parse_cards("AhKh"), parse_cards("QhJhTh2c3d"))
+    # The royal flush takes 300 from each, whether the first bettor stays or not, and our 100.
+    assert ThresholdsPolicy().decide(view, CONTEXT).evs[CALL] == pytest.approx(700, abs=5)
+
+
 def test_a_short_all_in_contests_the_main_pot_alone():
     game = holdem([100, 5000, 5000], 50, 100)
     betting = Betting.of(game, [raise_to(1000), CALL, CALL, *[CALL] * 4, raise_to(5000)])

@@ -116,11 +116,10 @@ def returns(players: dict[str, Entrant], options: argparse.Namespace) -> None:
         name: run_match(replace(model, policies=(entrant, "random")), Workers(options.jobs))
         for name, entrant in players.items()
     }
-    rows = [
-        (name, big_blinds(ours.mbb_per_hand, ours.ci95), f"{it.hands:,}", it.fallbacks)
-        for name, it in results.items()
-        for ours in it.scores[:1]
-    ]
+    rows = []
+    for name, it in results.items():
+        won = big_blinds(it.scores[0].mbb_per_hand, it.scores[0].ci95)
+        rows.append((name, won, f"{it.hands:,}", it.fallbacks))
     print_markdown(("Against `random`", "Big blinds a hand", "Hands", "Fallbacks"), rows)
     curves = [(name, result, 0) for name, result in results.items()]
     plot_winnings(curves, options.images / "paper-returns.png")

@@ -36,9 +36,9 @@ class Round(NamedTuple):
     most_raises: int
     caution: float  # the share of an all-in's stake that its risk is taken to cost
 
-    def premium(self, stakes: Numbers) -> Floats:
-        """What it costs to play for these stakes, win or lose. It grows as the variance does."""
-        return np.asarray(self.caution * stakes**2 / self.cap)
+    def premium(self, before: Numbers, stakes: Numbers) -> Floats:
+        """What it costs to play for higher stakes, win or lose. It grows as the variance does."""
+        return np.asarray(self.caution * (stakes**2 - before**2) / self.cap)
 
     def raised(self, stakes: Floats, sizes: Floats) -> Floats:
         """[line, size]: the stake after raising by each share of the pot."""
@@ -69,7 +69,7 @@ class Lines(NamedTuple):
         free = 1 - model.confidence(round_.number, bets)
         ours_, theirs_, free = np.array([ours, theirs, free], dtype="f")[..., None, None]
         stakes = round_.raised(ours, _THEIR_SIZES).astype("f")
-        premiums = (round_.premium(stakes) - round_.premium(theirs)[:, None]).astype("f")
+        premiums = round_.premium(theirs[:, None], stakes).astype("f")
         return cls(ours_, theirs_, free, answers, stakes, premiums[..., None, None])
 
 
@@ -189,7 +189,7 @@ class Plan:
         )
         best = np.vecdot(options, ranges[:, None, None]).argmax(axis=1)
         values = options[np.arange(len(best))[:, None], best, np.arange(LEVELS)]
-        values -= (theirs - ours + round_.premium(theirs) - round_.premium(ours))[:, None, None]
+        values -= (theirs - ours + round_.premium(ours, theirs))[:, None, None]
         return np.asarray(values * (np.vecdot(values, ranges[:, None]) > 0)[..., None])
 
 

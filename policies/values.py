@@ -101,7 +101,7 @@ def _against_one(
         levels = levels_on(game, view.board, number)[holdings]
         ending = plan.ending(number, cap, levels, ending.equity)
     values = exchange(lines, ending, opponent.public[None], opponent.ranges[None])
-    cost = matched - now + round_.premium(matched) - round_.premium(now)
+    cost = matched - now + round_.premium(now, matched)
     return np.asarray((np.vecdot(values, opponent.ranges).T - cost) * game.big_blind)
 
 

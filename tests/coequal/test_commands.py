@@ -79,7 +79,7 @@ def test_match_deals_the_schedule_and_scores_what_was_won(folder, tmp_path):
         positions = [hand.names.index(result["policy"]) for hand in own]
         assert result["name"] == name and positions == [1, 0] * 10
         won = sum(hand.net[position] for hand, position in zip(own, positions, strict=True))
-        assert result["raw_mbb_per_hand"] == pytest.approx(10 * won / 20)
+        assert result["raw_mbb_per_hand"] == pytest.approx(10 * won / 20, abs=1e-6)  # may be 0
 
 
 @pytest.mark.parametrize(

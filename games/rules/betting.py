@@ -245,7 +245,7 @@ class Betting:
         return same_start and (self.game is other.game or self.game == other.game)
 
     def __hash__(self) -> int:
-        return hash((self.round, self.actor, self.put))
+        return hash((self.round, self.actor, self.put, self.max_raise))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Betting.of, (self.game, self.actions())

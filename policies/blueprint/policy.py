@@ -7,6 +7,7 @@ import numpy as np
 
 from regretless.games.policy import Context, Decision, Policy, Strategy
 from regretless.games.rules.actions import CALL, FOLD, Action
+from regretless.games.rules.betting import Betting
 from regretless.games.rules.game import Game
 from regretless.games.strength.tables import tables
 from regretless.games.strength.win_rates import win_rates
@@ -77,11 +78,10 @@ class BlueprintPolicy(Policy):
 
     def decide(self, view: View, context: Context) -> Decision:
         follower, node = self.locate(view, context)
-        if node == JUST_CALL or _defends(follower, node, view) or _shift(follower, node, view):
+        if (actions := _trained_actions(follower, node, view.betting)) is None:
             choices, chances = self.strategy(view, context)
             row = chances[view.game.holdings.index(view.hole)].tolist()
             return Decision(dict(zip(choices, row, strict=True)))
-        actions = follower.real_actions(node, view.betting)
         if _lacks_a_raise(view, actions) and _nuts(view)[view.game.holdings.index(view.hole)]:
             return Decision.always(view.pot_raise(1))
         row = follower.blueprint.row(node, follower.blueprint.cards.bucket(view.hole, view.board))
@@ -97,11 +97,11 @@ class BlueprintPolicy(Policy):
         actions, chances = [CALL], np.ones((len(view.game.holdings), 1))
         if node != JUST_CALL:
             actions, blueprint = follower.real_actions(node, view.betting), follower.blueprint
-            if shift := _shift(follower, node, view):
+            if shift := _shift(follower, node, view.betting):
                 chances = shifted(blueprint, node, view.board, shift).copy()
             else:
                 chances = blueprint.strategy(node, view.board)
-        if _defends(follower, node, view):
+        if _defends(follower, node, view.betting):
             if _knows_all_in(follower, node, view):
                 calls = trained_defence(self, view, context, 1 - chances[:, 0])
             else:
@@ -134,10 +134,17 @@ def at_the_table(view: View, actions: list[Action], chances: Floats) -> Strategy
     return Strategy(distinct, chances)
 
 
-def _defends(follower: Follower, node: int, view: View) -> bool:
+@lru_cache(maxsize=1024)
+def _trained_actions(follower: Follower, node: int, betting: Betting) -> list[Action] | None:
+    """The node's actions at the table, if its strategy is played as trained. The list is shared."""
+    if node == JUST_CALL or _defends(follower, node, betting) or _shift(follower, node, betting):
+        return None
+    return follower.real_actions(node, betting)
+
+
+def _defends(follower: Follower, node: int, betting: Betting) -> bool:
     """Whether this is an all-in, really or in the tree."""
-    betting = view.betting
-    if not (betting.raises and betting.to_call and _is_no_limit_holdem(view.game)):
+    if not (betting.raises and betting.to_call and _is_no_limit_holdem(betting.game)):
         return False
     if "against" in follower.blueprint.training:  # it knows what its opponent moves in with
         return False
@@ -152,11 +159,11 @@ def _knows_all_in(follower: Follower, node: int, view: View) -> bool:
     return bool(same_line and follower.blueprint.visits[node] >= _VISITS_TO_KNOW_AN_ALL_IN)
 
 
-def _shift(follower: Follower, node: int, view: View) -> Shift | None:
-    if not _is_no_limit_holdem(view.game):
+def _shift(follower: Follower, node: int, betting: Betting) -> Shift | None:
+    if not _is_no_limit_holdem(betting.game):
         return None
-    shift = shift_between(follower.node(node), follower.game, view.betting)
-    if shift and view.round and view.game.players == 2:
+    shift = shift_between(follower.node(node), follower.game, betting)
+    if shift and betting.round and betting.game.players == 2:
         # Mapping at random already answers a bet that lies between two of the tree's.
         below_all = shift.price > 1 and follower.tree.kind[node - 1] != RAISED
         return shift if below_all else None

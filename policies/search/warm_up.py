@@ -13,6 +13,7 @@ from functools import cache
 from importlib.util import find_spec
 
 from regretless.games.policy import Context
+from regretless.games.support.allocator import return_large_blocks
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ def start_warming_up() -> None:
 
 @cache
 def _background() -> threading.Thread:
+    return_large_blocks()  # each solve borrows some 25 MB in them
     thread = threading.Thread(target=_compile_and_load, name="search warm-up", daemon=True)
     thread.start()
     return thread

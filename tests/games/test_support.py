@@ -1,4 +1,7 @@
 import gzip
+import platform
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -40,3 +43,22 @@ def test_an_accent_reads_the_same_late_in_a_long_file_and_in_joined_ones(tmp_pat
     path = tmp_path / "log"
     path.write_bytes((b"x" * 999 + b"\n") * 2000 + b"".join(map("Zoë\n".encode, encodings)))
     assert list(read_lines(path))[2000:] == ["Zoë\n"] * len(encodings)
+
+
+FREEING_AROUND_A_KEPT_BLOCK = """
+import sys, psutil
+from regretless.games.support.allocator import return_large_blocks
+b"x" * 30_000_000  # once this is freed, glibc takes smaller blocks from its heap
+if sys.argv[1:]:
+    return_large_blocks()
+before = psutil.Process().memory_info().rss
+kept = [b"x" * 6_000_000 for _ in range(9)][-1]
+print((psutil.Process().memory_info().rss - before) // 10**6)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the allocator is not glibc's")
+def test_large_blocks_go_back_to_the_system():
+    command = [sys.executable, "-c", FREEING_AROUND_A_KEPT_BLOCK]
+    usual, returning = (int(subprocess.check_output(command + it)) for it in ([], ["on"]))
+    assert returning < 12 < usual

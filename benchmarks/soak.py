@@ -21,6 +21,7 @@ import psutil
 from benchmarks.acpc_match import REGRETLESS, dealing, join, stopped_afterwards
 from benchmarks.support import print_markdown
 from regretless import Game, load_game
+from regretless.policies.opponents.profile import MEMORY
 
 ALLOWED_GROWTH_MB = 10.0
 SAMPLE_SECONDS = 0.25
@@ -87,9 +88,9 @@ def soak(
         ("Dealer warnings", warnings, not warnings),
         ("Fallbacks", report["fallbacks"], not report["fallbacks"]),
         ("Slowest decision", f"{slowest / 1000:.1f} s", slowest < MS_A_HAND),
-        *memory_checks("Bot", memory[0]),
-        *memory_checks("Dealer", memory[1]),
     ]
+    if hands // 8 >= MEMORY:  # otherwise the profiles are still filling in the second eighth
+        checks += memory_checks("Bot", memory[0]) + memory_checks("Dealer", memory[1])
     print_markdown(
         ["Check", "Found", "Holds"], [(*row, "yes" if ok else "NO") for *row, ok in checks]
     )

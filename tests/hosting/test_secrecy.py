@@ -19,10 +19,12 @@ from tests.hosting.support import Wire, at_random, in_loop, serving
 SEED = 918_273_645_546
 CARDS = re.compile(r"(?<![A-Za-z0-9])(?:[2-9TJQKA][cdhs])+(?![a-z])")
 TOKEN = re.compile(r'"token":"[^"]*"')
+SITTING = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")  # its random part may begin like a card
 
 
 def cards_in(frame):
-    return {card for run in CARDS.findall(TOKEN.sub("", frame)) for card in parse_cards(run)}
+    text = SITTING.sub("", TOKEN.sub("", frame))
+    return {card for run in CARDS.findall(text) for card in parse_cards(run)}
 
 
 def hand_and_moment(message):

@@ -4,7 +4,6 @@ Every answer is a function of the public state. Earlier solves are looked up or,
 asked about them, made now.
 """
 
-import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,7 +19,7 @@ from regretless.games.support.arrays import Floats
 from regretless.games.view import View
 from regretless.policies.search import budget
 from regretless.policies.search.solver.subgame import Subgame, Tremble
-from regretless.policies.search.warm_up import kernels_ready
+from regretless.policies.search.warm_up import is_live, kernels_ready
 from regretless.policies.solving.ranges import any_cards, likelihood_of, range_of
 from regretless.policies.solving.translation import nearest
 
@@ -173,7 +172,7 @@ class HandSearch:
             return self.context.cancelled
 
         ranges = b"".join(weights.tobytes() for weights in subgame.ranges)
-        live = math.isfinite(self.context.deadline)  # nobody asks again, and a solution is large
+        live = is_live(self.context)  # nobody asks again, and a solution is large
         shelf = [] if live else _shelf((subgame.menu, subgame.board, ranges, iterations))
         if shelf:
             return shelf[0]

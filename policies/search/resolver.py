@@ -11,7 +11,7 @@ from regretless.games.view import View
 from regretless.policies.blueprint.policy import BlueprintPolicy
 from regretless.policies.search.budget import FLOP, RIVER, TURN
 from regretless.policies.search.hand import HandSearch, Memory, Solved
-from regretless.policies.search.warm_up import start_warming_up
+from regretless.policies.search.warm_up import is_live, start_warming_up
 
 FLOP_SECONDS = 1.0  # the least budget at which the flop's search has been shown to gain
 
@@ -45,7 +45,7 @@ class Resolver:
             return None
         if not self.blueprint.fits(game):
             return None
-        live = math.isfinite(context.deadline)
+        live = is_live(context)
         if live:
             start_warming_up()
         # A live clock may change the budget within a hand, whose solves must still be remembered.

@@ -22,9 +22,14 @@ _REHEARSAL = "regretless.policies.search.solver.rehearsal"
 _starting, _loading, _ready = threading.Lock(), threading.Lock(), threading.Event()
 
 
+def is_live(context: Context) -> bool:
+    """Whether a table's clock is running."""
+    return math.isfinite(context.deadline)
+
+
 def kernels_ready(context: Context) -> bool:
     """With no deadline this waits for them, so that a seeded match always plays alike."""
-    if math.isfinite(context.deadline):
+    if is_live(context):
         start_warming_up()
     elif not _ready.is_set():
         _load()
